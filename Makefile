@@ -1,0 +1,26 @@
+# make            build into build/tree, which is laid out as an installation
+# make install    copy that tree to $(DESTDIR)$(PREFIX)
+# make demo | test | lint | bench
+
+VERSION := 1.0.0
+PREFIX ?= /usr/local
+BUILD ?= build
+TREE := $(BUILD)/tree
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:
+.PHONY: all clean
+
+include mk/toolchain.mk mk/rules.mk
+# Each folder adds what it installs to TREE_FILES.
+include common/build.mk $(wildcard $(addsuffix /build.mk,sql probe collector plugin nettest report docs))
+include mk/install.mk mk/lint.mk tests/build.mk
+
+all: $(TREE_FILES)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,0 +1,16 @@
+/* Talks to mpiacctd. */
+#pragma once
+
+#include "collector/store/store.h"
+
+struct server {
+    const char *address;      /* host:port */
+    const char *munge_socket; /* NULL for MUNGE's default */
+    int timeout_ms;           /* for a whole request */
+};
+
+/* As store_load; LOAD_STORED only once the server has committed. */
+enum load_result client_upload(const struct server *server, struct bytes bundle, struct error *err);
+
+/* As store_query, with the rights that the server gives this process's user. */
+int client_query(const struct server *server, const struct query *query, struct error *err);

@@ -1,0 +1,19 @@
+/*
+ * A kind of file in a step's dump directory. kinds/NAME.c defines dump_kind_NAME, and is found
+ * by its file name.
+ */
+#pragma once
+
+#include "common/bundle/bundle.h"
+
+struct dump_kind {
+    const char *suffix;
+    size_t max_bytes;
+    /* Kinds are read in rising order, so a later one sees the ranks that an earlier one added. */
+    int order;
+    /*
+     * Adds what a private copy of the file holds to the bundle. The user wrote the file, so it
+     * validates everything. On failure, the bundle's contents are as they were.
+     */
+    int (*read)(struct bundle *bundle, const char *file_name, struct bytes file, struct error *err);
+};

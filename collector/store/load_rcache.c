@@ -1,0 +1,8 @@
+#include "collector/store/load.h"
+
+int load_rcache(const struct load *load, struct error *err)
+{
+    (void)load;
+    (void)err;
+    return 0;
+}

@@ -1,0 +1,2 @@
+$(eval $(call archive,common,$(call objects,$(call sources,common))))
+COMMON := $(BUILD)/lib/common.a

@@ -1,0 +1,103 @@
+/*
+ * A bundle is the unit that travels and is stored: what one node saw of one step, or what Slurm
+ * says of one job. Text is valid UTF-8 (see arena_text) or NULL for unknown.
+ */
+#pragma once
+
+#include "common/bundle/nettest.h"
+#include "common/bundle/rcache.h"
+#include "common/bundle/traffic.h"
+#include "common/error.h"
+
+enum {
+    BUNDLE_VERSION = 1,
+    BUNDLE_MAX_BYTES = 16 << 20,
+    BUNDLE_MAX_UNPACKED = 64 << 20, /* all sections, after decompression */
+    BUNDLE_MAX_MEMORY = 256 << 20,  /* once decoded */
+};
+
+enum bundle_kind { BUNDLE_STEP, BUNDLE_JOB, BUNDLE_KINDS };
+enum origin { ORIGIN_SLURM, ORIGIN_RUN, ORIGIN_IMPORT, ORIGINS };
+
+/* Slurm's numbers for its own steps. */
+#define STEP_INTERACTIVE 0xFFFFFFFAu
+#define STEP_BATCH 0xFFFFFFFBu
+#define STEP_EXTERN 0xFFFFFFFCu
+
+/* Times are seconds since the epoch. Any uint64_t may be UNKNOWN. */
+struct job_facts {
+    bool final; /* the job has ended; earlier facts never replace final ones */
+    uint64_t submit, start, end;
+    const char *name, *account, *partition, *qos;
+    const char *state; /* as sacct spells it: "COMPLETED" */
+    uint64_t exit_code, exit_signal;
+    uint64_t nodes;
+    const char *node_list;
+    uint64_t array_job_id, array_task_id, het_job_id, het_offset;
+};
+
+/* Any uint64_t but start_ns may be UNKNOWN. */
+struct step_facts {
+    uint32_t id;
+    const char *node; /* NULL only in an import */
+    const char *name;
+    const char *app;
+    uint64_t nodes, tasks; /* of the whole step */
+    uint64_t start_ns;     /* on this node; with the ids and the node, it identifies the bundle */
+    uint64_t end_ns;
+    uint64_t exit_code, exit_signal; /* the highest of this node's tasks */
+    uint32_t parts;                  /* enum monitor_part */
+    const char *reason;              /* why data is absent or incomplete */
+    bool incomplete;                 /* a dump was lost or damaged */
+    bool detail_dropped;
+};
+
+struct bundle {
+    struct arena arena; /* owns everything below */
+    uint32_t kind, origin;
+    const char *cluster;
+    uint32_t job_id;
+    uint32_t restart; /* in a step only a hint, since it comes from the user's environment */
+    uint32_t uid;
+    const char *user;
+
+    struct job_facts job; /* BUNDLE_JOB only; the rest is for BUNDLE_STEP */
+    struct step_facts step;
+    LIST(struct rank_record) ranks;
+    struct timeline timeline; /* the sum over this node's ranks */
+    struct rcache_section rcache;
+    struct nettest_section nettest;
+};
+
+/* Each is compressed alone, so that a reader pays only for what it needs. */
+enum bundle_section {
+    SECTION_FACTS = 1 << 0,
+    SECTION_RANKS = 1 << 1,
+    SECTION_PEERS = 1 << 2, /* brings SECTION_RANKS with it */
+    SECTION_TIMELINE = 1 << 3,
+    SECTION_RCACHE = 1 << 4,
+    SECTION_NETTEST = 1 << 5,
+    SECTION_ALL = (1 << 6) - 1,
+};
+
+struct bytes {
+    const void *data;
+    size_t size;
+};
+
+/* Makes an empty bundle in which everything that can be unknown is. */
+void bundle_init(struct bundle *bundle, enum bundle_kind kind, enum origin origin);
+void bundle_free(struct bundle *bundle);
+
+/* Call once, after the last rank is added: sorts, separates worlds, works out off-node bytes. */
+void bundle_finish(struct bundle *bundle);
+
+/* Drops peers, timeline and series; every total stays. */
+void bundle_drop_detail(struct bundle *bundle);
+
+/* The result lives in the bundle's arena. Fails on anything that bundle_decode would refuse. */
+int bundle_encode(struct bundle *bundle, struct bytes *encoded, struct error *err);
+
+/* Validates all that it reads. The bundle needs bundle_free afterwards, even on failure. */
+int bundle_decode(struct bundle *bundle, struct bytes encoded, unsigned sections,
+                  struct error *err);

@@ -1,0 +1,42 @@
+/*
+ * The encoding of a bundle's sections. One function per record serves both directions: each call
+ * below writes the value when encoding and fills it when decoding. After the first fault, calls
+ * do nothing and decoded lists are empty, so callers need not check.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/arena.h"
+#include "common/bundle/count.h"
+
+struct codec {
+    bool decoding;
+    struct arena *arena;
+    unsigned char *bytes;
+    size_t size, position;
+    const char *fault;
+};
+
+void codec_u64(struct codec *codec, uint64_t *value);
+/* At most COUNT_MAX, or UNKNOWN. */
+void codec_count(struct codec *codec, uint64_t *value);
+void codec_u32(struct codec *codec, uint32_t *value);
+/* Less than limit. */
+void codec_below(struct codec *codec, uint32_t *value, uint32_t limit);
+void codec_bool(struct codec *codec, bool *value);
+/* Finite, or NaN for unknown. */
+void codec_real(struct codec *codec, double *value);
+/* May be NULL. Decoded text is valid UTF-8. */
+void codec_text(struct codec *codec, const char **text);
+
+/* Records fault unless the condition holds. */
+void codec_require(struct codec *codec, bool condition, const char *fault);
+
+/* Codes the length of a LIST, and makes room for its items; the caller then codes each one. */
+#define codec_list(codec, list)                                                                    \
+    ((list)->items = codec_items(codec, (list)->items, &(list)->count, &(list)->capacity,          \
+                                 sizeof *(list)->items))
+
+void *codec_items(struct codec *codec, void *items, size_t *count, size_t *capacity,
+                  size_t item_size);

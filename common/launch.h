@@ -1,0 +1,27 @@
+/* What a launcher, the plugin or "mpiacct run", tells the processes that it monitors. */
+#pragma once
+
+/* The step's dump directory. Without it the probe only passes calls through. */
+#define ENV_DUMP_DIR "MPIACCT_DUMP_DIR"
+/* A decimal set of enum monitor_part; MONITOR_DEFAULT if absent. */
+#define ENV_PARTS "MPIACCT_PARTS"
+/* The cap on a rank's memory in bytes, and the time between rcache samples in milliseconds. */
+#define ENV_PROBE_MEMORY "MPIACCT_PROBE_MEMORY"
+#define ENV_RCACHE_INTERVAL "MPIACCT_RCACHE_INTERVAL"
+
+/* Below the installation's prefix. */
+#define PROBE_PATH "lib/mpiacct/libmpiacct.so"
+#define COLLECTOR_PATH "lib/mpiacct/mpiacct-collect"
+
+/* Open MPI's monitoring writes OMPI_DUMP_PREFIX.RANK.prof into the dump directory. */
+#define OMPI_DUMP_PREFIX "ompi"
+
+enum monitor_part {
+    MONITOR_P2P = 1 << 0,
+    MONITOR_COLL = 1 << 1,
+    MONITOR_RMA = 1 << 2,
+    MONITOR_RCACHE = 1 << 3,
+    MONITOR_OMPI = 1 << 4,
+    MONITOR_SUMMARY = 1 << 5,
+    MONITOR_DEFAULT = MONITOR_P2P | MONITOR_COLL | MONITOR_RMA | MONITOR_RCACHE,
+};

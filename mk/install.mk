@@ -1,0 +1,13 @@
+.PHONY: install uninstall
+
+INSTALLED = $(patsubst $(TREE)/%,%,$(TREE_FILES))
+
+install: all
+	$(Q)for file in $(INSTALLED); do \
+		if [ -x $(TREE)/$$file ]; then mode=755; else mode=644; fi; \
+		install -D -m $$mode $(TREE)/$$file "$(DESTDIR)$(PREFIX)/$$file" || exit; \
+	done
+	@echo "Installed in $(DESTDIR)$(PREFIX)"
+
+uninstall:
+	$(Q)for file in $(INSTALLED); do rm -f "$(DESTDIR)$(PREFIX)/$$file"; done

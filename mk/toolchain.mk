@@ -1,0 +1,40 @@
+# Compiler flags and libraries. CC, CFLAGS, CPPFLAGS and LDFLAGS stay the caller's.
+
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
+	-Wvla -Wundef -Wwrite-strings -Wpointer-arith -Wconversion -Wno-sign-conversion
+HARDENING := -fstack-protector-strong -fstack-clash-protection \
+	$(if $(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS))$(SANITIZE),,-D_FORTIFY_SOURCE=2)
+SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+
+have = $(shell $(PKG_CONFIG) --exists $1 2>/dev/null && echo yes)
+have_header = $(shell $(CC) $(CPPFLAGS) -include $1 -E -x c /dev/null >/dev/null 2>&1 && echo yes)
+package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
+package_libs = $(shell $(PKG_CONFIG) --libs $1 2>/dev/null)
+
+# An MPI is found through pkg-config; set these to use one that pkg-config does not know.
+OPENMPI_CFLAGS := $(call package_cflags,ompi-c)
+OPENMPI_LIBS := $(call package_libs,ompi-c)
+MPICH_CFLAGS := $(call package_cflags,mpich)
+MPICH_LIBS := $(call package_libs,mpich)
+MPIS := $(if $(OPENMPI_LIBS),openmpi) $(if $(MPICH_LIBS),mpich)
+mpi_cflags.openmpi = $(OPENMPI_CFLAGS)
+mpi_libs.openmpi = $(OPENMPI_LIBS)
+mpi_cflags.mpich = $(MPICH_CFLAGS)
+mpi_libs.mpich = $(MPICH_LIBS)
+
+SLURM_CFLAGS := $(call package_cflags,slurm)
+SLURM_LIBS := $(or $(call package_libs,slurm),-lslurm)
+
+PACKAGES := sqlite3 jansson libzstd inih smartcols munge libevent libevent_pthreads libcrypto
+PACKAGE_CFLAGS := $(call package_cflags,$(PACKAGES)) $(SLURM_CFLAGS)
+# Linked --as-needed, so that each program loads only what it calls.
+LIBS := $(call package_libs,$(PACKAGES)) $(SLURM_LIBS) -lm -pthread
+
+SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DMPIACCT_VERSION='"$(VERSION)"' -I. -I$(BUILD)/gen \
+	$(PACKAGE_CFLAGS) $(CPPFLAGS)
+COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(HARDENING) $(SANITIZER) \
+	-fPIC -fvisibility=hidden $(CFLAGS) -MMD -MP
+LINK = $(CC) $(SANITIZER) $(CFLAGS) -Wl,--as-needed,-z,relro,-z,now $(LDFLAGS)

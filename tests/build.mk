@@ -1,0 +1,40 @@
+# make test [TESTS='bundle comms'] runs everything, or the unit tests and bats files so named.
+.PHONY: test test-programs bench
+
+# tests/unit/NAME.c is a cmocka program, linked with tests/support and the product's archives.
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/unit/*.c))
+$(eval $(call archive,support,$(call objects,$(call sources,tests/support))))
+TEST_ARCHIVES = $(BUILD)/lib/support.a $(REPORT) $(COLLECTOR)
+
+$(BUILD)/tests/unit/%: EXTRA_LIBS += -lcmocka $(REPORT_LIBS)
+$(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $$(TEST_ARCHIVES)
+	$(link_program)
+
+# tests/tools/NAME.c is a plain program that tests and benchmarks call.
+TEST_TOOLS := $(patsubst tests/tools/%.c,$(BUILD)/tests/tools/%,$(wildcard tests/tools/*.c))
+$(BUILD)/tests/tools/%: $(BUILD)/obj/tests/tools/%.o $$(TEST_ARCHIVES)
+	$(link_program)
+
+# tests/programs/NAME.c is an MPI program, built as NAME.openmpi and NAME.mpich.
+define mpi_program
+TEST_PROGRAMS += $(patsubst tests/programs/%.c,$(BUILD)/tests/programs/%.$1,$(wildcard tests/programs/*.c))
+$(BUILD)/tests/programs/%.$1: tests/programs/%.c
+	$$(call say,MPICC)
+	$(Q)$(CC) -std=gnu11 -O1 -g -w -MMD -MP -MF $$@.d -I. $(mpi_cflags.$1) -o $$@ $$< \
+		-Wl,--as-needed $$(EXTRA_LIBS) $(mpi_libs.$1) -pthread -ldl -lm
+endef
+$(foreach mpi,$(MPIS),$(eval $(call mpi_program,$(mpi))))
+
+# Anything else that tests need has a rule in tests/mk and adds itself to TEST_PROGRAMS.
+include $(wildcard tests/mk/*.mk)
+
+test-programs: all $(UNIT_TESTS) $(TEST_TOOLS) $(TEST_PROGRAMS)
+
+test: test-programs
+	$(Q)BUILD=$(BUILD) tests/run $(TESTS)
+
+# make bench [BENCHES='call-cost'] runs each tests/bench/NAME.sh.
+bench: test-programs
+	$(Q)for name in $(or $(BENCHES),$(basename $(notdir $(wildcard tests/bench/*.sh)))); do \
+		echo "== $$name"; BUILD=$(abspath $(BUILD)) tests/bench/$$name.sh || exit; \
+	done
