@@ -1,0 +1,27 @@
+/* The selected jobs and steps, taken together. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "report/rows.h"
+
+struct call;
+
+/* An unknown number is NaN. */
+struct overview {
+    const char *label; /* "job 4711", "step 4711.0" or "3 jobs" */
+    const char *id;    /* what to give -j to select the same again */
+    /* One row for each job, with every field of the list, over the selected steps alone. */
+    struct rows jobs;
+    size_t worlds;
+    double ranks, expected_ranks, nodes;
+    double wall_time, mpi_time, estimated_time; /* seconds, summed over ranks */
+    double p2p_msgs, p2p_bytes, offnode_bytes, coll_calls, coll_bytes, rma_bytes;
+    bool partial;
+    bool detail_dropped;
+    bool live;          /* a snapshot of a running job */
+    const char *reason; /* why data is partial or absent, or NULL */
+};
+
+/* Sets call->overview from the selection as it stands. Returns a status, as in call.h. */
+int overview_load(struct call *call);

@@ -1,0 +1,17 @@
+/* Rows that outlast their query. */
+#pragma once
+
+#include "collector/store/row.h"
+#include "common/arena.h"
+
+/* Starts out zeroed; EACH (row, rows) walks it. */
+struct rows {
+    struct row *items;
+    size_t count, capacity;
+};
+
+/* Appends a copy of row. All rows of one list have the same columns. */
+void rows_add(struct arena *arena, struct rows *rows, const struct row *row);
+
+/* A value as a number, or NaN. */
+double value_number(const struct value *value);

@@ -1,0 +1,29 @@
+/* Where the data is: a file, or mpiacctd. Functions return a status, as in call.h. */
+#pragma once
+
+#include "collector/client/client.h"
+
+struct call;
+struct config;
+
+struct source {
+    const struct config *config; /* the site's, or the defaults */
+    const char *path;            /* the database, or NULL where there is a server */
+    struct server server;
+    bool is_site; /* by the configuration: not --db, --local or the user's own for want of one */
+    struct store *store;
+};
+
+/* Sets call->source from --db, --local and the configuration, without opening it. */
+int source_locate(struct call *call);
+
+/*
+ * Opens call->source.store for writing: --db's file, or the site's, or the user's own, with a
+ * notice where that is because the caller may not write the site's. Later queries go there too.
+ */
+int source_open_for_writing(struct call *call);
+
+/* Locates and opens the source as needed. */
+int source_query(struct call *call, const struct query *query);
+
+void source_close(struct source *source);
