@@ -1,0 +1,174 @@
+#include "common/config.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <ini.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "common/paths.h"
+
+enum { MAX_KEYS = 64 };
+
+struct parser {
+    struct config *config;
+    FILE *file;
+    size_t bytes_read;
+    int line;
+    int line_of_key[MAX_KEYS];
+    int failed_line; /* of the first mistake, which err describes */
+    struct error *err;
+};
+
+static char *refuse_line(struct parser *parser, const char *cause)
+{
+    fail(parser->err, "%s", cause);
+    parser->failed_line = parser->line;
+    return NULL;
+}
+
+/*
+ * Hands inih the line as slurm.conf would understand it: "#" starts a comment anywhere, and
+ * indentation continues nothing. Builds of inih differ in both, and cut long lines in two.
+ */
+static char *next_line(char *line, int size, void *context)
+{
+    struct parser *parser = context;
+    bool in_comment = false;
+    int length = 0, byte;
+
+    if (parser->failed_line || feof(parser->file))
+        return NULL;
+    parser->line++;
+    while ((byte = getc(parser->file)) != EOF) {
+        if (++parser->bytes_read > CONFIG_MAX_BYTES)
+            return refuse_line(parser, "the file is larger than 1M; is it the right one?");
+        if (byte == '\n')
+            break;
+        if (byte == '\0')
+            return refuse_line(parser, "this is not plain text; save the file as UTF-8");
+        if (byte == '\r' && ungetc(getc(parser->file), parser->file) != '\n')
+            break;
+        in_comment |= byte == '#' || (byte == ';' && length == 0);
+        if (in_comment || (isspace(byte) && (length == 0 || length >= CONFIG_MAX_LINE)))
+            continue;
+        if (length >= CONFIG_MAX_LINE || length >= size - 1)
+            return refuse_line(parser, "the line is too long; a list may be split over several "
+                                       "lines that repeat its key");
+        line[length++] = (char)byte;
+    }
+    line[length] = '\0';
+    return ferror(parser->file) ? refuse_line(parser, strerror(errno)) : line;
+}
+
+static const struct config_key *find_key(const char *name)
+{
+    for (const struct config_key *key = config_keys; key->name; key++)
+        if (strcasecmp(key->name, name) == 0)
+            return key;
+    return NULL;
+}
+
+static void unquote(char text[CONFIG_TEXT_SIZE], const char *value)
+{
+    int length = (int)strlen(value);
+    int quoted = length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0];
+
+    snprintf(text, CONFIG_TEXT_SIZE, "%.*s", length - 2 * quoted, value + quoted);
+}
+
+/* slurm.conf allows "A=1 B=2"; taking that for one long value would be a silent mistake. */
+static bool holds_second_setting(const char *value)
+{
+    const char *space = strpbrk(value, " \t");
+
+    return space && strchr(space, '=');
+}
+
+static int apply(struct parser *parser, const char *name, const char *value)
+{
+    const struct config_key *key = find_key(name);
+    char text[CONFIG_TEXT_SIZE];
+
+    if (!key)
+        return fail(parser->err, "unknown key \"%s\"; mpiacct.conf(5) lists the keys", name);
+    if (holds_second_setting(value))
+        return fail(parser->err, "%s=%s: put each key on a line of its own", key->name, value);
+
+    int *earlier = &parser->line_of_key[key - config_keys];
+    if (*earlier && key->type != CONFIG_LIST)
+        return fail(parser->err, "%s is already set on line %d; keep one", key->name, *earlier);
+    *earlier = parser->line;
+
+    unquote(text, value);
+    if (config_set(parser->config, key, text, parser->err) < 0)
+        return fail_within(parser->err, "%s=%s", key->name, value);
+    return 0;
+}
+
+static int on_setting(void *context, const char *section, const char *name, const char *value)
+{
+    struct parser *parser = context;
+
+    (void)section;
+    if (apply(parser, name, value) < 0)
+        parser->failed_line = parser->line;
+    return !parser->failed_line;
+}
+
+static int parse(struct config *config, FILE *file, struct error *err)
+{
+    struct parser parser = { .config = config, .file = file, .err = err };
+    int line = ini_parse_stream(next_line, &parser, on_setting, &parser);
+
+    if (line != 0 && line != parser.failed_line)
+        return fail(err, "%s:%d: expected Key=Value, or # before a comment", config->path, line);
+    if (parser.failed_line)
+        return fail_within(err, "%s:%d", config->path, parser.failed_line);
+    return 0;
+}
+
+int config_load_ignoring_environment(struct config *config, const char *path, struct error *err)
+{
+    memset(config, 0, sizeof *config);
+    for (const struct config_key *key = config_keys; key->name; key++)
+        config_set(config, key, key->fallback, err);
+    if (path ? path_format(config->path, err, "%s", path)
+             : path_installed_config(config->path, err))
+        return -1;
+
+    FILE *file = fopen(config->path, "re");
+    if (!file && !path && errno == ENOENT)
+        return 0;
+    if (!file)
+        return fail_errno(err, "cannot read the configuration %s", config->path);
+    config->found = true;
+    int result = parse(config, file, err);
+    fclose(file);
+    return result;
+}
+
+int config_load(struct config *config, const char *path, struct error *err)
+{
+    const char *named = getenv(ENV_CONFIG);
+
+    return config_load_ignoring_environment(config, !path && named && *named ? named : path, err);
+}
+
+bool config_list_matches(const char *list, const char *name)
+{
+    static const char separators[] = ", \t";
+
+    while (*(list += strspn(list, separators))) {
+        char pattern[CONFIG_TEXT_SIZE];
+        int length = (int)strcspn(list, separators);
+        snprintf(pattern, sizeof pattern, "%.*s", length, list);
+        if (fnmatch(pattern, name, 0) == 0)
+            return true;
+        list += length;
+    }
+    return false;
+}
