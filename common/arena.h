@@ -6,6 +6,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdlib.h>
 
 /* Starts out zeroed. */
 struct arena {
@@ -24,6 +25,8 @@ char *arena_text(struct arena *arena, const char *text, size_t max_length);
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
 #define LIST(type)                                                                                 \
     struct {                                                                                       \
         type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
@@ -40,6 +43,9 @@ char *arena_text(struct arena *arena, const char *text, size_t max_length);
 #define EACH(item, list)                                                                           \
     for (__typeof__((list).items)(item) = (list).items;                                            \
          (item) && (item) < (list).items + (list).count; (item)++)
+
+#define LIST_SORT(list, compare)                                                                   \
+    ((list)->count ? qsort((list)->items, (list)->count, sizeof *(list)->items, compare) : (void)0)
 
 void *arena_make_room(struct arena *arena, void *items, size_t count, size_t *capacity,
                       size_t item_size);

@@ -13,7 +13,6 @@ enum {
     BUNDLE_VERSION = 1,
     BUNDLE_MAX_BYTES = 16 << 20,
     BUNDLE_MAX_UNPACKED = 64 << 20, /* all sections, after decompression */
-    BUNDLE_MAX_MEMORY = 256 << 20,  /* once decoded */
 };
 
 enum bundle_kind { BUNDLE_STEP, BUNDLE_JOB, BUNDLE_KINDS };
@@ -91,6 +90,13 @@ void bundle_free(struct bundle *bundle);
 
 /* Call once, after the last rank is added: sorts, separates worlds, works out off-node bytes. */
 void bundle_finish(struct bundle *bundle);
+
+/* How many ranks, from this one on, are of its world. A finished bundle has them in rank order. */
+size_t bundle_world_ranks(const struct bundle *bundle, const struct rank_record *first);
+
+/* The point-to-point bytes that comm sent to those ranks of one world, which are in rank order. */
+uint64_t bytes_sent_to(const struct comm_record *comm, const struct rank_record *ranks,
+                       size_t count);
 
 /* Drops peers, timeline and series; every total stays. */
 void bundle_drop_detail(struct bundle *bundle);

@@ -10,6 +10,10 @@
 #include "common/arena.h"
 #include "common/bundle/count.h"
 
+/* Decoding stops before the arena would pass this. */
+enum { CODEC_MAX_MEMORY = 256 << 20, CODEC_MAX_TEXT = 1 << 20 };
+
+/* To encode, set only the arena: the result is the first "position" of the bytes. */
 struct codec {
     bool decoding;
     struct arena *arena;

@@ -3,8 +3,7 @@
 
 #include <stdbool.h>
 
-#include "common/arena.h"
-#include "common/bundle/count.h"
+#include "common/bundle/codec.h"
 
 /* Bin 0 holds empty messages, and bin k those of 2^(k-1) to 2^k - 1 bytes. */
 enum { SIZE_BINS = 65, MAX_WORLD_SIZE = 1 << 24 };
@@ -118,5 +117,14 @@ struct timeline {
     LIST(struct timeline_point) points;
 };
 
+/* Whether its times fit 64 bits of nanoseconds. timeline_add ignores a part that is not valid. */
+bool timeline_is_valid(const struct timeline *timeline);
+
 /* Adds part to sum, which grows coarser as far as it must to keep TIMELINE_MAX_POINTS. */
 void timeline_add(struct arena *arena, struct timeline *sum, const struct timeline *part);
+
+void timeline_code(struct codec *codec, struct timeline *timeline);
+
+/* Peers are coded apart from the rest of a rank, and after it. */
+void rank_code(struct codec *codec, struct rank_record *rank);
+void rank_peers_code(struct codec *codec, struct rank_record *rank);

@@ -1,0 +1,142 @@
+#include "common/bundle/codec.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Numbers are LEB128: seven bits a byte, lowest first, with the top bit set on all but the last. */
+enum { DIGIT_BITS = 7, MORE = 0x80, MAX_NUMBER_BYTES = 10 };
+
+void codec_require(struct codec *codec, bool condition, const char *fault)
+{
+    if (!condition && !codec->fault)
+        codec->fault = fault;
+}
+
+static void reserve(struct codec *codec, size_t more)
+{
+    if (codec->size - codec->position >= more)
+        return;
+    codec->size = 2 * (codec->position + more);
+    unsigned char *larger = arena_alloc(codec->arena, codec->size, 1);
+    codec->bytes = codec->position ? memcpy(larger, codec->bytes, codec->position) : larger;
+}
+
+static void write_number(struct codec *codec, uint64_t number)
+{
+    reserve(codec, MAX_NUMBER_BYTES);
+    for (; number >= MORE; number >>= DIGIT_BITS)
+        codec->bytes[codec->position++] = (unsigned char)(number | MORE);
+    codec->bytes[codec->position++] = (unsigned char)number;
+}
+
+static uint64_t read_number(struct codec *codec)
+{
+    uint64_t number = 0;
+
+    for (int shift = 0; shift < 64 && codec->position < codec->size; shift += DIGIT_BITS) {
+        unsigned char byte = codec->bytes[codec->position++];
+        number |= (uint64_t)(byte % MORE) << shift;
+        if (byte < MORE)
+            return number;
+    }
+    codec_require(codec, false, "a number is cut short or too long");
+    return 0;
+}
+
+/* Returns the number written or read, which is 0 after a fault in decoding. */
+static inline uint64_t code(struct codec *codec, uint64_t number)
+{
+    if (codec->decoding)
+        return codec->fault ? 0 : read_number(codec);
+    write_number(codec, number);
+    return number;
+}
+
+void codec_u64(struct codec *codec, uint64_t *value)
+{
+    *value = code(codec, *value);
+}
+
+/* One more than the value is stored, so that UNKNOWN is a single zero byte. */
+void codec_count(struct codec *codec, uint64_t *value)
+{
+    *value = code(codec, *value + 1) - 1;
+    codec_require(codec, *value <= COUNT_MAX || *value == UNKNOWN, "a counter is too large");
+}
+
+static void code_limited(struct codec *codec, uint32_t *value, uint64_t limit)
+{
+    uint64_t number = code(codec, *value);
+
+    codec_require(codec, number < limit, "a value is out of range");
+    if (codec->decoding)
+        *value = number < limit ? (uint32_t)number : 0;
+}
+
+void codec_u32(struct codec *codec, uint32_t *value)
+{
+    code_limited(codec, value, (uint64_t)UINT32_MAX + 1);
+}
+
+void codec_below(struct codec *codec, uint32_t *value, uint32_t limit)
+{
+    code_limited(codec, value, limit);
+}
+
+void codec_bool(struct codec *codec, bool *value)
+{
+    uint32_t number = *value;
+
+    code_limited(codec, &number, 2);
+    *value = number;
+}
+
+/* With its bytes reversed, a round number's trailing zeros take no room. */
+void codec_real(struct codec *codec, double *value)
+{
+    uint64_t bits;
+
+    memcpy(&bits, value, sizeof bits);
+    bits = __builtin_bswap64(code(codec, __builtin_bswap64(bits)));
+    memcpy(value, &bits, sizeof bits);
+    codec_require(codec, !isinf(*value), "a figure is infinite");
+}
+
+/* Every item takes at least a byte, which bounds a count before any memory is spent on it. */
+static bool fits(struct codec *codec, uint64_t count, size_t item_size)
+{
+    codec_require(codec, count <= codec->size - codec->position, "a list or text is cut short");
+    codec_require(codec, codec->arena->allocated + count * item_size <= CODEC_MAX_MEMORY,
+                  "it would take more than 256 MiB of memory");
+    return !codec->fault;
+}
+
+void codec_text(struct codec *codec, const char **text)
+{
+    uint64_t length = !codec->decoding && *text ? strlen(*text) : UNKNOWN;
+
+    codec_count(codec, &length);
+    codec_require(codec, length == UNKNOWN || length <= CODEC_MAX_TEXT, "a text is over 1 MiB");
+    if (codec->decoding)
+        *text = NULL;
+    if (length == UNKNOWN || (codec->decoding && !fits(codec, length, 1)))
+        return;
+    if (codec->decoding) {
+        *text = arena_text(codec->arena, (const char *)codec->bytes + codec->position, length);
+    } else {
+        reserve(codec, length + 1);
+        memcpy(codec->bytes + codec->position, *text, length + 1);
+    }
+    codec->position += length;
+}
+
+void *codec_items(struct codec *codec, void *items, size_t *count, size_t *capacity,
+                  size_t item_size)
+{
+    uint64_t length = code(codec, *count);
+
+    if (!codec->decoding)
+        return items;
+    *capacity = *count = fits(codec, length, item_size) ? length : 0;
+    return *count ? arena_alloc(codec->arena, *count, item_size) : NULL;
+}

@@ -1,0 +1,81 @@
+#include "common/bundle/traffic.h"
+
+#include "common/operations.h"
+
+static void op_code(struct codec *codec, struct op_record *op)
+{
+    codec_below(codec, &op->op, OPERATION_COUNT);
+    codec_count(codec, &op->calls);
+    codec_count(codec, &op->transfers);
+    codec_count(codec, &op->sent_bytes);
+    codec_count(codec, &op->recv_bytes);
+    codec_count(codec, &op->logical_bytes);
+    codec_count(codec, &op->time_ns);
+    codec_bool(codec, &op->time_estimated);
+    codec_list(codec, &op->sizes);
+    EACH (size, op->sizes) {
+        codec_below(codec, &size->bin, SIZE_BINS);
+        codec_count(codec, &size->count);
+    }
+}
+
+static void comm_code(struct codec *codec, struct comm_record *comm)
+{
+    codec_u64(codec, &comm->id);
+    codec_below(codec, &comm->kind, COMM_KINDS);
+    codec_below(codec, &comm->measured, MEASURED_ALL + 1);
+    codec_text(codec, &comm->name);
+    codec_bool(codec, &comm->named);
+    codec_u32(codec, &comm->size);
+    codec_text(codec, &comm->members);
+    codec_count(codec, &comm->instances);
+    codec_count(codec, &comm->offnode_bytes);
+    codec_list(codec, &comm->ops);
+    EACH (op, comm->ops)
+        op_code(codec, op);
+}
+
+void rank_code(struct codec *codec, struct rank_record *rank)
+{
+    codec_u64(codec, &rank->world);
+    codec_below(codec, &rank->world_size, MAX_WORLD_SIZE + 1);
+    codec_below(codec, &rank->rank, rank->world_size);
+    codec_u32(codec, &rank->local_size);
+    codec_u32(codec, &rank->pid);
+    codec_below(codec, &rank->state, RANK_STATES);
+    codec_below(codec, &rank->last_op, OPERATION_COUNT);
+    codec_text(codec, &rank->app);
+    codec_text(codec, &rank->library);
+    codec_text(codec, &rank->caveat);
+    codec_count(codec, &rank->start_ns);
+    codec_count(codec, &rank->wall_ns);
+    codec_list(codec, &rank->comms);
+    EACH (comm, rank->comms)
+        comm_code(codec, comm);
+}
+
+/* A peer is stored as its distance from the rank, which repeats from rank to rank in a stencil. */
+static void peer_code(struct codec *codec, const struct rank_record *rank, struct peer_record *peer)
+{
+    uint32_t size = rank->world_size, distance = size;
+
+    if (!codec->decoding && peer->rank != PEER_OTHER) {
+        codec_require(codec, peer->rank < size, "a peer is outside its world");
+        distance = peer->rank + (peer->rank < rank->rank ? size : 0) - rank->rank;
+    }
+    codec_below(codec, &distance, size + 1);
+    if (codec->decoding)
+        peer->rank = distance == size ? PEER_OTHER : (rank->rank + distance) % size;
+    codec_below(codec, &peer->kind, PEER_KINDS);
+    codec_count(codec, &peer->messages);
+    codec_count(codec, &peer->bytes);
+}
+
+void rank_peers_code(struct codec *codec, struct rank_record *rank)
+{
+    EACH (comm, rank->comms) {
+        codec_list(codec, &comm->peers);
+        EACH (peer, comm->peers)
+            peer_code(codec, rank, peer);
+    }
+}
