@@ -1,0 +1,10 @@
+/* Keeps the sums behind "mpiacct site", which outlive the jobs that they count. */
+#pragma once
+
+#include "collector/store/load.h"
+
+/* Adds a new step bundle's calls and libraries. Needs SECTION_RANKS. */
+int load_rollup(const struct load *load, struct error *err);
+
+/* Brings the usage of every job that changed up to date. Call just before a commit of loads. */
+int rollup_update(struct store *store, struct error *err);
