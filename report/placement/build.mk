@@ -1,0 +1,9 @@
+# METIS has no pkg-config file. Set METIS_LIBS to use one elsewhere, or to nothing to do without.
+METIS_LIBS := $(if $(call have_header,metis.h),-lmetis)
+REPORT_LIBS += $(METIS_LIBS)
+flags.report/placement := $(if $(METIS_LIBS),-DHAVE_METIS)
+
+$(call objects,report/placement/bisect.c): $(call remember,metis,$(METIS_LIBS))
+ifeq ($(METIS_LIBS),)
+$(info METIS was not found, so "mpiacct placement" is left out; install libmetis-dev to have it.)
+endif
