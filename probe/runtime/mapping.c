@@ -1,0 +1,145 @@
+#include "probe/runtime/mapping.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "common/launch.h"
+
+unsigned monitored_parts(void)
+{
+    const char *directory = secure_getenv(ENV_DUMP_DIR);
+    const char *parts = getenv(ENV_PARTS);
+    if (!directory || !*directory)
+        return 0;
+    if (!parts)
+        return MONITOR_DEFAULT;
+
+    const int saved_errno = errno;
+    const unsigned selected = (unsigned)strtoul(parts, NULL, 10);
+    errno = saved_errno;
+    return selected;
+}
+
+/* Touching a page that a full file system cannot supply is a SIGBUS; passing ulimit -f, a SIGXFSZ.
+ */
+static bool reserve(int fd, size_t from, size_t to)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || to > limit.rlim_cur)
+        return false;
+
+    int cause;
+    do
+        cause = posix_fallocate(fd, (off_t)from, (off_t)(to - from));
+    while (cause == EINTR);
+    return cause == 0;
+}
+
+static bool choose_path(struct mapping *mapping, const char *suffix)
+{
+    const char *directory = secure_getenv(ENV_DUMP_DIR);
+    if (!directory || !*directory)
+        return false;
+
+    /* Process ids alone repeat, in containers and in long steps. */
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const int length = snprintf(mapping->path, sizeof mapping->path, "%s/%d-%lld%09ld%s", directory,
+                                getpid(), (long long)now.tv_sec, now.tv_nsec, suffix);
+    return length > 0 && (size_t)length < sizeof mapping->path;
+}
+
+static void *map_new_file(const char *path, size_t size, size_t capacity)
+{
+    const int fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return NULL;
+
+    void *base = MAP_FAILED;
+    if (reserve(fd, 0, size))
+        base = mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    close(fd);
+    if (base != MAP_FAILED)
+        return base;
+    unlink(path);
+    return NULL;
+}
+
+static bool create(struct mapping *mapping, const char *suffix, const void *header,
+                   size_t header_size)
+{
+    char draft[sizeof mapping->path + sizeof ".new"];
+    if (!choose_path(mapping, suffix))
+        return false;
+    snprintf(draft, sizeof draft, "%s.new", mapping->path);
+
+    void *base = map_new_file(draft, mapping->size, mapping->capacity);
+    if (!base)
+        return false;
+    memcpy(base, header, header_size);
+    if (rename(draft, mapping->path) != 0) {
+        munmap(base, mapping->capacity);
+        unlink(draft);
+        return false;
+    }
+    mapping->base = base;
+    return true;
+}
+
+bool mapping_create(struct mapping *mapping, const char *suffix, const void *header,
+                    size_t header_size, size_t size, size_t capacity)
+{
+    const int saved_errno = errno;
+    mapping->base = NULL;
+    mapping->size = size;
+    mapping->capacity = capacity;
+    const bool created = create(mapping, suffix, header, header_size);
+    errno = saved_errno;
+    return created;
+}
+
+bool mapping_grow(struct mapping *mapping, size_t size)
+{
+    if (size <= mapping->size)
+        return true;
+    if (size > mapping->capacity)
+        return false;
+
+    const int saved_errno = errno;
+    const int fd = open(mapping->path, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+    const bool grown = fd >= 0 && reserve(fd, mapping->size, size);
+    if (fd >= 0)
+        close(fd);
+    if (grown)
+        mapping->size = size;
+    errno = saved_errno;
+    return grown;
+}
+
+void mapping_remove(struct mapping *mapping)
+{
+    const int saved_errno = errno;
+    munmap(mapping->base, mapping->capacity);
+    unlink(mapping->path);
+    mapping->base = NULL;
+    errno = saved_errno;
+}
+
+void mapping_detach(struct mapping *mapping)
+{
+    if (!mapping->base)
+        return;
+
+    const int saved_errno = errno;
+    (void)mmap(mapping->base, mapping->capacity, PROT_READ | PROT_WRITE,
+               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+    mapping->size = mapping->capacity;
+    errno = saved_errno;
+}
