@@ -1,0 +1,139 @@
+#include "common/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/paths.h"
+
+enum { PARENT_MODE = 0755, MAX_TREE_DEPTH = 64, FIRST_READ_BYTES = 64 * 1024 };
+
+static int make_directory(const char *path, mode_t mode)
+{
+    if (mkdir(path, mode) == 0)
+        return chmod(path, mode);
+    return errno == EEXIST ? 0 : -1;
+}
+
+int make_directories(const char *path, mode_t mode, struct error *err)
+{
+    char parent[PATH_MAX];
+
+    if (path_format(parent, err, "%s", path) < 0)
+        return -1;
+    for (char *slash = parent; *slash && (slash = strchr(slash + 1, '/')) && slash[1];) {
+        *slash = '\0';
+        if (make_directory(parent, PARENT_MODE) < 0)
+            return fail_errno(err, "cannot create %s", parent);
+        *slash = '/';
+    }
+    return make_directory(path, mode) < 0 ? fail_errno(err, "cannot create %s", path) : 0;
+}
+
+DIR *list_directory(int directory)
+{
+    int fd = openat(directory, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *listing = fd < 0 ? NULL : fdopendir(fd);
+
+    if (fd >= 0 && !listing)
+        close(fd);
+    return listing;
+}
+
+const char *next_name(DIR *listing)
+{
+    for (const struct dirent *entry; listing && (entry = readdir(listing));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            return entry->d_name;
+    return NULL;
+}
+
+/* Works through descriptors only, so that the owner cannot swap a directory for a link. */
+static int remove_below(int parent, const char *name, dev_t device, int depth)
+{
+    if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
+        return 0;
+
+    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (fd < 0)
+        return -1;
+    struct stat status;
+    DIR *listing = NULL;
+    if (depth < MAX_TREE_DEPTH && fstat(fd, &status) == 0 && status.st_dev == device)
+        listing = fdopendir(fd);
+    for (const char *entry; (entry = next_name(listing));)
+        remove_below(fd, entry, device, depth + 1);
+    if (listing)
+        closedir(listing);
+    else
+        close(fd);
+    return unlinkat(parent, name, AT_REMOVEDIR);
+}
+
+int remove_tree(int parent, const char *name)
+{
+    struct stat status;
+
+    if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
+        return errno == ENOENT ? 0 : -1;
+    return remove_below(parent, name, status.st_dev, 0);
+}
+
+int write_all(int fd, const void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(fd, (const char *)data + done, size - done));
+        if (written < 0)
+            return -1;
+        done += (size_t)written;
+    }
+    return 0;
+}
+
+ssize_t read_fully(int fd, void *data, size_t size)
+{
+    size_t done = 0;
+
+    while (done < size) {
+        ssize_t got = TEMP_FAILURE_RETRY(read(fd, (char *)data + done, size - done));
+        if (got < 0)
+            return -1;
+        if (got == 0)
+            break;
+        done += (size_t)got;
+    }
+    return (ssize_t)done;
+}
+
+char *read_to_end(int fd, size_t max_size, size_t *size)
+{
+    char *data = NULL;
+
+    *size = 0;
+    for (size_t room = FIRST_READ_BYTES;; room *= 2) {
+        if (room > max_size)
+            room = max_size + 1;
+        char *larger = realloc(data, room);
+        if (!larger)
+            break;
+        data = larger;
+
+        ssize_t got = read_fully(fd, data + *size, room - *size);
+        if (got < 0)
+            break;
+        *size += (size_t)got;
+        if (*size < room) {
+            data[*size] = '\0';
+            return data;
+        }
+        if (*size > max_size) {
+            errno = EFBIG;
+            break;
+        }
+    }
+    free(data);
+    return NULL;
+}

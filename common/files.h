@@ -1,0 +1,31 @@
+/* Files and directories. Functions without a struct error return -1 and set errno. */
+#pragma once
+
+#include <dirent.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+#include "common/error.h"
+
+/* As mkdir -p. The last directory gets mode if it is new, and new parents 0755, despite umask. */
+int make_directories(const char *path, mode_t mode, struct error *err);
+
+/* Removes an entry of a directory and all below it. Follows no link and crosses no mount. */
+int remove_tree(int parent, const char *name);
+
+/* Lists an open directory from its start, leaving the descriptor alone. NULL on failure. */
+DIR *list_directory(int directory);
+
+/* The next name other than "." and "..", or NULL. */
+const char *next_name(DIR *listing);
+
+int write_all(int fd, const void *data, size_t size);
+
+/* Reads until size or the end of the file, and returns how much. */
+ssize_t read_fully(int fd, void *data, size_t size);
+
+/*
+ * Returns what a file or pipe holds, with a NUL after it, for the caller to free.
+ * Fails with NULL, and errno EFBIG if there is more than max_size.
+ */
+char *read_to_end(int fd, size_t max_size, size_t *size);

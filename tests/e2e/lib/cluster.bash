@@ -1,0 +1,132 @@
+# A private Slurm for one bats file, with the built tree installed and the plugin configured.
+#
+#   load lib/common; load lib/cluster
+#   setup_file()    { cluster_start 2; }
+#   setup()         { cluster_enter; }
+#   teardown_file() { cluster_stop; }
+#   @test ...       { login srun --monitor --mpi=pmix -N2 -n4 "$(program known_answer.openmpi)"; }
+#
+# With root there are the users alice, bob, carol (of the group mpiadmin) and mpiacct, who exist
+# only inside the cluster. Without root there is one node and the caller.
+#
+# Set before cluster_start, if wanted:
+#   CLUSTER_DBD=1     slurmdbd too, so that sacct works
+#   SLURM_SETTINGS    more lines for slurm.conf
+# Exported by cluster_start:
+#   CLUSTER           its directory; $CLUSTER/work is for everyone, and logs are in $CLUSTER/log
+#   INSTALLED         the prefix of the installation, whose programs come first on PATH
+#   SITE_CONF         its mpiacct.conf: see configure
+#   SITE_DB           the database that it names
+# A node's RunDir and SpoolDir are $(node_dir n1)/run and $(node_dir n1)/spool.
+# shellcheck disable=SC2119,SC2120
+
+RIG=$ROOT/tests/rig/cluster.sh
+
+need_root() {
+    ((EUID == 0)) || skip "${1:-more than one node or user} needs root"
+}
+
+# cluster_start [NODES]: without root, more than one node makes cluster_enter skip every test.
+cluster_start() {
+    local nodes=${1:-$((EUID == 0 ? 2 : 1))}
+    ((EUID == 0 || nodes == 1)) || return 0
+    # Not under bats' own directory: other users cannot enter that, and sockets need short paths.
+    CLUSTER=$(mktemp -d /tmp/mpiacct.XXXXXX)
+    export CLUSTER CLUSTER_NODES=$nodes INSTALLED=$CLUSTER/prefix
+    export SITE_CONF=$INSTALLED/etc/mpiacct.conf SITE_DB=$CLUSTER/site/mpiacct.db
+    chmod 755 "$CLUSTER"
+    install -d -m 1777 "$CLUSTER/work"
+    install -d -m 755 "$INSTALLED/etc" "$CLUSTER/programs"
+    cp -R "$TREE/." "$INSTALLED"
+    chmod -R go+rX "$INSTALLED"
+    configure
+    echo "optional $INSTALLED/lib/mpiacct/spank_mpiacct.so conf=$SITE_CONF" >"$CLUSTER/plugstack.conf"
+    echo "${SLURM_SETTINGS:-# None.}" >"$CLUSTER/extra.conf"
+    CLUSTER_USERS='alice bob carol:mpiadmin mpiacct' "$RIG" up "$CLUSTER" "$nodes"
+    cluster_enter
+}
+
+cluster_enter() {
+    [[ -n ${CLUSTER:-} ]] || need_root
+    export PATH=$INSTALLED/bin:$INSTALLED/sbin:$PATH
+    unset MPIACCT_CONF MPIACCT_FORMAT XDG_DATA_HOME
+    # The nodes share /tmp, where Open MPI's session directories would collide.
+    export TMPDIR=$CLUSTER/local
+    cd "$CLUSTER/work" || return
+}
+
+# Set KEEP_CLUSTER=1 to keep the directory and its logs.
+cluster_stop() {
+    [[ -n ${CLUSTER:-} ]] || return 0
+    cd / && "$RIG" down "$CLUSTER"
+    [[ -n ${KEEP_CLUSTER:-} ]] || rm -rf "$CLUSTER"
+}
+
+# configure [KEY=VALUE...]: the site's configuration becomes the usual one with these changes.
+configure() {
+    local line
+    # The long timeout keeps a busy machine from turning a delivery into a retry.
+    for line in "Database=$SITE_DB" "RunDir=$CLUSTER/local/run" "SpoolDir=$CLUSTER/local/spool" \
+        "MungeSocket=$CLUSTER/munge/sock" CollectTimeout=60; do
+        [[ " $*" == *" ${line%%=*}="* ]] || echo "$line"
+    done >"$SITE_CONF.new"
+    printf '%s\n' "$@" >>"$SITE_CONF.new"
+    chmod 644 "$SITE_CONF.new"
+    mv "$SITE_CONF.new" "$SITE_CONF"
+}
+
+# login COMMAND...: run it on the login node.
+login() {
+    timeout --kill-after=10 "${LOGIN_TIMEOUT:-180}" "$RIG" exec "$CLUSTER" "$@" 3>&-
+}
+
+# as_user NAME COMMAND...
+as_user() {
+    CLUSTER_USER=$1 login "${@:2}"
+}
+
+# on_node NAME COMMAND...
+on_node() {
+    CLUSTER_NODE=$1 login "${@:2}"
+}
+
+# node_dir NAME: where that node's $CLUSTER/local can be seen from outside.
+node_dir() {
+    if ((EUID == 0)); then echo "$CLUSTER/nodes/$1/local"; else echo "$CLUSTER/local"; fi
+}
+
+# program NAME: prints the path of a copy of tests/programs' NAME that every user can run.
+program() {
+    [[ -e $CLUSTER/programs/$1 ]] || install -m 755 "$PROGRAMS/$1" "$CLUSTER/programs/$1"
+    echo "$CLUSTER/programs/$1"
+}
+
+queue_is_empty() {
+    local jobs
+    jobs=$(login squeue --noheader --all) && [[ -z $jobs ]]
+}
+
+# Returns once every job has ended and its epilogs have run.
+wait_for_jobs() {
+    eventually 120 queue_is_empty
+}
+
+# flush_nodes: does on each node what the timer would.
+flush_nodes() {
+    local i
+    for ((i = 1; i <= CLUSTER_NODES; i++)); do
+        on_node "n$i" "$INSTALLED/lib/mpiacct/mpiacct-collect" flush || return
+    done
+}
+
+assert_nodes_up() {
+    assert_equal "$(login sinfo --noheader --list-reasons)" ""
+}
+
+# files_on_nodes: lists what is left in every RunDir and SpoolDir.
+files_on_nodes() {
+    local i
+    for ((i = 1; i <= CLUSTER_NODES; i++)); do
+        find "$(node_dir "n$i")"/{run,spool} -mindepth 1 2>/dev/null || true
+    done
+}
