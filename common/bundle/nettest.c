@@ -7,7 +7,7 @@ const char *const nettest_unit_names[NETTEST_UNITS] = { "usec", "MiB/s" };
 const char *const congestor_names[CONGESTORS] = { "alltoall", "incast", "put-incast",
                                                   "get-broadcast" };
 
-static const struct nettest_figures unknown_figures = {
+const struct nettest_figures nettest_unknown_figures = {
     UNKNOWN, NAN, NAN, NAN, NAN, NAN, NAN, NAN
 };
 
@@ -39,8 +39,8 @@ struct nettest_result *nettest_add_result(struct arena *arena, struct nettest_ru
         .test = test,
         .size = size,
         .units = units,
-        .isolated = unknown_figures,
-        .loaded = unknown_figures,
+        .isolated = nettest_unknown_figures,
+        .loaded = nettest_unknown_figures,
         .impact_avg = { NAN, NAN, NAN },
         .impact_p99 = { NAN, NAN, NAN },
         .messages = { NAN, NAN, NAN, NAN, NAN },
@@ -53,7 +53,7 @@ struct nettest_congestor *nettest_add_congestor(struct arena *arena, struct nett
                                                 enum congestor congestor)
 {
     struct nettest_congestor *added = LIST_ADD(arena, &run->congestors);
-    *added = (struct nettest_congestor){ congestor, UNKNOWN, UNKNOWN, NULL, unknown_figures };
+    *added = (struct nettest_congestor){ congestor, UNKNOWN, UNKNOWN, NULL, nettest_unknown_figures };
     return added;
 }
 
@@ -61,7 +61,7 @@ struct nettest_congestion *
 nettest_add_congestion(struct arena *arena, struct nettest_result *result, enum congestor congestor)
 {
     struct nettest_congestion *added = LIST_ADD(arena, &result->congestion);
-    *added = (struct nettest_congestion){ congestor, unknown_figures, unknown_figures };
+    *added = (struct nettest_congestion){ congestor, nettest_unknown_figures, nettest_unknown_figures };
     return added;
 }
 

@@ -41,6 +41,8 @@ struct nettest_figures {
     double worst_avg; /* the mean of the slowest rank */
 };
 
+extern const struct nettest_figures nettest_unknown_figures;
+
 /* How many times worse under load, with a 95% confidence interval. */
 struct nettest_impact {
     double factor, low, high;
