@@ -41,7 +41,7 @@ char *arena_text(struct arena *arena, const char *text, size_t max_length);
 
 /* Declares item as a pointer to each of the list's items in turn. */
 #define EACH(item, list)                                                                           \
-    for (__typeof__((list).items)(item) = (list).items;                                            \
+    for (__typeof__(*(list).items) *(item) = (list).items;                                         \
          (item) && (item) < (list).items + (list).count; (item)++)
 
 #define LIST_SORT(list, compare)                                                                   \
