@@ -1,4 +1,12 @@
-/* Runs the SQL under sql/, for code that works inside the store. */
+/*
+ * Runs the SQL under sql/, for code that works inside the store. That SQL may call:
+ *
+ *   exact_sum(x)     a sum that is NULL if any x is
+ *   present_sum(x)   a sum of those that are not; NULL if all are
+ *   rank_union(x)    the union of lists of ranks, such as "0-3,8"
+ *
+ * Unlike sum(), neither sum fails on overflow: past 2^63 it gives its decimal digits as text.
+ */
 #pragma once
 
 #include <sqlite3.h>
@@ -16,6 +24,8 @@ struct value sql_integer(int64_t integer);
 struct value sql_seconds(uint64_t nanoseconds);
 struct value sql_real(double real);
 struct value sql_text(const char *text);
+/* An array, an object or nothing becomes NULL. */
+struct value sql_json(const json_t *json);
 
 #define SQL_VALUES(...)                                                                            \
     (const struct value[]){ __VA_ARGS__ },                                                         \
@@ -31,6 +41,10 @@ int sql_run(struct store *store, const char *file, const struct value *values, s
 /* Sets *result to the first column of the first row; to 0 if there is none, or it is NULL. */
 int sql_find(struct store *store, const char *file, const struct value *values, size_t count,
              int64_t *result, struct error *err);
+
+/* Sets *id to the new row's. */
+int sql_insert(struct store *store, const char *file, const struct value *values, size_t count,
+               int64_t *id, struct error *err);
 
 int sql_each(struct store *store, const char *file, const struct value *values, size_t count,
              row_handler *on_row, void *context, struct error *err);

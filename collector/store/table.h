@@ -12,6 +12,12 @@ struct table_rows {
     int64_t bundle_id;
     struct bundle bundle; /* its arena may hold the rows' text */
     LIST(struct value) cells;
+    /* These two last from one bundle to the next, until the query ends. */
+    struct arena cache_arena;
+    void *cache;
+    /* The last answer of table_world_id. */
+    uint64_t world_key;
+    int64_t world_id;
 };
 
 struct bundle_table {

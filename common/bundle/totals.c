@@ -58,6 +58,13 @@ static void add_op(struct totals *totals, const struct comm_record *comm,
         add(totals, comm, TOTAL_SYNC_NS, op->time_ns);
 }
 
+void totals_add(struct totals *totals, const struct totals *more)
+{
+    totals->measured |= more->measured;
+    for (int which = 0; which < TOTAL_COUNT; which++)
+        totals->sums[which] = count_add(totals->sums[which], more->sums[which]);
+}
+
 void totals_add_comm(struct totals *totals, const struct comm_record *comm)
 {
     totals->measured |= comm->measured;

@@ -28,6 +28,7 @@ struct totals {
     uint64_t sums[TOTAL_COUNT];
 };
 
+void totals_add(struct totals *totals, const struct totals *more);
 void totals_add_comm(struct totals *totals, const struct comm_record *comm);
 void totals_add_rank(struct totals *totals, const struct rank_record *rank);
 

@@ -27,11 +27,14 @@ CREATE TABLE job (
     array_task_id INTEGER,
     het_job_id INTEGER,
     het_offset INTEGER,
+    recorded REAL NOT NULL,                -- when this row was made
     changed INTEGER NOT NULL               -- from change_counter, when it or a step last changed
 );
 CREATE INDEX job_by_id ON job (job_id, cluster);
 CREATE INDEX job_by_user ON job (uid, last_seen);
 CREATE INDEX job_by_time ON job (last_seen);
+CREATE INDEX job_by_arrival ON job (uid);
+CREATE INDEX job_running ON job (uid) WHERE facts = 1;
 CREATE INDEX job_by_change ON job (changed);
 CREATE INDEX job_by_array ON job (array_job_id) WHERE array_job_id IS NOT NULL;
 CREATE INDEX job_by_het ON job (het_job_id) WHERE het_job_id IS NOT NULL;

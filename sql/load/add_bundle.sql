@@ -1,0 +1,1 @@
+INSERT INTO bundle (step, node, start_ns) VALUES (?1, ?2, ?3)

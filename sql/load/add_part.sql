@@ -1,0 +1,1 @@
+INSERT OR IGNORE INTO part (step, world) VALUES (?1, ?2)

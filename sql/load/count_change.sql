@@ -1,0 +1,1 @@
+UPDATE change_counter SET value = value + 1

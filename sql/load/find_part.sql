@@ -1,0 +1,1 @@
+SELECT id FROM part WHERE step = ?1 AND world = ?2

@@ -1,0 +1,1 @@
+SELECT job FROM step WHERE id = ?1

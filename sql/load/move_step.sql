@@ -1,0 +1,1 @@
+UPDATE step SET job = ?2 WHERE id = ?1

@@ -1,0 +1,43 @@
+-- The caller's rights are enforced here, whatever found the candidates.
+INSERT OR IGNORE INTO selected_job
+SELECT job.id
+FROM candidate CROSS JOIN job ON job.id = candidate.job
+WHERE (job.uid = :caller_uid OR :caller_sees_all)
+  AND (:start IS NULL OR job.last_seen >= :start OR job.facts = 1)
+  AND (:end IS NULL OR job.start_time <= :end)
+  AND NOT EXISTS (
+      SELECT 1 FROM (SELECT DISTINCT list FROM wanted) AS asked
+      WHERE NOT EXISTS (
+          SELECT 1 FROM wanted
+          WHERE list = asked.list AND value = CASE asked.list
+              WHEN 'uids' THEN job.uid
+              WHEN 'clusters' THEN job.cluster
+              WHEN 'accounts' THEN job.account
+              WHEN 'partitions' THEN job.partition
+              WHEN 'qos' THEN job.qos
+              WHEN 'states' THEN job.state
+              WHEN 'names' THEN job.name
+              WHEN 'nodes' THEN (
+                  SELECT node FROM step CROSS JOIN bundle ON bundle.step = step.id
+                  WHERE step.job = job.id
+                    AND node IN (SELECT value FROM wanted WHERE list = 'nodes'))
+          END));
+
+-- Of a requeued job or a wrapped id, the latest run stays. When an id has wrapped, the tasks and
+-- parts that its earlier holder had go with that.
+DELETE FROM selected_job
+WHERE NOT coalesce(:duplicates, 0) AND EXISTS (
+    SELECT 1
+    FROM job CROSS JOIN job AS later
+        ON later.job_id IN (job.job_id, job.array_job_id, job.het_job_id)
+       AND later.cluster = job.cluster
+    WHERE job.id = selected_job.id
+      AND later.id IN selected_job
+      AND (later.start_time, later.restart, later.id) > (job.start_time, job.restart, job.id)
+      AND (later.job_id = job.job_id
+           OR (later.facts > 0 AND later.array_job_id IS NULL AND later.het_job_id IS NULL)));
+
+INSERT OR IGNORE INTO selected_step
+SELECT step.id
+FROM candidate CROSS JOIN step ON step.job = candidate.job
+WHERE candidate.job IN selected_job AND coalesce(step.step_id = candidate.step_id, 1);

@@ -1,0 +1,1 @@
+INSERT OR IGNORE INTO wanted VALUES (?1, ?2)

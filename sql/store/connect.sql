@@ -1,0 +1,6 @@
+PRAGMA foreign_keys = ON;
+-- A node deletes its copy of a bundle once the commit returns, so that must outlast a power cut.
+PRAGMA synchronous = FULL;
+-- With a limit, the write-ahead log shrinks again after a burst, and is empty after closing.
+PRAGMA journal_size_limit = 67108864;
+PRAGMA cache_size = -32768;
