@@ -1,6 +1,7 @@
 #include "collector/store/load.h"
 
 #include "collector/store/connection.h"
+#include "collector/store/rollup.h"
 
 static int load_step(struct store *store, struct bundle *bundle, struct bytes encoded,
                      struct error *err)
@@ -12,7 +13,8 @@ static int load_step(struct store *store, struct bundle *bundle, struct bytes en
     if (placed != 0)
         return placed < 0 ? -1 : 0;
     if ((has_detail && store_write_bundle(store, load.bundle_id, encoded, err) != 0) ||
-        load_traffic(&load, err) != 0 || load_rcache(&load, err) != 0)
+        load_traffic(&load, err) != 0 || load_rcache(&load, err) != 0 ||
+        load_rollup(&load, err) != 0)
         return -1;
     return load_nettest(&load, err);
 }
@@ -46,7 +48,7 @@ enum load_result store_load(struct store *store, struct bytes encoded, struct er
     enum load_result result = LOAD_TRY_LATER;
 
     if (bundle_decode(&bundle, encoded, SECTION_ALL, err) != 0)
-        result = LOAD_REFUSED;
+        result = bundle_is_newer(encoded) ? LOAD_TOO_NEW : LOAD_REFUSED;
     else if (!own_transaction || store_begin(store, err) == 0)
         result = load_decoded(store, &bundle, encoded, err);
     bundle_free(&bundle);

@@ -7,8 +7,6 @@
 #include "collector/store/load.h"
 #include "common/clock.h"
 
-#define NS_PER_SECOND UINT64_C(1000000000)
-
 /* The first three values of each statement that looks for a job. */
 #define JOB_KEY(bundle)                                                                            \
     sql_text((bundle)->cluster ? (bundle)->cluster : ""), sql_integer((bundle)->job_id),           \
@@ -32,7 +30,7 @@ static int add_job(struct store *store, const struct bundle *bundle, uint64_t st
     return sql_insert(store, "load/add_job.sql",
                       SQL_VALUES(JOB_KEY(bundle), sql_text(bundle->user),
                                  sql_text(origins[bundle->origin]), sql_integer(bundle->restart),
-                                 sql_count(start), sql_seconds(realtime_ns())),
+                                 sql_count(start), sql_seconds(clock_wall_ns())),
                       job, err);
 }
 

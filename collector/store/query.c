@@ -49,7 +49,7 @@ int store_run_named(struct store *store, const char *sql, const struct query *qu
 
 static int is_late(void *deadline)
 {
-    return monotonic_ms() > *(const int64_t *)deadline;
+    return clock_ms() > *(const int64_t *)deadline;
 }
 
 static int select_and_run(struct store *store, const char *sql, const struct query *query,
@@ -65,7 +65,7 @@ int store_query(struct store *store, const struct query *query, const struct cal
                 struct error *err)
 {
     char file[128];
-    int64_t deadline = monotonic_ms() + store->query_timeout_ms;
+    int64_t deadline = clock_ms() + store->query_timeout_ms;
 
     snprintf(file, sizeof file, "queries/%s.sql", query->name);
     const char *sql = embedded_text(sql_files, file);

@@ -30,6 +30,7 @@ void store_rollback(struct store *store);
 enum load_result {
     LOAD_STORED,    /* now, or before: loading twice changes nothing */
     LOAD_REFUSED,   /* the bundle is at fault and will never load; the transaction goes on */
+    LOAD_TOO_NEW,   /* it will load after an upgrade, so keep it; the transaction goes on */
     LOAD_TRY_LATER, /* the database is at fault; the whole transaction is rolled back */
 };
 

@@ -104,6 +104,9 @@ void bundle_drop_detail(struct bundle *bundle);
 /* The result lives in the bundle's arena. Fails on anything that bundle_decode would refuse. */
 int bundle_encode(struct bundle *bundle, struct bytes *encoded, struct error *err);
 
+/* Whether a later release wrote it. */
+bool bundle_is_newer(struct bytes encoded);
+
 /* Validates all that it reads. The bundle needs bundle_free afterwards, even on failure. */
 int bundle_decode(struct bundle *bundle, struct bytes encoded, unsigned sections,
                   struct error *err);

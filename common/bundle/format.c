@@ -179,18 +179,27 @@ static const char *decode_section(struct bundle *bundle, size_t index, struct by
     return codec.fault;
 }
 
+static int version_of(struct bytes encoded)
+{
+    if (encoded.size < HEADER_BYTES || memcmp(encoded.data, MAGIC, VERSION_OFFSET) != 0)
+        return 0;
+    return ((const unsigned char *)encoded.data)[VERSION_OFFSET];
+}
+
+bool bundle_is_newer(struct bytes encoded)
+{
+    return version_of(encoded) > BUNDLE_VERSION;
+}
+
 static int check_header(struct bytes encoded, struct error *err)
 {
-    const unsigned char *header = encoded.data;
-
     if (encoded.size > BUNDLE_MAX_BYTES)
         return fail(err, "the bundle is larger than %d MiB", BUNDLE_MAX_BYTES >> 20);
-    if (encoded.size < HEADER_BYTES || memcmp(header, MAGIC, VERSION_OFFSET) != 0 ||
-        header[VERSION_OFFSET] == 0)
+    if (version_of(encoded) == 0)
         return fail(err, "not an mpiacct bundle");
-    if (header[VERSION_OFFSET] > BUNDLE_VERSION)
+    if (bundle_is_newer(encoded))
         return fail(err, "the bundle has format %d, newer than this mpiacct's %d; upgrade mpiacct",
-                    header[VERSION_OFFSET], BUNDLE_VERSION);
+                    version_of(encoded), BUNDLE_VERSION);
     return 0;
 }
 

@@ -7,6 +7,7 @@ static void op_code(struct codec *codec, struct op_record *op)
     codec_below(codec, &op->op, OPERATION_COUNT);
     codec_count(codec, &op->calls);
     codec_count(codec, &op->transfers);
+    codec_count(codec, &op->rooted);
     codec_count(codec, &op->sent_bytes);
     codec_count(codec, &op->recv_bytes);
     codec_count(codec, &op->logical_bytes);

@@ -18,6 +18,7 @@ struct op_record {
     uint32_t op; /* enum operation_id */
     uint64_t calls;
     uint64_t transfers; /* messages sent, collectives started or one-sided accesses */
+    uint64_t rooted;    /* those of a collective's transfers in which this rank was the root */
     uint64_t sent_bytes, recv_bytes;
     uint64_t logical_bytes; /* between distinct ranks, in the collective's pattern */
     uint64_t time_ns;
