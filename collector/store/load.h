@@ -31,7 +31,8 @@ int load_siblings(const struct load *load, const struct part *part, struct error
 /* The value of world.key for one of a bundle's ranks. */
 struct value world_key(const struct bundle *bundle, const struct rank_record *rank);
 
-/* Joins a step's bundle to its job and step, and sets the ids. Returns 1 if it is stored already. */
+/* Joins a step's bundle to its job and step, and sets the ids. Returns 1 if it is stored already.
+ */
 int place_step(struct load *load, struct error *err);
 /* Stores a BUNDLE_JOB, and moves to that run of the job the steps that belong to it. */
 int place_job(struct store *store, const struct bundle *bundle, struct error *err);

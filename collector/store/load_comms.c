@@ -70,8 +70,8 @@ static void add_member(struct comm_sum *sum, const struct member *member)
     }
 }
 
-static int store_comm(const struct load *load, const struct part *part, const struct member *members,
-                      size_t count, int64_t *id, struct error *err)
+static int store_comm(const struct load *load, const struct part *part,
+                      const struct member *members, size_t count, int64_t *id, struct error *err)
 {
     static const char *const kinds[COMM_KINDS] = { "intra", "inter", "overflow", "none" };
     struct comm_sum sum = { *members->comm, .name_rank = UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN };
@@ -86,23 +86,22 @@ static int store_comm(const struct load *load, const struct part *part, const st
     const struct totals *totals = &sum.totals;
     struct value part_id = sql_integer(part->id), key = sql_integer((int64_t)sum.comm.id);
     if (sql_run(load->store, "load/add_comm.sql",
-                SQL_VALUES(part_id, key, sql_text(kinds[sum.comm.kind]), sql_text(sum.comm.name),
-                           sql_count(sum.name_rank),
-                           sql_count(sum.comm.size ? sum.comm.size : UNKNOWN),
-                           sql_text(sum.comm.members), sql_count(sum.comm.instances),
-                           sql_count(count), sql_count(total(totals, TOTAL_P2P_MSGS)),
-                           sql_count(total(totals, TOTAL_P2P_BYTES)),
-                           sql_count(total(totals, TOTAL_OFFNODE_BYTES)),
-                           sql_count(total(totals, TOTAL_COLL_CALLS)),
-                           sql_count(total(totals, TOTAL_COLL_BYTES)),
-                           sql_count(total(totals, TOTAL_O2A_BYTES)),
-                           sql_count(total(totals, TOTAL_A2O_BYTES)),
-                           sql_count(total(totals, TOTAL_A2A_BYTES)),
-                           sql_count(total_rma_bytes(totals)),
-                           sql_seconds(total(totals, TOTAL_TIME_NS)),
-                           sql_seconds(total(totals, TOTAL_ESTIMATED_NS)),
-                           sql_seconds(total(totals, TOTAL_SYNC_NS)), sql_seconds(sum.sync_least),
-                           sql_count(sum.sync_least_rank), sql_seconds(sum.sync_second)),
+                SQL_VALUES(
+                    part_id, key, sql_text(kinds[sum.comm.kind]), sql_text(sum.comm.name),
+                    sql_count(sum.name_rank), sql_count(sum.comm.size ? sum.comm.size : UNKNOWN),
+                    sql_text(sum.comm.members), sql_count(sum.comm.instances), sql_count(count),
+                    sql_count(total(totals, TOTAL_P2P_MSGS)),
+                    sql_count(total(totals, TOTAL_P2P_BYTES)),
+                    sql_count(total(totals, TOTAL_OFFNODE_BYTES)),
+                    sql_count(total(totals, TOTAL_COLL_CALLS)),
+                    sql_count(total(totals, TOTAL_COLL_BYTES)),
+                    sql_count(total(totals, TOTAL_O2A_BYTES)),
+                    sql_count(total(totals, TOTAL_A2O_BYTES)),
+                    sql_count(total(totals, TOTAL_A2A_BYTES)), sql_count(total_rma_bytes(totals)),
+                    sql_seconds(total(totals, TOTAL_TIME_NS)),
+                    sql_seconds(total(totals, TOTAL_ESTIMATED_NS)),
+                    sql_seconds(total(totals, TOTAL_SYNC_NS)), sql_seconds(sum.sync_least),
+                    sql_count(sum.sync_least_rank), sql_seconds(sum.sync_second)),
                 err) != 0)
         return -1;
     return sql_find(load->store, "load/find_comm.sql", SQL_VALUES(part_id, key), id, err);

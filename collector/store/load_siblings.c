@@ -52,8 +52,8 @@ static int settle(struct store *store, const struct side *own, struct side *othe
                   struct error *err)
 {
     struct bundle bundle;
-    int status = store_read_bundle(store, other->bundle_id, SECTION_FACTS | SECTION_PEERS, &bundle,
-                                   err);
+    int status =
+        store_read_bundle(store, other->bundle_id, SECTION_FACTS | SECTION_PEERS, &bundle, err);
 
     other->has_peers = !bundle.step.detail_dropped;
     EACH (rank, bundle.ranks)

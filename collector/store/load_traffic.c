@@ -29,7 +29,8 @@ struct value world_key(const struct bundle *bundle, const struct rank_record *ra
 
 static struct summary summarise(const struct part *part)
 {
-    struct summary summary = { .least_time = { UNKNOWN, UNKNOWN }, .busiest = { UNKNOWN, UNKNOWN } };
+    struct summary summary = { .least_time = { UNKNOWN, UNKNOWN },
+                               .busiest = { UNKNOWN, UNKNOWN } };
 
     for (const struct rank_record *rank = part->ranks; rank < part->ranks + part->count; rank++) {
         struct totals own = { 0 };
@@ -85,19 +86,18 @@ static int add_sums(const struct load *load, const struct part *part, const stru
                            sql_text(summary->caveat)),
                 err) != 0)
         return -1;
-    return sql_run(load->store, "load/add_ranks_to_step.sql",
-                   SQL_VALUES(sql_integer(load->step), sql_count(part->count),
-                              sql_count(summary->finalized), sql_text(first->app), has_rank_0,
-                              sql_seconds(summary->wall_ns),
-                              sql_seconds(total(totals, TOTAL_TIME_NS)),
-                              sql_seconds(total(totals, TOTAL_ESTIMATED_NS)),
-                              sql_count(total(totals, TOTAL_P2P_MSGS)),
-                              sql_count(total(totals, TOTAL_P2P_BYTES)),
-                              sql_count(total(totals, TOTAL_OFFNODE_BYTES)),
-                              sql_count(total(totals, TOTAL_COLL_CALLS)),
-                              sql_count(total(totals, TOTAL_COLL_BYTES)),
-                              sql_count(total_rma_bytes(totals))),
-                   err);
+    return sql_run(
+        load->store, "load/add_ranks_to_step.sql",
+        SQL_VALUES(sql_integer(load->step), sql_count(part->count), sql_count(summary->finalized),
+                   sql_text(first->app), has_rank_0, sql_seconds(summary->wall_ns),
+                   sql_seconds(total(totals, TOTAL_TIME_NS)),
+                   sql_seconds(total(totals, TOTAL_ESTIMATED_NS)),
+                   sql_count(total(totals, TOTAL_P2P_MSGS)),
+                   sql_count(total(totals, TOTAL_P2P_BYTES)),
+                   sql_count(total(totals, TOTAL_OFFNODE_BYTES)),
+                   sql_count(total(totals, TOTAL_COLL_CALLS)),
+                   sql_count(total(totals, TOTAL_COLL_BYTES)), sql_count(total_rma_bytes(totals))),
+        err);
 }
 
 static int add_node(const struct load *load, const struct part *part, const struct summary *summary,
@@ -112,7 +112,8 @@ static int add_node(const struct load *load, const struct part *part, const stru
         load->store, "load/add_part_node.sql",
         SQL_VALUES(sql_integer(part->id), sql_integer(load->bundle_id), sql_count(part->count),
                    sql_text(ranklist_format(arena, ranks, part->count)),
-                   sql_seconds(summary->wall_ns), sql_seconds(total(&summary->totals, TOTAL_TIME_NS)),
+                   sql_seconds(summary->wall_ns),
+                   sql_seconds(total(&summary->totals, TOTAL_TIME_NS)),
                    sql_seconds(summary->least_time.value), sql_count(summary->least_time.rank),
                    sql_count(total(&summary->totals, TOTAL_P2P_BYTES)),
                    sql_count(total(&summary->totals, TOTAL_P2P_RECV_BYTES)),

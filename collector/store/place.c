@@ -80,7 +80,8 @@ int place_step(struct load *load, struct error *err)
     struct store *store = load->store;
     const struct bundle *bundle = load->bundle;
     const struct step_facts *facts = &bundle->step;
-    struct value node = sql_text(facts->node ? facts->node : ""), start = sql_count(facts->start_ns);
+    struct value node = sql_text(facts->node ? facts->node : ""),
+                 start = sql_count(facts->start_ns);
     struct step_place step = { .number = (int32_t)facts->id,
                                .restart_hint = bundle->restart,
                                .start = sql_seconds(facts->start_ns).real };
@@ -153,18 +154,18 @@ static int set_facts(struct store *store, const struct bundle *bundle, int64_t j
 {
     const struct job_facts *facts = &bundle->job;
 
-    return sql_run(
-        store, "load/set_facts.sql",
-        SQL_VALUES(sql_integer(job), sql_integer(facts->final ? 2 : 1), sql_integer(bundle->restart),
-                   sql_text(bundle->user), sql_count(facts->submit), sql_count(facts->start),
-                   sql_count(facts->final ? facts->end : UNKNOWN), sql_text(facts->name),
-                   sql_text(facts->account), sql_text(facts->partition), sql_text(facts->qos),
-                   sql_text(facts->state), sql_count(facts->exit_code),
-                   sql_count(facts->exit_signal), sql_count(facts->nodes),
-                   sql_text(facts->node_list), sql_count(facts->array_job_id),
-                   sql_count(facts->array_task_id), sql_count(facts->het_job_id),
-                   sql_count(facts->het_offset)),
-        err);
+    return sql_run(store, "load/set_facts.sql",
+                   SQL_VALUES(sql_integer(job), sql_integer(facts->final ? 2 : 1),
+                              sql_integer(bundle->restart), sql_text(bundle->user),
+                              sql_count(facts->submit), sql_count(facts->start),
+                              sql_count(facts->final ? facts->end : UNKNOWN), sql_text(facts->name),
+                              sql_text(facts->account), sql_text(facts->partition),
+                              sql_text(facts->qos), sql_text(facts->state),
+                              sql_count(facts->exit_code), sql_count(facts->exit_signal),
+                              sql_count(facts->nodes), sql_text(facts->node_list),
+                              sql_count(facts->array_job_id), sql_count(facts->array_task_id),
+                              sql_count(facts->het_job_id), sql_count(facts->het_offset)),
+                   err);
 }
 
 int place_job(struct store *store, const struct bundle *bundle, struct error *err)

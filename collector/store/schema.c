@@ -28,7 +28,8 @@ int schema_check(struct store *store, int *version, struct error *err)
     if (*version > STORE_VERSION && file.application_id == APPLICATION_ID)
         return fail(err, "%s has format %d, newer than this mpiacct's %d; upgrade mpiacct",
                     store->path, *version, STORE_VERSION);
-    if ((file.objects > 0 || *version != 0) && (file.application_id != APPLICATION_ID || *version < 1))
+    if ((file.objects > 0 || *version != 0) &&
+        (file.application_id != APPLICATION_ID || *version < 1))
         return fail(err, "%s is not an mpiacct database", store->path);
     return 0;
 }
@@ -52,8 +53,9 @@ static int run_migration(struct store *store, int version, struct error *err)
         if (strncmp(file->name, folder, strlen(folder)) == 0 &&
             store_execute(store, file->text, err) != 0)
             return fail_within(err, "%s", file->name);
-    const char *stamp = arena_printf(
-        &store->arena, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, version);
+    const char *stamp =
+        arena_printf(&store->arena, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+                     APPLICATION_ID, version);
     return store_execute(store, stamp, err);
 }
 

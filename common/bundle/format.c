@@ -214,7 +214,8 @@ int bundle_decode(struct bundle *bundle, struct bytes encoded, unsigned sections
         sections |= SECTION_RANKS;
     for (size_t i = 0; i < LENGTH(section_coders); i++) {
         const char *start = (const char *)encoded.data + position;
-        struct bytes frame = { start, ZSTD_findFrameCompressedSize(start, encoded.size - position) };
+        struct bytes frame = { start,
+                               ZSTD_findFrameCompressedSize(start, encoded.size - position) };
         if (ZSTD_isError(frame.size))
             return fail(err, "damaged bundle: it is cut short");
         unsigned long long size = ZSTD_getFrameContentSize(frame.data, frame.size);

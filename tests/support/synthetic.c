@@ -61,8 +61,12 @@ static struct comm_record *add_comm(struct maker *maker, struct rank_record *ran
     struct arena *arena = &maker->bundle->arena;
     struct comm_record *comm = LIST_ADD(arena, &rank->comms);
 
-    *comm = (struct comm_record){ .id = hash_add(0, id), .measured = MEASURED_ALL, .name = name,
-                                  .named = true, .size = size, .instances = 1 };
+    *comm = (struct comm_record){ .id = hash_add(0, id),
+                                  .measured = MEASURED_ALL,
+                                  .name = name,
+                                  .named = true,
+                                  .size = size,
+                                  .instances = 1 };
     comm->members = size > 1 ? arena_printf(arena, "%u-%u", first, first + size - 1)
                              : arena_printf(arena, "%u", first);
     return comm;
@@ -75,8 +79,11 @@ static void add_op(struct maker *maker, struct comm_record *comm, uint64_t calls
     struct op_record *op = LIST_ADD(&maker->bundle->arena, &comm->ops);
     uint64_t size = MAX(each.sent_bytes, each.recv_bytes);
 
-    *op = (struct op_record){ .op = each.op, .calls = calls, .transfers = calls * each.transfers,
-                              .rooted = calls * each.rooted, .sent_bytes = calls * each.sent_bytes,
+    *op = (struct op_record){ .op = each.op,
+                              .calls = calls,
+                              .transfers = calls * each.transfers,
+                              .rooted = calls * each.rooted,
+                              .sent_bytes = calls * each.sent_bytes,
                               .recv_bytes = calls * each.recv_bytes,
                               .logical_bytes = calls * each.logical_bytes,
                               .time_ns = noisy(maker, calls * each.time_ns),
@@ -89,17 +96,19 @@ static void add_op(struct maker *maker, struct comm_record *comm, uint64_t calls
 static void add_halo(struct maker *maker, struct rank_record *rank)
 {
     uint32_t size = rank->world_size;
-    struct comm_record *halo = add_comm(maker, rank, 1, given_or(maker->job->halo_name, "halo"), 0, size);
+    struct comm_record *halo =
+        add_comm(maker, rank, 1, given_or(maker->job->halo_name, "halo"), 0, size);
 
     for (uint32_t distance = 1; distance <= 64 && 2 * distance < size; distance *= 8)
         for (int side = 0; side < 2; side++)
-            *LIST_ADD(&maker->bundle->arena, &halo->peers) = (struct peer_record){
-                (rank->rank + (side ? distance : size - distance)) % size, PEER_P2P,
-                SYNTHETIC_ROUNDS, (uint64_t)SYNTHETIC_ROUNDS * SYNTHETIC_HALO_BYTES
-            };
+            *LIST_ADD(&maker->bundle->arena, &halo->peers) =
+                (struct peer_record){ (rank->rank + (side ? distance : size - distance)) % size,
+                                      PEER_P2P, SYNTHETIC_ROUNDS,
+                                      (uint64_t)SYNTHETIC_ROUNDS * SYNTHETIC_HALO_BYTES };
     uint64_t messages = halo->peers.count * SYNTHETIC_ROUNDS;
     add_op(maker, halo, messages,
-           (struct op_record){ OP_Isend, .transfers = 1, .sent_bytes = SYNTHETIC_HALO_BYTES, .time_ns = 600 });
+           (struct op_record){ OP_Isend, .transfers = 1, .sent_bytes = SYNTHETIC_HALO_BYTES,
+                               .time_ns = 600 });
     add_op(maker, halo, messages,
            (struct op_record){ OP_Irecv, .recv_bytes = SYNTHETIC_HALO_BYTES, .time_ns = 200 });
     add_op(maker, halo, SYNTHETIC_ROUNDS, (struct op_record){ OP_Waitall, .time_ns = 20000000 });
@@ -114,8 +123,8 @@ static void add_collectives(struct maker *maker, struct rank_record *rank)
            (struct op_record){ OP_Allreduce, .transfers = 1, .sent_bytes = 8, .recv_bytes = 8,
                                .logical_bytes = 8 * others, .time_ns = 5000000 });
     add_op(maker, world, 1,
-           (struct op_record){ OP_Bcast, .transfers = 1, .rooted = root, .sent_bytes = root * BCAST_BYTES,
-                               .recv_bytes = !root * BCAST_BYTES,
+           (struct op_record){ OP_Bcast, .transfers = 1, .rooted = root,
+                               .sent_bytes = root * BCAST_BYTES, .recv_bytes = !root * BCAST_BYTES,
                                .logical_bytes = root * BCAST_BYTES * others, .time_ns = 90000 });
     add_op(maker, world, 1, (struct op_record){ OP_Comm_split, .time_ns = 400000 });
 
@@ -123,8 +132,9 @@ static void add_collectives(struct maker *maker, struct rank_record *rank)
     uint32_t size = MIN(SYNTHETIC_ROW_RANKS, rank->world_size - first);
     uint64_t bytes = (uint64_t)ALLTOALL_BYTES * size;
     add_op(maker, add_comm(maker, rank, 2 + first, "row", first, size), SYNTHETIC_ROUNDS,
-           (struct op_record){ OP_Alltoall, .transfers = 1, .sent_bytes = bytes, .recv_bytes = bytes,
-                               .logical_bytes = bytes - ALLTOALL_BYTES, .time_ns = 8000000 });
+           (struct op_record){ OP_Alltoall, .transfers = 1, .sent_bytes = bytes,
+                               .recv_bytes = bytes, .logical_bytes = bytes - ALLTOALL_BYTES,
+                               .time_ns = 8000000 });
 }
 
 /* Spreads the node's totals evenly, so that the timeline adds up to them. */
@@ -153,8 +163,9 @@ void synthetic_node(const struct synthetic *job, uint32_t node_index, struct bun
     uint32_t world_size = job->nodes * job->ranks_per_node;
 
     start_bundle(job, BUNDLE_STEP, bundle);
-    *step = (struct step_facts){ .id = job->step_id, .nodes = job->nodes, .tasks = world_size,
-                                 .parts = MONITOR_DEFAULT };
+    *step = (struct step_facts){
+        .id = job->step_id, .nodes = job->nodes, .tasks = world_size, .parts = MONITOR_DEFAULT
+    };
     step->node = arena_printf(&bundle->arena, "n%u", node_index + 1);
     step->name = step->app = given_or(job->app, "stencil");
     step->start_ns = job->start * NS_PER_SECOND + random_below(&maker.random, NS_PER_MS);
@@ -164,8 +175,10 @@ void synthetic_node(const struct synthetic *job, uint32_t node_index, struct bun
         *rank = (struct rank_record){ .world = hash_add(job->job_id, job->step_id),
                                       .world_size = world_size,
                                       .rank = node_index * job->ranks_per_node + i,
-                                      .local_size = job->ranks_per_node, .pid = 4000 + i,
-                                      .last_op = OP_Allreduce, .app = step->app,
+                                      .local_size = job->ranks_per_node,
+                                      .pid = 4000 + i,
+                                      .last_op = OP_Allreduce,
+                                      .app = step->app,
                                       .library = "Open MPI 4.1.4" };
         rank->start_ns = step->start_ns + random_below(&maker.random, NS_PER_MS);
         rank->wall_ns = step->end_ns - rank->start_ns;

@@ -23,8 +23,8 @@ enum {
 struct synthetic {
     uint32_t job_id, step_id, restart, uid;
     uint32_t nodes, ranks_per_node;
-    uint64_t start;                              /* seconds since the epoch */
-    const char *user, *account, *name, *app;     /* NULL for a default */
+    uint64_t start;                          /* seconds since the epoch */
+    const char *user, *account, *name, *app; /* NULL for a default */
     const char *partition, *halo_name;
 };
 
