@@ -1,0 +1,56 @@
+/* What has been read of the output of ucx_perftest and of UCXX's perftest. */
+#pragma once
+
+#include "collector/import/formats.h"
+
+#define TOOL_UCX "ucx_perftest"
+#define TOOL_UCXX "ucxx"
+
+/* What a server's box or a command line says about a test. Each may be UNKNOWN or NULL. */
+struct perftest_setup {
+    struct place place;
+    const char *tool, *test;
+    const char *send_memory, *recv_memory;
+    uint64_t size, threads;
+};
+
+/* The overall figures of a row. With threads there is no percentile. */
+struct perftest_row {
+    const char *name; /* from a batch file, or NULL */
+    uint64_t iterations;
+    double percentile_usec, usec, megabytes_per_second, per_second;
+    bool threaded;         /* the sum of several threads */
+    bool final, of_thread; /* it is labelled "Final:", or "[thread N]" */
+};
+
+struct perftest_table {
+    struct place place;
+    const char *tool;
+    const char *kind; /* TEST_TAG_LATENCY or TEST_TAG_BANDWIDTH by its heading, or NULL */
+    double percentile;
+    struct perftest_setup command, box; /* with no place.file where there was none */
+    const char *problem;
+    LIST(struct perftest_row) rows; /* the last of each test */
+};
+
+struct perftests {
+    LIST(struct perftest_table) tables;
+    LIST(struct perftest_setup) servers; /* boxes that are not yet matched with a table */
+};
+
+#define PERFTEST_NO_SETUP ((struct perftest_setup){ .size = UNKNOWN, .threads = UNKNOWN })
+
+enum perftest_line { PERFTEST_OTHER_TEXT, PERFTEST_ROW, PERFTEST_DAMAGED_ROW };
+
+/* Each parses the current line, which row->name then points into. */
+enum perftest_line perftest_parse_row(struct lines *lines, bool named, struct perftest_row *row);
+enum perftest_line perftest_parse_csv(struct lines *lines, size_t name_columns,
+                                      struct perftest_row *row);
+
+/* Sets the setup if the current line is a perftest's command line, as a shell shows or traces it.
+ */
+bool perftest_parse_command(struct lines *lines, struct perftest_setup *setup);
+
+/* Gives each table from first_table on that has no box the next from first_server on, if as many.
+ */
+bool perftest_match(struct perftests *perftests, size_t first_table, size_t first_server);

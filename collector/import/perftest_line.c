@@ -1,0 +1,165 @@
+/* The rows and command lines in the output of ucx_perftest and of UCXX's perftest. */
+#include <math.h>
+#include <string.h>
+
+#include "collector/import/perftest.h"
+#include "common/quantity.h"
+
+enum { ALL_COLUMNS = 8, THREADED_COLUMNS = 4, MAX_WORDS = ALL_COLUMNS + 1 };
+
+#define BLANKS " \t"
+
+/* With -N, whole numbers have commas between their thousands. */
+static void drop_grouping(char *word)
+{
+    size_t length = strspn(word, "0123456789,");
+
+    if (word[length] || length % 4 == 0)
+        return;
+    for (size_t index = 0; index < length; index++)
+        if ((word[index] == ',') != ((length - index) % 4 == 0))
+            return;
+    for (const char *from = word; (*word = *from); from++)
+        word += *from != ',';
+}
+
+static bool is_figure(const char *word, double *figure)
+{
+    return take_figure(&word, figure) && at_end(word);
+}
+
+/* The rate is a million over the time, or more with threads: far less has lost digits. */
+static bool has_lost_digits(const struct lines *lines, const struct perftest_row *row)
+{
+    return !lines->terminated && row->usec > 0 && (row->per_second + 1) * row->usec < 0.5e6;
+}
+
+static enum perftest_line fill_row(const struct lines *lines, char **words, size_t count,
+                                   struct perftest_row *row)
+{
+    double figures[ALL_COLUMNS];
+    size_t found = 0;
+
+    while (found < count && found < ALL_COLUMNS && is_figure(words[found], &figures[found]))
+        found++;
+    /* A row that was cut after four columns has a fraction where the rate would be. */
+    row->threaded = found == THREADED_COLUMNS && !strchr(words[found - 1], '.');
+    if ((found != ALL_COLUMNS && !row->threaded) ||
+        !parse_count(trim(words[0]), &row->iterations) || row->iterations > COUNT_MAX)
+        return PERFTEST_DAMAGED_ROW;
+    row->percentile_usec = row->threaded ? NAN : figures[1];
+    row->usec = figures[row->threaded ? 1 : 3];
+    row->megabytes_per_second = figures[row->threaded ? 2 : 5];
+    row->per_second = figures[found - 1];
+    return has_lost_digits(lines, row) ? PERFTEST_DAMAGED_ROW : PERFTEST_ROW;
+}
+
+static bool take_thread(const char **cursor)
+{
+    uint64_t thread;
+
+    if (!take_words(cursor, "[thread"))
+        return false;
+    if (take_count(cursor, &thread))
+        take_words(cursor, "]");
+    return true;
+}
+
+static size_t count_figures(char **words, size_t count)
+{
+    size_t figures = 0;
+    double figure;
+
+    for (size_t index = 0; index < count; index++)
+        figures += is_figure(words[index], &figure);
+    return figures;
+}
+
+enum perftest_line perftest_parse_row(struct lines *lines, bool named, struct perftest_row *row)
+{
+    const char *cursor = lines->text;
+    char *words[MAX_WORDS], *rest;
+    size_t count = 0;
+
+    *row = (struct perftest_row){ .final = take_words(&cursor, "Final:") };
+    row->of_thread = take_thread(&cursor);
+    bool labelled = row->final || row->of_thread;
+    char *word = strtok_r(lines->text + (cursor - lines->text), BLANKS, &rest);
+    for (; word && count < MAX_WORDS; word = strtok_r(NULL, BLANKS, &rest)) {
+        drop_grouping(word);
+        words[count++] = word;
+    }
+    /* Any other text may stand in a table, but it is not mostly numbers. */
+    size_t figures = count_figures(words, count);
+    if (!labelled && 2 * figures <= count)
+        return PERFTEST_OTHER_TEXT;
+    bool has_name = named && count &&
+                    (!count_figures(words, 1) || figures == ALL_COLUMNS + 1 ||
+                     (figures == THREADED_COLUMNS + 1 && !strchr(words[1], '.')));
+    row->name = has_name ? words[0] : NULL;
+    enum perftest_line line = fill_row(lines, words + has_name, count - has_name, row);
+    /* The numbers of whatever else a job prints are no damage. */
+    if (line == PERFTEST_DAMAGED_ROW && !labelled && lines->terminated &&
+        figures < THREADED_COLUMNS - 1)
+        return PERFTEST_OTHER_TEXT;
+    return line;
+}
+
+enum perftest_line perftest_parse_csv(struct lines *lines, size_t name_columns,
+                                      struct perftest_row *row)
+{
+    char *words[ALL_COLUMNS], *rest = lines->text;
+    size_t count = 0;
+
+    *row = (struct perftest_row){ .name = name_columns ? lines->text : NULL };
+    for (size_t column = 1; column <= name_columns; column++) {
+        if (!(rest = strchr(rest, ',')))
+            return PERFTEST_OTHER_TEXT;
+        *rest++ = column == name_columns ? '\0' : '/';
+    }
+    const char *cursor = rest;
+    row->of_thread = take_thread(&cursor);
+    rest += cursor - rest;
+    while (rest && count < ALL_COLUMNS)
+        words[count++] = strsep(&rest, ",");
+    size_t figures = count_figures(words, count);
+    if (!row->of_thread && (2 * figures <= count || (count == 1 && lines->terminated)))
+        return PERFTEST_OTHER_TEXT;
+    if (rest && rest[strspn(rest, "," BLANKS)])
+        return PERFTEST_DAMAGED_ROW;
+    return fill_row(lines, words, count, row);
+}
+
+static void read_option(char letter, const char *value, struct perftest_setup *setup)
+{
+    uint64_t number = UNKNOWN;
+
+    if (!parse_count(value, &number) || number > COUNT_MAX)
+        number = UNKNOWN;
+    if (letter == 's')
+        setup->size = number;
+    if (letter == 'T')
+        setup->threads = number;
+    if (letter == 't' && strcmp(value, "tag_lat") == 0)
+        setup->test = TEST_TAG_LATENCY;
+    if (letter == 't' && strcmp(value, "tag_bw") == 0)
+        setup->test = TEST_TAG_BANDWIDTH;
+}
+
+bool perftest_parse_command(struct lines *lines, struct perftest_setup *setup)
+{
+    char *program = strstr(lines->text, "ucx_perftest "), *rest;
+
+    if (!program && !(program = strstr(lines->text, "ucxx_perftest ")))
+        return false;
+    *setup = PERFTEST_NO_SETUP;
+    setup->place = lines->place;
+    strtok_r(program, BLANKS, &rest);
+    for (const char *word; (word = strtok_r(NULL, BLANKS, &rest)) && !strchr("|&;#", *word);) {
+        if (word[0] != '-' || !word[1] || !strchr("stT", word[1]))
+            continue;
+        const char *value = word[2] ? word + 2 : strtok_r(NULL, BLANKS, &rest);
+        read_option(word[1], value ? value : "", setup);
+    }
+    return true;
+}
