@@ -33,6 +33,37 @@ int make_directories(const char *path, mode_t mode, struct error *err)
     return make_directory(path, mode) < 0 ? fail_errno(err, "cannot create %s", path) : 0;
 }
 
+static bool has_trusted_owner(const struct stat *status)
+{
+    return status->st_uid == 0 || status->st_uid == geteuid();
+}
+
+int open_own_directory(const char *path, mode_t mode, struct error *err)
+{
+    struct stat link, status;
+
+    if (lstat(path, &link) < 0 && make_directories(path, mode, err) < 0)
+        return -1;
+    int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0)
+        return fail_errno(err, "cannot open %s", path);
+    if (lstat(path, &link) == 0 && has_trusted_owner(&link) && fstat(fd, &status) == 0 &&
+        has_trusted_owner(&status) &&
+        (!(status.st_mode & (S_IWGRP | S_IWOTH)) || (status.st_mode & S_ISVTX)))
+        return fd;
+    close(fd);
+    return fail(err, "other users can change %s; give it to user %u with mode %o", path, geteuid(),
+                mode);
+}
+
+bool is_own(int directory, const char *name)
+{
+    struct stat status;
+
+    return fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           status.st_uid == geteuid();
+}
+
 DIR *list_directory(int directory)
 {
     int fd = openat(directory, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -80,6 +111,27 @@ int remove_tree(int parent, const char *name)
     if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
         return errno == ENOENT ? 0 : -1;
     return remove_below(parent, name, status.st_dev, 0);
+}
+
+bool has_suffix(const char *name, const char *suffix)
+{
+    size_t length = strlen(name), tail = strlen(suffix);
+
+    return length >= tail && strcmp(name + length - tail, suffix) == 0;
+}
+
+void close_other_descriptors(int kept, int also_kept)
+{
+    DIR *listing = opendir("/proc/self/fd");
+
+    if (!listing)
+        return;
+    for (const char *name; (name = next_name(listing));) {
+        int fd = (int)strtol(name, NULL, 10);
+        if (fd > STDERR_FILENO && fd != kept && fd != also_kept && fd != dirfd(listing))
+            close(fd);
+    }
+    closedir(listing);
 }
 
 int write_all(int fd, const void *data, size_t size)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dirent.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
 
@@ -9,6 +10,15 @@
 
 /* As mkdir -p. The last directory gets mode if it is new, and new parents 0755, despite umask. */
 int make_directories(const char *path, mode_t mode, struct error *err);
+
+/*
+ * Makes the directory if it is missing, and returns it open. Refuses one in which another user
+ * could replace this user's files. In a sticky one, others can still add theirs: see is_own.
+ */
+int open_own_directory(const char *path, mode_t mode, struct error *err);
+
+/* Whether a directory's entry exists and belongs to this process's user. */
+bool is_own(int directory, const char *name);
 
 /* Removes an entry of a directory and all below it. Follows no link and crosses no mount. */
 int remove_tree(int parent, const char *name);
@@ -18,6 +28,11 @@ DIR *list_directory(int directory);
 
 /* The next name other than "." and "..", or NULL. */
 const char *next_name(DIR *listing);
+
+bool has_suffix(const char *name, const char *suffix);
+
+/* Closes all but stdin, stdout, stderr and these two, which may be -1. */
+void close_other_descriptors(int kept, int also_kept);
 
 int write_all(int fd, const void *data, size_t size);
 

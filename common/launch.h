@@ -8,6 +8,10 @@
 /* The cap on a rank's memory in bytes, and the time between rcache samples in milliseconds. */
 #define ENV_PROBE_MEMORY "MPIACCT_PROBE_MEMORY"
 #define ENV_RCACHE_INTERVAL "MPIACCT_RCACHE_INTERVAL"
+/* Shell patterns, parted by commas or blanks, of programs that the probe must leave alone. */
+#define ENV_EXCLUDE "MPIACCT_EXCLUDE"
+/* 1 if the launcher's stderr is a terminal, which a task cannot see for itself. */
+#define ENV_TERMINAL "MPIACCT_TERMINAL"
 
 /* Below the installation's prefix. */
 #define PROBE_PATH "lib/mpiacct/libmpiacct.so"

@@ -1,0 +1,31 @@
+/* A step's dump directory, whose owner may have put anything there. */
+#pragma once
+
+#include "common/bundle/bundle.h"
+
+enum { DUMPS_MAX_FILES = 16384, DUMPS_MAX_SET_ASIDE = 16 };
+
+/* Ends the name of a file whose contents were refused. */
+#define DAMAGED_SUFFIX ".damaged"
+
+enum dumps_moment {
+    DUMPS_FINAL, /* the step has ended */
+    DUMPS_LIVE,  /* its ranks are writing: nothing in the directory is changed */
+};
+
+/*
+ * Adds every dump to the bundle, and finishes it. A file that is refused makes the step incomplete
+ * and gives it its reason; the others still load. silence, which may be NULL, is the reason if
+ * there is no dump at all. Reads with the caller's privileges.
+ */
+void dumps_read(struct bundle *bundle, int directory, enum dumps_moment moment,
+                const char *silence);
+
+/* As bundle_encode, but drops the detail of a bundle that is too large with it. */
+int dumps_encode(struct bundle *bundle, struct bytes *encoded, struct error *err);
+
+/*
+ * Moves damaged dumps to the directory shelf, on the same file system, with label before their
+ * names. It is made if needed, and keeps the newest DUMPS_MAX_SET_ASIDE. Returns how many moved.
+ */
+int dumps_set_aside(int directory, const char *shelf, const char *label);

@@ -1,0 +1,25 @@
+/* Making a bundle in a child, for work that may crash, hang or need to give up privileges. */
+#pragma once
+
+#include "common/bundle/bundle.h"
+
+struct isolated_work {
+    /* Runs in the child. Returns 0, or -1 with the cause in err. */
+    int (*fill)(struct bundle *bundle, const void *context, struct error *err);
+    const void *context;
+    int kept_fd; /* the only descriptor that the child inherits, or -1 */
+    int timeout_ms;
+};
+
+enum isolated_result {
+    ISOLATED_DONE,
+    ISOLATED_FAILED,      /* and would again */
+    ISOLATED_INTERRUPTED, /* it was killed, or ran out of time */
+};
+
+/*
+ * On ISOLATED_DONE, the bundle has become the child's, which is well formed but no more true than
+ * the child is trusted. Otherwise it is as it was.
+ */
+enum isolated_result isolated_fill(struct bundle *bundle, const struct isolated_work *work,
+                                   struct error *err);

@@ -1,0 +1,17 @@
+/* What can be told about a command before it runs. Call these with the user's privileges. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+
+enum { EXPLANATION_SIZE = 512 };
+
+/* Finds the file that a shell would run. search_path is a value of PATH, or NULL. */
+bool executable_find(const char *name, const char *search_path, char path[PATH_MAX]);
+
+/*
+ * What to tell the user if this command leaves no dump. It looks at the first arguments too,
+ * since in "mpirun -n 4 ./solver" the program is one of them.
+ */
+void executable_explain_silence(char *const *argv, const char *search_path,
+                                char explanation[EXPLANATION_SIZE]);

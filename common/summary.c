@@ -1,0 +1,27 @@
+#include "common/summary.h"
+
+#include <unistd.h>
+
+#include "common/child.h"
+#include "common/clock.h"
+#include "common/paths.h"
+
+enum { SUMMARY_SECONDS = 4 };
+
+int summary_print(const char *id, const char *option, const char *value, struct error *err)
+{
+    char command[PATH_MAX];
+    const char *argv[] = { command, "show", "--summary", "-j", id, value ? option : NULL,
+                           value,   NULL };
+
+    if (path_installed(command, "bin/mpiacct", err) < 0)
+        return -1;
+    pid_t pid = child_start(
+        &(struct child){ .argv = argv, .output = STDERR_FILENO, .errors = STDERR_FILENO }, err);
+    if (pid < 0)
+        return -1;
+    if (child_wait(pid, clock_ms() + SUMMARY_SECONDS * MS_PER_SECOND) == CHILD_TIMED_OUT)
+        return fail(err, "no summary within %d s; try \"mpiacct show -j %s\" later",
+                    SUMMARY_SECONDS, id);
+    return 0;
+}

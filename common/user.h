@@ -1,0 +1,8 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include "common/arena.h"
+
+/* The user's login name, or NULL if this machine knows none. */
+const char *user_name(struct arena *arena, uid_t uid);
