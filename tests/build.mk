@@ -6,6 +6,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/u
 $(eval $(call archive,support,$(call objects,$(call sources,tests/support))))
 TEST_ARCHIVES = $(BUILD)/lib/support.a $(REPORT) $(COLLECTOR)
 
+$(BUILD)/obj/tests/%.o: WARNINGS += -Wno-unused-parameter -Wno-missing-field-initializers
 $(BUILD)/tests/unit/%: EXTRA_LIBS += -lcmocka $(REPORT_LIBS)
 $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $$(TEST_ARCHIVES)
 	$(link_program)
