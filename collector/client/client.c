@@ -95,9 +95,9 @@ enum load_result client_upload(const struct server *server, struct bytes bundle,
         return LOAD_REFUSED;
     }
     if (ask(server, ROUTE_BUNDLES, bundle, &answer, err) == 0) {
-        if (answer.status == STATUS_OK)
+        if (answer.status == REPLY_OK)
             result = LOAD_STORED;
-        else if (answer.status == STATUS_REFUSED)
+        else if (answer.status == REPLY_REFUSED)
             result = LOAD_REFUSED;
         if (result != LOAD_STORED)
             fail_as_answered(&answer, err);
@@ -120,7 +120,7 @@ static int run_query(const struct server *server, const struct query *query, con
     snprintf(route, sizeof route, ROUTE_QUERIES "%s", query->name);
     if (ask(server, route, body, answer, err) < 0)
         return -1;
-    if (answer->status != STATUS_OK)
+    if (answer->status != REPLY_OK)
         return fail_as_answered(answer, err);
     return result_read(answer_body(answer), query->on_row, query->context, err);
 }

@@ -1,6 +1,6 @@
 /*
  * What mpiacctd and its clients agree on: one HTTP POST per connection, with a seal (seal.h) on
- * the request and on the answer. An answer other than STATUS_OK holds a message as plain text.
+ * the request and on the answer. An answer other than REPLY_OK holds a message as plain text.
  */
 #pragma once
 
@@ -20,15 +20,15 @@ enum {
     MAX_RESULT_BYTES = 32 << 20, /* compressed */
 };
 
-enum status {
-    STATUS_OK = 200,
-    STATUS_BAD_REQUEST = 400,
-    STATUS_UNAUTHENTICATED = 401,
-    STATUS_FORBIDDEN = 403,
-    STATUS_NOT_FOUND = 404,
-    STATUS_TOO_LARGE = 413,
-    STATUS_REFUSED = 422, /* sending the same again will not help */
-    STATUS_TRY_LATER = 503,
+enum reply_status {
+    REPLY_OK = 200,
+    REPLY_BAD_REQUEST = 400,
+    REPLY_UNAUTHENTICATED = 401,
+    REPLY_FORBIDDEN = 403,
+    REPLY_NOT_FOUND = 404,
+    REPLY_TOO_LARGE = 413,
+    REPLY_REFUSED = 422, /* sending the same again will not help */
+    REPLY_TRY_LATER = 503,
 };
 
 struct address {

@@ -1,0 +1,34 @@
+-- Adds the shares of job ?1 to its day and month if ?2 is 1, and takes them out if it is -1.
+INSERT INTO usage
+SELECT span.name, substr(day, 1, span.length), usage_group, ?2,
+       ?2 * jobs, ?2 * steps, ?2 * node_ms, ?2 * measured_ms, ?2 * mpi_node_ms, ?2 * wall_us,
+       ?2 * mpi_us, ?2 * estimated_us, ?2 * p2p_steps, ?2 * p2p_gb, ?2 * p2p_rest, ?2 * placed_gb,
+       ?2 * placed_rest, ?2 * offnode_gb, ?2 * offnode_rest, ?2 * coll_steps, ?2 * coll_gb,
+       ?2 * coll_rest, ?2 * rma_steps, ?2 * rma_gb, ?2 * rma_rest,
+       coalesce(rcache_peak, -1), -1
+FROM usage_share CROSS JOIN span
+WHERE job = ?1
+ON CONFLICT (span, period, usage_group) DO UPDATE SET
+    shares = shares + excluded.shares,
+    jobs = jobs + excluded.jobs,
+    steps = steps + excluded.steps,
+    node_ms = node_ms + excluded.node_ms,
+    measured_ms = measured_ms + excluded.measured_ms,
+    mpi_node_ms = mpi_node_ms + excluded.mpi_node_ms,
+    wall_us = wall_us + excluded.wall_us,
+    mpi_us = mpi_us + excluded.mpi_us,
+    estimated_us = estimated_us + excluded.estimated_us,
+    p2p_steps = p2p_steps + excluded.p2p_steps,
+    p2p_gb = p2p_gb + excluded.p2p_gb,
+    p2p_rest = p2p_rest + excluded.p2p_rest,
+    placed_gb = placed_gb + excluded.placed_gb,
+    placed_rest = placed_rest + excluded.placed_rest,
+    offnode_gb = offnode_gb + excluded.offnode_gb,
+    offnode_rest = offnode_rest + excluded.offnode_rest,
+    coll_steps = coll_steps + excluded.coll_steps,
+    coll_gb = coll_gb + excluded.coll_gb,
+    coll_rest = coll_rest + excluded.coll_rest,
+    rma_steps = rma_steps + excluded.rma_steps,
+    rma_gb = rma_gb + excluded.rma_gb,
+    rma_rest = rma_rest + excluded.rma_rest,
+    rcache_peak = max(rcache_peak, excluded.rcache_peak)

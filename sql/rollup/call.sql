@@ -1,0 +1,10 @@
+-- A figure that one source does not know leaves the others' sum as it is.
+INSERT INTO usage_call
+SELECT name, substr(?1, 1, length), ?2, ?3, ?4, ?5, ?6 / 1000000000, ?6 % 1000000000, ?7, ?8
+FROM span WHERE true
+ON CONFLICT (span, period, uid, cluster, op) DO UPDATE SET
+    calls = coalesce(calls + excluded.calls, calls, excluded.calls),
+    sent_gb = coalesce(sent_gb + excluded.sent_gb, sent_gb, excluded.sent_gb),
+    sent_rest = coalesce(sent_rest + excluded.sent_rest, sent_rest, excluded.sent_rest),
+    time_us = coalesce(time_us + excluded.time_us, time_us, excluded.time_us),
+    estimated = estimated OR excluded.estimated

@@ -1,0 +1,1 @@
+DELETE FROM usage_share WHERE job = ?1
