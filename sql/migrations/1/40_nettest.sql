@@ -4,6 +4,7 @@
 CREATE TABLE nettest_run (
     id INTEGER PRIMARY KEY,
     step INTEGER NOT NULL REFERENCES step ON DELETE CASCADE,
+    number INTEGER NOT NULL,               -- from 1, within the step
     tool TEXT NOT NULL,                    -- mpiacct-nettest, gpcnet, ucx_perftest or ucxx
     tool_version TEXT,
     mode TEXT NOT NULL,                    -- isolated, load or pair
@@ -19,10 +20,11 @@ CREATE TABLE nettest_run (
     ucx_version TEXT,
     settings TEXT,                         -- what else two runs must share to compare
     problem TEXT,                          -- why it ended early
+    verdict TEXT,                          -- sentences, one to a line
     typical_latency REAL,                  -- the medians of nettest_node's figures
     typical_bandwidth REAL
 );
-CREATE INDEX nettest_run_by_step ON nettest_run (step);
+CREATE INDEX nettest_run_by_step ON nettest_run (step, number);
 
 CREATE TABLE nettest_result (
     id INTEGER PRIMARY KEY,
@@ -54,6 +56,14 @@ CREATE TABLE nettest_result (
     impact_p99 REAL,
     impact_p99_low REAL,
     impact_p99_high REAL,
+    effect_avg TEXT,                       -- each impact in a word
+    effect_p99 TEXT,
+    -- Results of one series compare. A baseline is the median of the last few before this one.
+    series INTEGER NOT NULL,
+    baseline_runs INTEGER NOT NULL,
+    baseline_avg REAL,
+    baseline_loaded_avg REAL,
+    regression REAL,                       -- how many times worse than a baseline, if clearly so
     -- The rest is for tests between two processes.
     message_usec REAL,
     message_bandwidth REAL,
@@ -66,6 +76,7 @@ CREATE TABLE nettest_result (
     rcache_evictions INTEGER
 );
 CREATE INDEX nettest_result_by_run ON nettest_result (run);
+CREATE INDEX nettest_result_by_series ON nettest_result (series);
 
 -- A congestor's own throughput: alone where result is NULL, else while that test ran.
 CREATE TABLE nettest_congestor (

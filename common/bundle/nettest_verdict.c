@@ -1,0 +1,147 @@
+#include "common/bundle/nettest_verdict.h"
+
+#include <math.h>
+
+enum { MOST_NODES_NAMED = 8, LEAST_NODES_TO_JUDGE = 3 };
+
+/* Ordered by how much each says against the network. */
+enum effect { UNKNOWN_EFFECT, NONE, FASTER, SLIGHT, UNCLEAR, MODERATE, HIGH, SEVERE };
+
+static const double MODERATE_FROM = 1.25, HIGH_FROM = 2, SEVERE_FROM = 5;
+/* Without an interval, as in an import, a factor that prints as 1.0 counts as 1. */
+static const double ROUNDING = 0.05;
+
+static enum effect effect_of(const struct nettest_impact *impact)
+{
+    double low = isnan(impact->low) ? impact->factor - ROUNDING : impact->low;
+    double high = isnan(impact->high) ? impact->factor + ROUNDING : impact->high;
+
+    if (isnan(impact->factor))
+        return UNKNOWN_EFFECT;
+    if (high < 1)
+        return FASTER;
+    if (low <= 1)
+        return high < MODERATE_FROM ? NONE : UNCLEAR;
+    if (impact->factor < HIGH_FROM)
+        return impact->factor < MODERATE_FROM ? SLIGHT : MODERATE;
+    return impact->factor < SEVERE_FROM ? HIGH : SEVERE;
+}
+
+const char *nettest_effect(const struct nettest_impact *impact)
+{
+    static const char *const words[] = { NULL,      "none",     "faster", "slight",
+                                         "unclear", "moderate", "high",   "severe" };
+
+    return words[effect_of(impact)];
+}
+
+static const char *add_line(struct arena *arena, const char *text, const char *line)
+{
+    if (!text || !line)
+        return text ? text : line;
+    return arena_printf(arena, "%s\n%s", text, line);
+}
+
+struct worst {
+    enum effect effect;
+    const struct nettest_result *result;
+    const struct nettest_impact *impact;
+};
+
+static struct worst find_worst(const struct nettest_run *run, bool in_tail)
+{
+    struct worst worst = { UNKNOWN_EFFECT, NULL, NULL };
+
+    EACH (result, run->results) {
+        const struct nettest_impact *impact = in_tail ? &result->impact_p99 : &result->impact_avg;
+        enum effect effect = effect_of(impact);
+        if (effect > worst.effect ||
+            (effect == worst.effect && worst.impact && impact->factor > worst.impact->factor))
+            worst = (struct worst){ effect, result, impact };
+    }
+    return worst;
+}
+
+static const char *describe(struct arena *arena, const struct worst *worst, const char *figure)
+{
+    const struct nettest_impact *impact = worst->impact;
+    const char *interval =
+        isnan(impact->low) ? "no confidence interval"
+                           : arena_printf(arena, "%.2f to %.2f", impact->low, impact->high);
+
+    return arena_printf(arena, "the %s of %.64s is %.2f times worse under load (%s)", figure,
+                        worst->result->test, impact->factor, interval);
+}
+
+static const char *judge_means(struct arena *arena, const struct worst *mean)
+{
+    if (mean->effect == UNKNOWN_EFFECT)
+        return NULL;
+    if (mean->effect <= FASTER)
+        return "Congestion did not slow the tests: no impact on a mean can be told to be above 1.";
+
+    const char *evidence = describe(arena, mean, "mean");
+    if (mean->effect == UNCLEAR)
+        return arena_printf(arena,
+                            "The impact of congestion cannot be told from 1: %s. A longer "
+                            "--time narrows the interval.",
+                            evidence);
+    return arena_printf(arena, "The impact of congestion is %s: %s.", nettest_effect(mean->impact),
+                        evidence);
+}
+
+static const char *judge_load(struct arena *arena, const struct nettest_run *run)
+{
+    struct worst mean = find_worst(run, false), tail = find_worst(run, true);
+    const char *text = judge_means(arena, &mean);
+
+    if (tail.effect < MODERATE || tail.effect <= mean.effect)
+        return text;
+    return add_line(arena, text,
+                    arena_printf(arena, "In the slow tail the impact is %s: %s.",
+                                 nettest_effect(tail.impact),
+                                 describe(arena, &tail, "99th percentile")));
+}
+
+static const char *describe_node(struct arena *arena, const struct nettest_run *run,
+                                 const struct nettest_node *node)
+{
+    const char *latency = arena_printf(arena, "%.1f usec against a typical %.1f", node->latency,
+                                       run->typical_latency);
+    const char *bandwidth = arena_printf(arena, "%.1f MiB/s against a typical %.1f",
+                                         node->bandwidth, run->typical_bandwidth);
+
+    return arena_printf(arena, "Node %.255s is slow with every partner: %s%s%s.", node->name,
+                        node->slow_latency ? latency : "",
+                        node->slow_latency && node->slow_bandwidth ? ", and " : "",
+                        node->slow_bandwidth ? bandwidth : "");
+}
+
+static const char *judge_nodes(struct arena *arena, const struct nettest_run *run)
+{
+    const char *text = NULL;
+    size_t slow = 0, surveyed = 0;
+
+    EACH (node, run->nodes) {
+        surveyed += !isnan(node->latency);
+        if ((node->slow_latency || node->slow_bandwidth) && ++slow <= MOST_NODES_NAMED)
+            text = add_line(arena, text, describe_node(arena, run, node));
+    }
+    if (slow > MOST_NODES_NAMED)
+        return arena_printf(arena, "%s\n%zu more are slow; \"mpiacct nettest --by node\" lists them.",
+                            text, slow - MOST_NODES_NAMED);
+    if (slow > 0 || surveyed == 0)
+        return text;
+    if (surveyed < LEAST_NODES_TO_JUDGE)
+        return "It takes three nodes to tell which one is slow.";
+    return arena_printf(arena, "None of the %zu nodes stands out as slow.", surveyed);
+}
+
+const char *nettest_verdict(struct arena *arena, const struct nettest_run *run)
+{
+    const char *text = add_line(arena, judge_load(arena, run), judge_nodes(arena, run));
+
+    if (!run->problem)
+        return text;
+    return add_line(arena, text, arena_printf(arena, "The run is incomplete: %s.", run->problem));
+}
