@@ -50,9 +50,15 @@ int call_query(struct call *call, const char *name, row_handler *on_row, void *c
 /* The same for a small result, which is appended to rows and lives in the call's arena. */
 int call_fetch(struct call *call, const char *name, struct rows *rows);
 
+/* Sets call->source to where the selected jobs are; with --live, to a snapshot of them. */
+int call_find_source(struct call *call);
+
+/* Says in call->err that the selection is empty, and what to try. Returns STATUS_NO_DATA. */
+int call_no_jobs(struct call *call);
+
 /*
  * For a report on particular jobs: those of the filters, or else the caller's last. Sets
- * call->overview, or returns STATUS_NO_DATA if there is no such job. Takes --live's snapshot.
+ * call->overview, or returns STATUS_NO_DATA if there is no such job.
  */
 int call_find_jobs(struct call *call);
 

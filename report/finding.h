@@ -1,7 +1,8 @@
 /*
  * A diagnosis of the selected jobs, for "show" and the page. report/findings/NAME.c defines
  * "int find_NAME(struct call *, struct findings *)", which is all that registers it. It runs after
- * call_find_jobs, also for jobs without MPI data, reads rows and never bundles, and returns a status.
+ * call_find_jobs, also for jobs without MPI data, reads rows and never bundles, and returns a
+ * status.
  */
 #pragma once
 

@@ -15,6 +15,7 @@ struct overview {
     struct rows jobs;
     size_t worlds;
     double ranks, expected_ranks, nodes;
+    double ranks_elsewhere; /* of the same worlds, in steps that are not selected */
     double wall_time, mpi_time, estimated_time; /* seconds, summed over ranks */
     double p2p_msgs, p2p_bytes, offnode_bytes, coll_calls, coll_bytes, rma_bytes;
     bool partial;

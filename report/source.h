@@ -23,6 +23,12 @@ int source_locate(struct call *call);
  */
 int source_open_for_writing(struct call *call);
 
+/*
+ * Locates the source afresh. "last" and ids such as L7 can mean a job in the site's database or in
+ * the user's own: this takes the one in which the caller's job was recorded later.
+ */
+int source_follow_selection(struct call *call);
+
 /* Locates and opens the source as needed. */
 int source_query(struct call *call, const struct query *query);
 

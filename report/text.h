@@ -24,3 +24,9 @@ void text_wrap(FILE *out, const char *lead, const char *text);
 
 /* The terminal's width, or SCREEN_WIDTH if stdout is none. */
 size_t text_screen_width(void);
+
+/* The bytes of the control character that text starts with, or 0 if it starts with none. */
+size_t text_control_length(const char *text);
+
+/* Splits a copy of text at commas and trims the items. Empty ones are left out; NULL ends them. */
+char **text_split(struct arena *arena, const char *text);

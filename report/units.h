@@ -17,3 +17,6 @@ struct figure format_moment(double epoch);    /* local time, by SLURM_TIME_FORMA
 
 /* In one of the units K, M, G, T and P. */
 struct figure format_bytes_in(double bytes, char unit);
+
+/* For scripts: decimal, to the nanosecond or to the 15 digits that a double holds. */
+struct figure format_exact(double value);

@@ -29,6 +29,7 @@ enum column_flag {
     COLUMN_SEVERAL = 1 << 2, /* a default one where the selection holds several MPI worlds */
     COLUMN_SUMS = 1 << 3,    /* added up in the line for the rest */
     COLUMN_SHRINKS = 1 << 4, /* text that may be cut, ending in "+", so that the default fits */
+    COLUMN_SPARE = 1 << 5,   /* a default one, left out (last first) where the screen lacks room */
 };
 
 struct column {
@@ -65,3 +66,9 @@ struct table;
 int table_open(struct call *call, const struct view *view, struct table **table);
 row_handler table_add; /* its context is the table */
 int table_close(struct table *table);
+
+/* Adds the rows of the view's query to an open table, and closes it. */
+int table_fill(struct call *call, struct table *table);
+
+/* The rows that a closed table has printed. */
+size_t table_row_count(const struct table *table);

@@ -1,0 +1,162 @@
+#include "report/table/table.h"
+
+#include <string.h>
+
+#include "report/table/exact.h"
+#include "report/table/order.h"
+#include "report/table/people.h"
+
+#define ABSENT SIZE_MAX
+
+/* Where a row has a column's value, and the mark of its being an estimate. */
+struct place {
+    size_t value, estimated;
+};
+
+struct table {
+    struct layout layout;
+    struct ordering ordering;
+    struct people_table people;
+    const char *const *names; /* of the rows that places is for */
+    size_t name_count;
+    struct place *places;
+    struct cell *cells;
+    size_t printed;
+};
+
+bool table_is_for_people(const struct call *call)
+{
+    return layout_format(call) == FORMAT_PEOPLE;
+}
+
+bool table_is_default(const struct call *call)
+{
+    static const char *const options[] = {
+        "format", "brief", "long", "noheader", "units", "noconvert", "sort", "top",
+    };
+
+    for (size_t i = 0; i < LENGTH(options); i++)
+        if (call_option(call, options[i]))
+            return false;
+    return table_is_for_people(call);
+}
+
+int table_open(struct call *call, const struct view *view, struct table **opened)
+{
+    struct table *table = arena_alloc(&call->arena, 1, sizeof *table);
+    int status = layout_choose(call, view, &table->layout);
+
+    table->ordering = (struct ordering){ .layout = &table->layout, .arena = &call->arena };
+    table->people.layout = &table->layout;
+    table->places = arena_alloc(&call->arena, table->layout.column_count, sizeof *table->places);
+    table->cells = arena_alloc(&call->arena, table->layout.column_count, sizeof *table->cells);
+    *opened = table;
+    return status;
+}
+
+static size_t place_of(const struct row *row, const char *name)
+{
+    for (size_t i = 0; name && i < row->count; i++)
+        if (strcmp(row->names[i], name) == 0)
+            return i;
+    return ABSENT;
+}
+
+static void fill_cells(struct table *table, const struct row *row)
+{
+    bool known = row->names == table->names && row->count == table->name_count;
+
+    for (size_t i = 0; i < table->layout.column_count; i++) {
+        const struct column *column = &table->layout.view->columns[i];
+        struct place *place = &table->places[i];
+        if (!known)
+            *place =
+                (struct place){ place_of(row, column->name), place_of(row, column->estimated) };
+        table->cells[i] = (struct cell){
+            place->value == ABSENT ? (struct value){ VALUE_NULL } : row->values[place->value],
+            place->estimated != ABSENT && value_number(&row->values[place->estimated]) > 0,
+        };
+    }
+    table->names = row->names;
+    table->name_count = row->count;
+}
+
+/* The heading waits for the first row, so that a query that fails prints nothing. */
+static void print_row(struct table *table, const struct cell *cells)
+{
+    bool first = table->printed++ == 0;
+
+    if (table->layout.format == FORMAT_PEOPLE) {
+        people_row(&table->people, cells);
+        return;
+    }
+    if (first)
+        exact_begin(&table->layout);
+    exact_row(&table->layout, cells, first);
+}
+
+int table_add(void *context, const struct row *row)
+{
+    struct table *table = context;
+
+    fill_cells(table, row);
+    if (table->layout.top || table->layout.order.count)
+        ordering_add(&table->ordering, table->cells);
+    else
+        print_row(table, table->cells);
+    return ferror_unlocked(stdout);
+}
+
+static void end_for_people(struct table *table)
+{
+    const struct layout *layout = &table->layout;
+    const struct ordering *ordering = &table->ordering;
+
+    if (ordering->rest_count)
+        people_rest(&table->people, ordering->rest, ordering->rest_count);
+    people_end(&table->people, false);
+    if (ordering->rest_count && layout->top_is_ours && layout->order.count)
+        notice("these are the top %zu of %zu rows by %s; --top=all shows all", layout->top,
+               ordering->arrivals, layout->view->columns[layout->order.items[0].column].name);
+}
+
+int table_close(struct table *table)
+{
+    ordering_finish(&table->ordering);
+    EACH (row, table->ordering.rows)
+        print_row(table, row->cells);
+    ordering_free(&table->ordering);
+
+    if (table->layout.format == FORMAT_PEOPLE) {
+        end_for_people(table);
+        return 0;
+    }
+    if (!table->printed)
+        exact_begin(&table->layout);
+    exact_end(&table->layout);
+    return 0;
+}
+
+int table_fill(struct call *call, struct table *table)
+{
+    int status = call_query(call, table->layout.view->query, table_add, table);
+
+    if (!status)
+        return table_close(table);
+    ordering_free(&table->ordering);
+    people_end(&table->people, true);
+    return status;
+}
+
+size_t table_row_count(const struct table *table)
+{
+    return table->printed;
+}
+
+int table_print(struct call *call, const struct view *view)
+{
+    struct table *table;
+    int status = table_open(call, view, &table);
+
+    return status ? status : table_fill(call, table);
+}

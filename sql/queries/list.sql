@@ -1,0 +1,114 @@
+-- A row for each job, which sums its selected steps, and for each of those unless :allocations.
+-- As in sacct, a job that was named only by its steps then has no row of its own.
+WITH entry AS (
+    SELECT selected_job.id AS job, NULL AS step, step.id AS summed
+    FROM selected_job LEFT JOIN step ON step.job = selected_job.id AND +step.id IN selected_step
+    WHERE :allocations OR selected_job.id IN (SELECT job FROM candidate WHERE step_id IS NULL)
+    UNION ALL
+    SELECT step.job, step.id, step.id
+    FROM selected_step CROSS JOIN step ON step.id = selected_step.id
+    WHERE NOT coalesce(:allocations, 0)
+), summed AS (
+    SELECT entry.job, entry.step,
+           count(step.id) AS steps,
+           nullif(sum(ranks), 0) AS ranks,
+           sum(ranks - ranks_finalized) AS unfinished,
+           max(incomplete) AS incomplete,
+           max(detail_dropped) AS detail_dropped,
+           sum(CASE WHEN ranks > 0 THEN max(nodes - nodes_loaded, 0) END) AS silent_nodes,
+           max(nodes) AS nodes,
+           -- Of several steps the largest MPI program speaks for the job, and a script last.
+           substr(max(printf('%020d%d', ranks, step_id >= 0) || app), 22) AS app,
+           substr(max(printf('%d%d', incomplete, step_id >= 0) || reason), 3) AS reason,
+           max(CASE WHEN ranks > 0 THEN reason END) AS remark,
+           exact_sum(CASE WHEN ranks > 0 THEN wall_time ELSE 0 END) AS wall_time,
+           exact_sum(CASE WHEN ranks > 0 THEN mpi_time ELSE 0 END) AS mpi_time,
+           exact_sum(CASE WHEN ranks > 0 THEN estimated_time ELSE 0 END) AS estimated_time,
+           exact_sum(CASE WHEN ranks > 0 THEN p2p_msgs ELSE 0 END) AS p2p_msgs,
+           exact_sum(CASE WHEN ranks > 0 THEN p2p_bytes ELSE 0 END) AS p2p_bytes,
+           exact_sum(CASE WHEN ranks > 0 THEN offnode_bytes ELSE 0 END) AS offnode_bytes,
+           exact_sum(CASE WHEN ranks > 0 THEN coll_calls ELSE 0 END) AS coll_calls,
+           exact_sum(CASE WHEN ranks > 0 THEN coll_bytes ELSE 0 END) AS coll_bytes,
+           exact_sum(CASE WHEN ranks > 0 THEN rma_bytes ELSE 0 END) AS rma_bytes
+    FROM entry LEFT JOIN step ON step.id = entry.summed
+    GROUP BY entry.job, entry.step
+), joined AS (
+    SELECT DISTINCT entry.job, entry.step, part.world
+    FROM entry CROSS JOIN part ON part.step = entry.summed
+), worlds AS (
+    SELECT job, step, count(*) AS worlds, sum(max(size - ranks, 0)) AS missing,
+           group_concat(DISTINCT library) AS library, max(caveat) AS caveat
+    FROM joined CROSS JOIN world ON world.id = joined.world
+    GROUP BY job, step
+), judged AS (
+    SELECT summed.*, worlds, missing, library, caveat,
+           CASE WHEN ranks IS NULL THEN 'none'
+                WHEN incomplete OR missing > 0 OR unfinished > 0
+                  OR (silent_nodes > 0 AND (SELECT origin FROM job WHERE id = summed.job) = 'slurm')
+                THEN 'partial' ELSE 'complete' END AS data
+    FROM summed LEFT JOIN worlds ON worlds.job = summed.job AND worlds.step IS summed.step
+)
+SELECT coalesce((SELECT label FROM step_label WHERE id = step.id),
+                (SELECT label FROM job_label WHERE id = job.id)) AS JobID,
+       CASE origin WHEN 'slurm' THEN '' ELSE 'L' END || job_id
+           || coalesce((SELECT substr(label, instr(label, '.')) FROM step_label WHERE id = step.id), '')
+           AS JobIDRaw,
+       CASE WHEN step.id IS NULL THEN job.name ELSE coalesce(step.name, step.app) END AS JobName,
+       CASE WHEN step.id IS NULL THEN coalesce(user, CAST(uid AS TEXT)) END AS User,
+       CASE WHEN step.id IS NULL THEN uid END AS UID,
+       account AS Account,
+       CASE WHEN step.id IS NULL THEN partition END AS "Partition",
+       CASE WHEN step.id IS NULL THEN qos END AS QOS,
+       nullif(cluster, '') AS Cluster,
+       CASE WHEN step.id IS NULL THEN state
+            WHEN step.exit_signal > 0 THEN 'CANCELLED'
+            WHEN step.exit_code > 0 THEN 'FAILED'
+            WHEN step.exit_code = 0 THEN 'COMPLETED'
+            WHEN step.end_time IS NULL AND facts = 1 THEN 'RUNNING' END AS State,
+       CASE WHEN step.id IS NULL THEN job.exit_code || ':' || coalesce(job.exit_signal, 0)
+            ELSE coalesce(step.exit_code, 0 * step.exit_signal) || ':' || coalesce(step.exit_signal, 0)
+            END AS ExitCode,
+       CASE WHEN step.id IS NULL THEN submit_time END AS Submit,
+       coalesce(step.start_time, job.start_time) AS Start,
+       CASE WHEN step.id IS NULL THEN job.end_time ELSE step.end_time END AS "End",
+       CASE WHEN step.id IS NULL THEN coalesce(job.end_time, CASE facts WHEN 1 THEN
+                 max(CAST(strftime('%s', 'now') AS INTEGER), job.start_time) END) - job.start_time
+            ELSE round(coalesce(step.end_time, CASE facts WHEN 1 THEN
+                 max(0 + strftime('%s', 'now'), step.start_time) END) - step.start_time, 3)
+            END AS Elapsed,
+       CASE WHEN step.id IS NULL THEN coalesce(job.nodes, judged.nodes) ELSE step.nodes END AS NNodes,
+       CASE WHEN step.id IS NULL THEN node_list END AS NodeList,
+       step.tasks AS NTasks,
+       restart AS Restarts,
+       judged.app AS App,
+       library AS Library,
+       judged.ranks AS Ranks,
+       judged.ranks + missing AS ExpectedRanks,
+       judged.ranks || '/' || (judged.ranks + missing) AS Coverage,
+       data AS Data,
+       CASE WHEN data = 'complete' THEN coalesce(caveat, remark)
+            WHEN data = 'none' OR judged.incomplete THEN coalesce(judged.reason,
+                 CASE WHEN steps = 0 THEN 'no step has been recorded'
+                      WHEN data = 'none' THEN 'no MPI rank was recorded'
+                      ELSE 'some ranks'' records were lost' END)
+            WHEN missing > 0 THEN printf('%d of %d ranks left no record', missing,
+                                         judged.ranks + missing) || coalesce(': ' || judged.reason, '')
+            WHEN unfinished > 0 THEN printf('%d of %d ranks did not reach the end of MPI_Finalize',
+                                            unfinished, judged.ranks)
+            ELSE printf('%d node(s) have not reported', silent_nodes) END AS Reason,
+       CASE WHEN data <> 'none' THEN judged.wall_time END AS RankTime,
+       CASE WHEN data <> 'none' THEN judged.mpi_time END AS MPITime,
+       CASE WHEN data <> 'none' THEN judged.estimated_time END AS SampledTime,
+       round(100.0 * judged.mpi_time / judged.wall_time, 4) AS MPIPct,
+       CASE WHEN data <> 'none' THEN judged.p2p_msgs END AS P2PMsgs,
+       CASE WHEN data <> 'none' THEN judged.p2p_bytes END AS P2PBytes,
+       CASE WHEN data <> 'none' THEN judged.offnode_bytes END AS OffNodeBytes,
+       CASE WHEN data <> 'none' THEN judged.coll_calls END AS CollCalls,
+       CASE WHEN data <> 'none' THEN judged.coll_bytes END AS CollBytes,
+       CASE WHEN data <> 'none' THEN judged.rma_bytes END AS RMABytes,
+       judged.estimated_time > 0.01 * judged.mpi_time AS estimated,
+       judged.detail_dropped,
+       job.id AS job
+FROM judged CROSS JOIN job ON job.id = judged.job LEFT JOIN step ON step.id = judged.step
+ORDER BY coalesce(submit_time, job.start_time), coalesce(array_job_id, het_job_id, job_id),
+         array_task_id, het_offset, job.id, step.id IS NOT NULL, step.step_id, step.start_time
