@@ -1,12 +1,12 @@
 # make lint [ONLY='probe/ tests/unit/x.c'] checks everything, or the paths that start so.
-.PHONY: lint format lint-format lint-tidy lint-shell lint-warnings
+.PHONY: run-lint format lint-format lint-tidy lint-shell lint-folders lint-warnings
 
-CODE_FOLDERS := $(wildcard common collector nettest plugin probe report tests mk packaging docs .ci)
+CODE_FOLDERS := $(wildcard common collector include nettest plugin probe report tests mk packaging docs .ci)
 code = $(filter $(addsuffix %,$(or $(ONLY),$(CODE_FOLDERS))),$(sort $(shell find $(CODE_FOLDERS) -type f $1)))
 C_FILES = $(call code,-name '*.[ch]')
 SHELL_FILES = $(call code,\( -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -name run \))
 
-lint: lint-format lint-shell lint-warnings lint-tidy
+run-lint: lint-format lint-shell lint-folders lint-warnings lint-tidy
 
 format:
 	$(Q)clang-format -i $(C_FILES) </dev/null
@@ -16,6 +16,9 @@ lint-format:
 
 lint-shell:
 	$(Q)$(if $(SHELL_FILES),shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES))
+
+lint-folders:
+	$(Q)mk/check-folders.sh
 
 lint-warnings:
 	$(Q)$(MAKE) --no-print-directory BUILD=$(BUILD)/strict WERROR=1 all

@@ -25,8 +25,11 @@ mpi_libs.openmpi = $(OPENMPI_LIBS)
 mpi_cflags.mpich = $(MPICH_CFLAGS)
 mpi_libs.mpich = $(MPICH_LIBS)
 
-SLURM_CFLAGS := $(call package_cflags,slurm)
-SLURM_LIBS := $(or $(call package_libs,slurm),-lslurm)
+# A plugin loads only into the Slurm that it was built for, so take the one whose srun is on PATH.
+SLURM_PREFIX := $(patsubst %/bin/srun,%,$(realpath $(shell command -v srun)))
+own_slurm = $(filter-out /usr,$(SLURM_PREFIX))
+SLURM_CFLAGS := $(foreach prefix,$(own_slurm),-isystem $(prefix)/include)
+SLURM_LIBS := $(foreach dir,$(wildcard $(addsuffix /lib*,$(own_slurm))),-L$(dir) -Wl,-rpath,$(dir)) -lslurm
 
 PACKAGES := sqlite3 jansson libzstd inih smartcols munge libevent libevent_pthreads libcrypto
 PACKAGE_CFLAGS := $(call package_cflags,$(PACKAGES)) $(SLURM_CFLAGS)

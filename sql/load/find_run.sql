@@ -10,5 +10,6 @@ FROM (
 )
 WHERE (distance = 0 AND facts = 2) OR (restart = ?5 AND (distance <= ?7 OR facts = 0))
    OR (distance = 0 AND facts = 1 AND restart > ?5)
-ORDER BY distance = 0 AND facts = 2 DESC, distance, restart = ?5 DESC, facts DESC, start_time DESC
+ORDER BY distance = 0 AND facts = 2 DESC, facts > 0 DESC, distance, restart = ?5 DESC, facts DESC,
+         start_time DESC
 LIMIT 1

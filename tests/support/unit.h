@@ -12,4 +12,5 @@
 /* The product has a function of this name. */
 #undef fail
 
-#define assert_text_contains(text, part) assert_string_equal(strstr(text, part) ? (part) : (text), part)
+#define assert_text_contains(text, part)                                                           \
+    assert_string_equal(strstr(text, part) ? (part) : (text), part)
