@@ -5,6 +5,7 @@ void rcache_cache_init(struct rcache_cache *cache, enum rcache_state state)
     *cache = (struct rcache_cache){
         .state = state,
         .instances = UNKNOWN,
+        .start_ms = UNKNOWN,
         .lifetime_ms = UNKNOWN,
         .failures = UNKNOWN,
         .register_ns = UNKNOWN,
@@ -84,6 +85,7 @@ static void code_cache(struct codec *codec, struct rcache_cache *cache)
     codec_text(codec, &cache->name);
     codec_below(codec, &cache->state, RCACHE_STATES);
     codec_count(codec, &cache->instances);
+    codec_count(codec, &cache->start_ms);
     codec_count(codec, &cache->lifetime_ms);
     for (int figure = 0; figure < RCACHE_FIGURES; figure++)
         codec_count(codec, &cache->end.figures[figure]);

@@ -22,7 +22,8 @@ CREATE TABLE step_rcache (
     misses INTEGER,
     evictions INTEGER,
     invalidations INTEGER,
-    hits_approximate INTEGER NOT NULL
+    hits_approximate INTEGER NOT NULL,
+    interval_ms INTEGER NOT NULL           -- the longest between points of a series; 0 without any
 );
 
 -- The worst case of each kind of trouble in a step, so that findings need open no bundle.
