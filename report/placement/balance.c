@@ -17,7 +17,8 @@ static int64_t move(struct sides *sides, uint32_t rank)
 {
     sides->side[rank] = !sides->side[rank];
     sides->moved[rank] = true;
-    EACH_LINK (link, sides->graph, rank) {
+    EACH_LINK(link, sides->graph, rank)
+    {
         bool together = sides->side[link->peer] == sides->side[rank];
         sides->gain[link->peer] += (together ? -2 : 2) * (int64_t)link->bytes;
     }
@@ -66,8 +67,8 @@ void balance_exactly(const struct graph *graph, uint32_t left, uint32_t *side)
     uint32_t on_left = 0;
     for (uint32_t rank = 0; rank < graph->ranks; rank++) {
         on_left += side[rank] == 0;
-        EACH_LINK (link, graph, rank)
-            sides.gain[rank] += (side[link->peer] == side[rank] ? -1 : 1) * (int64_t)link->bytes;
+        EACH_LINK(link, graph, rank)
+        sides.gain[rank] += (side[link->peer] == side[rank] ? -1 : 1) * (int64_t)link->bytes;
     }
     for (; on_left > left; on_left--)
         move(&sides, best_to_move(&sides, 0));

@@ -59,8 +59,8 @@ uint64_t graph_offnode_bytes(const struct graph *graph, const uint32_t *node_of)
 {
     uint64_t bytes = 0;
     for (uint32_t rank = 0; rank < graph->ranks; rank++)
-        EACH_LINK (link, graph, rank)
-            if (link->peer > rank && node_of[link->peer] != node_of[rank])
-                bytes += link->bytes;
+        EACH_LINK(link, graph, rank)
+    if (link->peer > rank && node_of[link->peer] != node_of[rank])
+        bytes += link->bytes;
     return bytes;
 }

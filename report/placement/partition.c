@@ -47,9 +47,9 @@ static void take_side(struct arena *arena, const struct group *whole, const uint
     for (uint32_t rank = 0; rank < from->ranks; rank++) {
         if (side[rank] != wanted)
             continue;
-        EACH_LINK (link, from, rank)
-            if (side[link->peer] == wanted)
-                to->links[links++] = (struct link){ number[link->peer], link->bytes };
+        EACH_LINK(link, from, rank)
+        if (side[link->peer] == wanted)
+            to->links[links++] = (struct link){ number[link->peer], link->bytes };
         to->first[number[rank] + 1] = links;
         half->world_rank[number[rank]] = whole->world_rank[rank];
     }
