@@ -1,10 +1,22 @@
 #include "report/charts/terminal.h"
 
 #include <langinfo.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+
+/* The process's own locale is always UTF-8, and says nothing of the terminal. */
+static bool user_locale_is_utf8(void)
+{
+    locale_t locale = newlocale(LC_CTYPE_MASK, "", NULL);
+    if (!locale)
+        return false;
+    bool is_utf8 = strcmp(nl_langinfo_l(CODESET, locale), "UTF-8") == 0;
+    freelocale(locale);
+    return is_utf8;
+}
 
 bool terminal_takes_charts(void)
 {
@@ -12,7 +24,7 @@ bool terminal_takes_charts(void)
     const char *term = getenv("TERM");
     if ((no_color && *no_color) || (term && strcmp(term, "dumb") == 0))
         return false;
-    return isatty(STDOUT_FILENO) && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    return isatty(STDOUT_FILENO) && user_locale_is_utf8();
 }
 
 struct terminal_size terminal_size(void)

@@ -1,0 +1,76 @@
+#include "report/charts/sparklines.h"
+#include "report/charts/terminal.h"
+#include "report/command.h"
+
+enum { FEWEST_POINTS = 2 };
+
+static const struct column columns[] = {
+    { "Time", COLUMN_SECONDS, COLUMN_DEFAULT, "from the first interval's start to this one's" },
+    { "Start", COLUMN_MOMENT, 0, "when the interval began" },
+    { "Interval", COLUMN_SECONDS, 0, "its length" },
+    { "P2PBytes", COLUMN_BYTES, COLUMN_DEFAULT | COLUMN_SUMS, "bytes sent point to point" },
+    { "CollBytes", COLUMN_BYTES, COLUMN_DEFAULT | COLUMN_SUMS, "bytes handed to collectives" },
+    { "RMABytes", COLUMN_BYTES, COLUMN_DEFAULT | COLUMN_SUMS, "bytes of one-sided accesses" },
+    { "MPITime", COLUMN_SECONDS, COLUMN_DEFAULT | COLUMN_SUMS, "time in MPI, summed over ranks",
+      "estimated" },
+    { "RankTime", COLUMN_SECONDS, COLUMN_SUMS, "time for which ranks ran, summed over them" },
+    { "MPIPct", COLUMN_PERCENT, COLUMN_DEFAULT, "MPITime as a share of RankTime", "estimated" },
+    { 0 },
+};
+
+static const struct view view = { "timeline", "timeline", columns, NULL };
+
+static int print_points(struct call *call, const struct rows *points)
+{
+    struct table *table;
+    int status = table_open(call, &view, &table);
+
+    if (status)
+        return status;
+    EACH (point, *points)
+        table_add(table, point);
+    return table_close(table);
+}
+
+static int run(struct call *call)
+{
+    bool drawn = table_is_default(call) && terminal_takes_charts();
+    int64_t most = drawn ? sparklines_room() : TIMELINE_MAX_POINTS;
+    struct rows points = { 0 };
+    int status = call_option_number(call, "points", FEWEST_POINTS, TIMELINE_MAX_POINTS, &most);
+
+    json_object_set_new(call->parameters, "points", json_integer(most));
+    if (status || (status = call_need_detail(call)) ||
+        (status = call_fetch(call, view.query, &points)))
+        return status;
+    if (!points.count)
+        return call_fail(call, STATUS_NO_DATA,
+                         "%s has no timeline: only mpiacct's own probe records one",
+                         call->overview.label);
+    if (!drawn)
+        return print_points(call, &points);
+    sparklines_show(call, &points);
+    return 0;
+}
+
+const struct command command_timeline = {
+    .name = "timeline",
+    .summary = "traffic and time in MPI over the course of a job",
+    .description = "Sums all ranks in equal intervals. A terminal gets sparklines, each scaled to "
+                   "its own peak. With an output option, in a pipe, under NO_COLOR or without "
+                   "UTF-8 there is a table instead.",
+    .takes = TAKES_REPORT | TAKES_LIVE,
+    .options =
+        (const struct command_option[]){
+            { "points", 0, "N", "at most this many intervals, from 2 to 256" },
+            { 0 },
+        },
+    .examples =
+        (const struct example[]){
+            { "mpiacct timeline -j 4711", "see the phases of a job" },
+            { "mpiacct timeline -j 4711 --csv", "get the figures for a plot" },
+            { 0 },
+        },
+    .views = (const struct view *const[]){ &view, NULL },
+    .run = run,
+};

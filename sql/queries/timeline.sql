@@ -1,0 +1,41 @@
+-- The nodes' timelines, merged at the shortest interval that all of them allow and that gives at
+-- most :points rows. An interval in which no rank lived has no row.
+WITH RECURSIVE
+doubling(shift) AS (SELECT 0 UNION ALL SELECT shift + 1 FROM doubling WHERE shift < 40),
+point AS (
+    SELECT shift, slot << shift AS tick, max(interval) / (1 << shift) AS tick_seconds,
+           exact_sum(t.p2p_bytes) AS p2p_bytes, exact_sum(t.coll_bytes) AS coll_bytes,
+           exact_sum(t.rma_bytes) AS rma_bytes, exact_sum(t.mpi_time) AS mpi_time,
+           exact_sum(t.rank_time) AS rank_time,
+           max(step.estimated_time > 0.01 * step.mpi_time) AS estimated
+    FROM selected_step
+    CROSS JOIN step ON step.id = selected_step.id
+    CROSS JOIN bundle ON bundle.step = step.id
+    CROSS JOIN bundle_timeline(bundle.id) AS t
+    GROUP BY shift, slot
+),
+spanned AS (
+    SELECT *, max(shift) OVER () AS finest, min(tick) OVER () AS first_tick,
+           max(tick) OVER () AS last_tick
+    FROM point
+),
+merged AS (
+    SELECT *, (SELECT min(doubling.shift) FROM doubling
+               WHERE doubling.shift >= finest
+                 AND (last_tick >> doubling.shift) - (first_tick >> doubling.shift) < :points) AS common
+    FROM spanned
+)
+SELECT (tick >> common) - (first_tick >> common) AS position,
+       ((tick >> common) - (first_tick >> common) << common) * tick_seconds AS Time,
+       (tick >> common << common) * tick_seconds AS Start,
+       (1 << common) * tick_seconds AS Interval,
+       exact_sum(p2p_bytes) AS P2PBytes,
+       exact_sum(coll_bytes) AS CollBytes,
+       exact_sum(rma_bytes) AS RMABytes,
+       exact_sum(mpi_time) AS MPITime,
+       exact_sum(rank_time) AS RankTime,
+       100.0 * exact_sum(mpi_time) / exact_sum(rank_time) AS MPIPct,
+       max(estimated) AS estimated
+FROM merged
+GROUP BY position
+ORDER BY position
