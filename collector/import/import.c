@@ -2,12 +2,12 @@
 
 #include <string.h>
 
+#include "common/clock.h"
 #include "common/hash.h"
 #include "common/launch.h"
 
 enum { MAX_NOTICES = 20 };
 
-#define NS_PER_SECOND UINT64_C(1000000000)
 #define KNOWN_FORMATS "Open MPI's monitoring, GPCNeT, ucx_perftest or UCXX's perftest"
 
 static int read_prof(struct import *import, struct lines *lines, struct error *err)
@@ -27,7 +27,7 @@ static const struct format {
 
 void import_init(struct import *import, const struct import_hints *hints, uint64_t now_ns)
 {
-    *import = (struct import){ .hints = *hints };
+    *import = (struct import){ .hints = *hints, .prof.swap = hints->swap };
     bundle_init(&import->job, BUNDLE_JOB, ORIGIN_IMPORT);
     bundle_init(&import->step, BUNDLE_STEP, ORIGIN_IMPORT);
     import->step.step.start_ns = hints->start_ns == UNKNOWN ? now_ns : hints->start_ns;
@@ -146,6 +146,8 @@ static void describe_step(struct import *import)
         step->tasks = import->prof.world_size;
         step->parts = MONITOR_P2P | MONITOR_COLL | MONITOR_RMA;
         step->parts |= import->prof.mixed ? 0 : MONITOR_OMPI;
+        if (import->step.ranks.count < step->tasks)
+            import_notice(import, "the totals cover only the ranks whose lines were given");
         if (import->step.ranks.items[0].caveat)
             import_notice(import, import->step.ranks.items[0].caveat);
         return;

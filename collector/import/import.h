@@ -10,13 +10,18 @@ struct import_hints {
     uint64_t start_ns;
     uint64_t ranks, nodes;
     uint64_t level;   /* of Open MPI's monitoring */
+    bool swap;        /* its I lines are the program's, and its E lines the library's */
     const char *test; /* of a perftest's table, as are the next two */
     uint64_t size, threads;
     bool partial; /* keep the whole rows of a network test that was cut short */
 };
 
 #define IMPORT_NO_HINTS                                                                            \
-    ((struct import_hints){ UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, NULL, UNKNOWN, UNKNOWN, false })
+    ((struct import_hints){ UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, .size = UNKNOWN,                   \
+                            .threads = UNKNOWN })
+
+/* Our name for a test that is given as we or ucx_perftest's -t spell it, or NULL. */
+const char *perftest_test_named(struct arena *arena, const char *name);
 
 struct import_source {
     const char *name;

@@ -11,7 +11,8 @@ struct perftest_setup {
     struct place place;
     const char *tool, *test;
     const char *send_memory, *recv_memory;
-    uint64_t size, threads;
+    bool transport_layer; /* UCT, below UCP */
+    uint64_t size, threads, iterations;
 };
 
 /* The overall figures of a row. With threads there is no percentile. */
@@ -38,7 +39,8 @@ struct perftests {
     LIST(struct perftest_setup) servers; /* boxes that are not yet matched with a table */
 };
 
-#define PERFTEST_NO_SETUP ((struct perftest_setup){ .size = UNKNOWN, .threads = UNKNOWN })
+#define PERFTEST_NO_SETUP                                                                          \
+    ((struct perftest_setup){ .size = UNKNOWN, .threads = UNKNOWN, .iterations = UNKNOWN })
 
 enum perftest_line { PERFTEST_OTHER_TEXT, PERFTEST_ROW, PERFTEST_DAMAGED_ROW };
 
@@ -49,8 +51,14 @@ enum perftest_line perftest_parse_csv(struct lines *lines, size_t name_columns,
 
 /* Sets the setup if the current line is a perftest's command line, as a shell shows or traces it.
  */
-bool perftest_parse_command(struct lines *lines, struct perftest_setup *setup);
+bool perftest_parse_command(struct arena *arena, struct lines *lines, struct perftest_setup *setup);
 
 /* Gives each table from first_table on that has no box the next from first_server on, if as many.
  */
 bool perftest_match(struct perftests *perftests, size_t first_table, size_t first_server);
+
+/* Our name for the test in a server's box: TEST_TAG_LATENCY, or such as "ucx-put-bandwidth". */
+const char *perftest_test_described(struct arena *arena, const char *description);
+
+/* The same where a line of a batch file is named after its test, as UCX's own are; else NULL. */
+const char *perftest_test_in_batch(struct arena *arena, const char *name);

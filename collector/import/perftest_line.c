@@ -5,7 +5,7 @@
 #include "collector/import/perftest.h"
 #include "common/quantity.h"
 
-enum { ALL_COLUMNS = 8, THREADED_COLUMNS = 4, MAX_WORDS = ALL_COLUMNS + 1 };
+enum { ALL_COLUMNS = 8, THREADED_COLUMNS = 4, MAX_WORDS = ALL_COLUMNS + 1, MAX_MEMORY_BYTES = 32 };
 
 #define BLANKS " \t"
 
@@ -130,7 +130,15 @@ enum perftest_line perftest_parse_csv(struct lines *lines, size_t name_columns,
     return fill_row(lines, words, count, row);
 }
 
-static void read_option(char letter, const char *value, struct perftest_setup *setup)
+/* "cuda", or "host,cuda" for the sender and the receiver. */
+static void read_memory(char *types, struct perftest_setup *setup)
+{
+    setup->send_memory = strsep(&types, ",");
+    setup->recv_memory = types ? types : setup->send_memory;
+}
+
+static void read_option(struct arena *arena, char letter, const char *value,
+                        struct perftest_setup *setup)
 {
     uint64_t number = UNKNOWN;
 
@@ -138,15 +146,17 @@ static void read_option(char letter, const char *value, struct perftest_setup *s
         number = UNKNOWN;
     if (letter == 's')
         setup->size = number;
+    if (letter == 'n')
+        setup->iterations = number;
     if (letter == 'T')
         setup->threads = number;
-    if (letter == 't' && strcmp(value, "tag_lat") == 0)
-        setup->test = TEST_TAG_LATENCY;
-    if (letter == 't' && strcmp(value, "tag_bw") == 0)
-        setup->test = TEST_TAG_BANDWIDTH;
+    if (letter == 't')
+        setup->test = perftest_test_named(arena, value);
+    if (letter == 'm')
+        read_memory(arena_text(arena, value, MAX_MEMORY_BYTES), setup);
 }
 
-bool perftest_parse_command(struct lines *lines, struct perftest_setup *setup)
+bool perftest_parse_command(struct arena *arena, struct lines *lines, struct perftest_setup *setup)
 {
     char *program = strstr(lines->text, "ucx_perftest "), *rest;
 
@@ -156,10 +166,10 @@ bool perftest_parse_command(struct lines *lines, struct perftest_setup *setup)
     setup->place = lines->place;
     strtok_r(program, BLANKS, &rest);
     for (const char *word; (word = strtok_r(NULL, BLANKS, &rest)) && !strchr("|&;#", *word);) {
-        if (word[0] != '-' || !word[1] || !strchr("stT", word[1]))
+        if (word[0] != '-' || !word[1] || !strchr("mnstT", word[1]))
             continue;
         const char *value = word[2] ? word + 2 : strtok_r(NULL, BLANKS, &rest);
-        read_option(word[1], value ? value : "", setup);
+        read_option(arena, word[1], value ? value : "", setup);
     }
     return true;
 }

@@ -58,18 +58,32 @@ static bool is_plain_rule(const char *text)
     return is_rule(text) && !strchr(text + 1, '+')[1];
 }
 
+static const char *find_missing(const struct reader *reader)
+{
+    const struct perftest_table *table = reader->table;
+
+    if (!table->rows.count || reader->batch_starts)
+        return "a test has no row";
+    const struct perftest_row *last = &table->rows.items[table->rows.count - 1];
+    if (reader->ends_with_final && !last->final)
+        return "a test has no Final row";
+    /* Nothing marks the last row of UCXX's table or of a CSV file, but others may say which it is.
+     */
+    if (last->of_thread ||
+        (strcmp(table->tool, TOOL_UCXX) == 0 && table->command.iterations != UNKNOWN &&
+         last->iterations < table->command.iterations))
+        return "a test ends with a row of its progress";
+    return NULL;
+}
+
 static int check_last_row(struct reader *reader)
 {
-    struct perftest_table *table = reader->table;
-    size_t count = table->rows.count;
+    const char *missing = find_missing(reader);
 
-    if (count && !reader->batch_starts &&
-        (!reader->ends_with_final || table->rows.items[count - 1].final))
+    if (!missing)
         return 0;
-    return import_cut_short(reader->import, reader->last,
-                            reader->ends_with_final ? "a test has no Final row"
-                                                    : "a test has no row",
-                            &table->problem, reader->err);
+    return import_cut_short(reader->import, reader->last, missing, &reader->table->problem,
+                            reader->err);
 }
 
 static int end_table(struct reader *reader)
@@ -147,22 +161,6 @@ static int read_csv_headings(struct reader *reader)
     return 0;
 }
 
-/* Tests other than the two that we run get names such as "ucx-put-bandwidth". */
-static const char *name_test(struct arena *arena, const char *description)
-{
-    if (equals_words(description, "tag match latency"))
-        return TEST_TAG_LATENCY;
-    if (equals_words(description, "tag match bandwidth"))
-        return TEST_TAG_BANDWIDTH;
-    size_t length = strcspn(description, "/");
-    char *name = trim(arena_printf(
-        arena, "ucx-%s",
-        arena_text(arena, description, length < MAX_NAME_BYTES ? length : MAX_NAME_BYTES)));
-    for (char *blank = name; (blank = strchr(blank, ' '));)
-        *blank = '-';
-    return name;
-}
-
 static int read_box_line(struct reader *reader)
 {
     struct perftest_setup *box = &reader->box;
@@ -173,10 +171,11 @@ static int read_box_line(struct reader *reader)
                    ? fail_at(reader->err, reader->lines->place, "the line is cut off or damaged")
                    : 0;
     const char *value = cells.text[0];
+    box->transport_layer |= equals_words(value, "API: transport layer");
     if (take_words(&value, "API: "))
         box->tool = TOOL_UCX;
     else if (take_words(&value, "Test: "))
-        box->test = name_test(reader->arena, value);
+        box->test = perftest_test_described(reader->arena, value);
     else if (take_words(&value, "Send memory: "))
         box->send_memory = arena_text(reader->arena, value, MAX_NAME_BYTES);
     else if (take_words(&value, "Recv memory: "))
@@ -287,7 +286,7 @@ static int read_line(struct reader *reader)
         return read_box_line(reader);
     if (strcasestr(text, "overall_lat"))
         return read_csv_headings(reader);
-    if (perftest_parse_command(reader->lines, &reader->command) || !reader->table)
+    if (perftest_parse_command(reader->arena, reader->lines, &reader->command) || !reader->table)
         return 0;
     if (*text == '+' && strstr(text, "--+--"))
         return read_batch_name(reader);

@@ -144,12 +144,25 @@ static const char *add_setting(struct arena *arena, const char *settings, const 
     return settings ? arena_printf(arena, "%s, %s", settings, setting) : setting;
 }
 
-static const char *describe_memory(struct arena *arena, const struct perftest_setup *box)
+static const char *describe_setup(struct arena *arena, const struct perftest_setup *setup)
 {
-    if (!box->send_memory || !box->recv_memory ||
-        (equals_words(box->send_memory, "host") && equals_words(box->recv_memory, "host")))
-        return NULL;
-    return arena_printf(arena, "%s to %s", box->send_memory, box->recv_memory);
+    const char *settings = setup->transport_layer ? "transport layer" : NULL;
+
+    if (!setup->send_memory || !setup->recv_memory ||
+        (equals_words(setup->send_memory, "host") && equals_words(setup->recv_memory, "host")))
+        return settings;
+    return add_setting(arena, settings,
+                       arena_printf(arena, "%s to %s", setup->send_memory, setup->recv_memory));
+}
+
+/* A batch's name, without a last part that only stands for the size: a sweep is one run. */
+static const char *describe_batch(struct arena *arena, const char *name, uint64_t size)
+{
+    const char *slash = strrchr(name, '/');
+
+    if (size == UNKNOWN || perftest_test_in_batch(arena, slash ? slash + 1 : name))
+        return name;
+    return slash ? arena_text(arena, name, (size_t)(slash - name)) : NULL;
 }
 
 static bool can_join(const struct nettest_run *run, const struct nettest_run *wanted,
@@ -211,32 +224,34 @@ static int add_row(struct import *import, const struct perftest_table *table,
     uint64_t size = choose_size(import, table, row);
     struct nettest_run wanted = {
         .tool = table->tool,
-        .settings = describe_memory(arena, &table->box),
+        .settings = describe_setup(arena, has_box(table) ? &table->box : &table->command),
         .problem = table->problem,
         .threads = first_known(table->command.threads, import->hints.threads),
     };
 
     if (row->threaded && wanted.threads == UNKNOWN)
         wanted.settings = add_setting(arena, wanted.settings, "several threads");
-    if (row->name && size == UNKNOWN)
-        wanted.settings = add_setting(arena, wanted.settings, row->name);
-    struct nettest_result *result = add_result(import, &wanted, choose_test(import, table), size);
+    const char *batch = row->name ? describe_batch(arena, row->name, size) : NULL;
+    if (batch)
+        wanted.settings = add_setting(arena, wanted.settings, batch);
+    /* A batch file may set each line's test, which neither box nor headings then show. */
+    const char *test = row->name ? perftest_test_in_batch(arena, row->name) : NULL;
+    struct nettest_result *result =
+        add_result(import, &wanted, test ? test : choose_test(import, table), size);
     set_figures(result, table, row);
-    return check_fit(import, table, row, result, err);
+    return test ? 0 : check_fit(import, table, row, result, err);
 }
 
 static void add_lone_server(struct import *import, const struct perftest_setup *box)
 {
     struct nettest_run wanted = {
         .tool = box->tool,
-        .settings = describe_memory(&import->step.arena, box),
+        .settings = describe_setup(&import->step.arena, box),
         .threads = import->hints.threads,
     };
 
     add_result(import, &wanted, box->test ? box->test : TEST_UNKNOWN, box->size)->skipped =
         "only the server's output was imported";
-    import_notice(import,
-                  "a server prints no figures; import its client's output in the same call");
 }
 
 int perftest_finish(struct import *import, struct error *err)
@@ -245,16 +260,13 @@ int perftest_finish(struct import *import, struct error *err)
 
     if (!perftests)
         return 0;
-    bool all_matched = !perftests->servers.count || perftest_match(perftests, 0, 0);
-    EACH (table, perftests->tables) {
-        if (!all_matched && !has_box(table))
-            return fail_at(err, perftests->servers.items[0].place,
-                           "servers and clients differ in number, so which belong together is "
-                           "unclear; give each client's server, in the same order");
+    if (perftests->servers.count && !perftest_match(perftests, 0, 0))
+        import_notice(import, "a server prints no figures, and is matched with its client only if "
+                              "one call names as many of each, in the same order");
+    EACH (table, perftests->tables)
         EACH (row, table->rows)
             if (add_row(import, table, row, err))
                 return -1;
-    }
     EACH (box, perftests->servers)
         add_lone_server(import, box);
     return 0;

@@ -38,7 +38,7 @@ struct prof_comm {
 struct prof_rank {
     uint32_t rank;
     struct place place; /* of its first line */
-    bool has_headings;  /* as since Open MPI 3.1 */
+    bool has_headings;  /* old releases wrote none */
     LIST(struct prof_peer) peers;
     LIST(struct prof_comm) comms;
     /* The sums of the histograms on its E lines, and on its I lines. */
@@ -47,6 +47,7 @@ struct prof_rank {
 
 /* Starts out zeroed. */
 struct prof {
+    bool swap; /* read I lines as E lines and the reverse; set it before prof_read */
     struct arena arena;
     LIST(struct prof_rank *) ranks;
     void *rank_index;
@@ -56,6 +57,7 @@ struct prof {
     uint32_t world_size;
     bool world_size_guessed; /* from the highest rank that is mentioned */
     bool mixed;              /* the program's and the library's messages are not told apart */
+    bool may_be_swapped;     /* I lines precede E lines, as when I meant the program's */
 };
 
 void prof_free(struct prof *prof);

@@ -172,10 +172,10 @@ static int compare_listings(const void *left_listing, const void *right_listing)
     const struct listing *left = left_listing, *right = right_listing;
 
     if (left->comm->key != right->comm->key)
-        return left->comm->key < right->comm->key ? -1 : 1;
+        return COMPARE(left->comm->key, right->comm->key);
     if (left->comm->inter != right->comm->inter)
         return left->comm->inter - right->comm->inter;
-    return (left->rank_index > right->rank_index) - (left->rank_index < right->rank_index);
+    return COMPARE(left->rank_index, right->rank_index);
 }
 
 static void add_classes(struct prof_class sum[PROF_CLASSES], const struct prof_comm *comm)
@@ -290,6 +290,9 @@ static const char *describe_gaps(const struct conversion *conversion)
     const char *gaps[] = {
         prof->mixed ? "point-to-point figures include the library's own messages, as at level 1"
                     : NULL,
+        prof->may_be_swapped ? "E lines are taken for the program's messages, but old releases "
+                               "wrote those on I lines, in this order; if so, import with --swap"
+                             : NULL,
         prof->world_size_guessed ? "the world is taken to end at the highest rank mentioned" : NULL,
         lacks_comms(prof) ? "some collectives were on communicators that the files do not list"
                           : NULL,

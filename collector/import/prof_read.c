@@ -116,6 +116,8 @@ static int read_peer(struct reader *reader, enum prof_tag tag)
         return fail_limit(reader, PROF_MAX_PEER_LINES, "E, I, S, R and C lines");
     if (prof_line_parse(reader->lines, tag, &line, reader->err) || select_rank(reader, line.rank))
         return -1;
+    if (reader->prof->swap && tag <= PROF_INTERNAL)
+        tag = tag == PROF_INTERNAL ? PROF_EXTERNAL : PROF_INTERNAL;
     *LIST_ADD(&reader->prof->arena, &reader->rank->peers) = (struct prof_peer){
         .tag = tag,
         .rank = line.peer,

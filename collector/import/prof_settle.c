@@ -8,16 +8,15 @@ static int compare_peers(const void *left_peer, const void *right_peer)
 {
     const struct prof_peer *left = left_peer, *right = right_peer;
 
-    if (left->tag != right->tag)
-        return left->tag < right->tag ? -1 : 1;
-    return (left->rank > right->rank) - (left->rank < right->rank);
+    return left->tag != right->tag ? COMPARE(left->tag, right->tag)
+                                   : COMPARE(left->rank, right->rank);
 }
 
 static int compare_rank_pointers(const void *left_rank, const void *right_rank)
 {
     const struct prof_rank *const *left = left_rank, *const *right = right_rank;
 
-    return ((*left)->rank > (*right)->rank) - ((*left)->rank < (*right)->rank);
+    return COMPARE((*left)->rank, (*right)->rank);
 }
 
 const struct prof_peer *prof_find_peer(const struct prof_rank *rank, enum prof_tag tag,
@@ -196,7 +195,7 @@ static int check_level_2(const struct prof *prof, const struct prof_rank *witnes
     return 0;
 }
 
-/* Open MPI 3.0, the one release without headings, puts all that it counts on I lines. */
+/* Before it had headings, Open MPI put the messages that it did not tell apart on I lines. */
 static void retag_as_external(struct prof *prof)
 {
     EACH (rank, prof->ranks) {
@@ -204,6 +203,20 @@ static void retag_as_external(struct prof *prof)
             if (peer->tag == PROF_INTERNAL)
                 peer->tag = PROF_EXTERNAL;
     }
+}
+
+/* Before it had headings, Open MPI wrote the program's messages first, and tagged them I. */
+static bool has_internal_first(const struct prof_rank *rank)
+{
+    size_t last_internal = 0, first_external = SIZE_MAX;
+
+    EACH (peer, rank->peers) {
+        if (peer->tag == PROF_INTERNAL && peer->line > last_internal)
+            last_internal = peer->line;
+        if (peer->tag == PROF_EXTERNAL && peer->line < first_external)
+            first_external = peer->line;
+    }
+    return last_internal && first_external != SIZE_MAX && last_internal < first_external;
 }
 
 static int settle_level(struct prof *prof, unsigned level, struct error *err)
@@ -232,7 +245,7 @@ int prof_settle(struct prof *prof, unsigned level, uint32_t world_size, struct e
 {
     if (!prof->ranks.count)
         return 0;
-    qsort(prof->ranks.items, prof->ranks.count, sizeof *prof->ranks.items, compare_rank_pointers);
+    LIST_SORT(&prof->ranks, compare_rank_pointers);
     const struct prof_rank *first = prof->ranks.items[0];
     EACH (rank, prof->ranks) {
         if ((*rank)->has_headings != first->has_headings)
@@ -241,6 +254,7 @@ int prof_settle(struct prof *prof, unsigned level, uint32_t world_size, struct e
                            first->place.file, first->place.line);
         if (sort_peers(*rank, err))
             return -1;
+        prof->may_be_swapped |= !prof->swap && !first->has_headings && has_internal_first(*rank);
     }
     prof->world_size = world_size;
     if (settle_world_size(prof, err) || check_whole(prof, err))

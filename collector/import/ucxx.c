@@ -104,7 +104,7 @@ int ucxx_read(struct import *import, struct lines *lines, struct error *err)
         struct measurement measurement;
         bool is_total = take_words(&cursor, TOTAL_LABEL);
         if (!is_total && !take_words(&cursor, ITERATION_LABEL)) {
-            perftest_parse_command(lines, &iterations.command);
+            perftest_parse_command(&import->step.arena, lines, &iterations.command);
             continue;
         }
         iterations.last = lines->place;
