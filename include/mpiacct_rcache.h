@@ -24,6 +24,7 @@ int mpiacct_probe_rcache(struct mpiacct_rcache *out, size_t size)
 /*
  * Sets *out to the figures of the calling process's caches. Returns 0, or -1 if the process is not
  * monitored or has had no cache that can be read. Takes no lock; any thread may call it.
+ * On an untested release of UCX, regions and bytes are those of the last sample.
  */
 static __inline__ int mpiacct_rcache(struct mpiacct_rcache *out)
 {

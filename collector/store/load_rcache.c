@@ -35,7 +35,8 @@ static void add_cache(struct summary *summary, const struct rcache_cache *cache)
         summary->events[event] = count_add(summary->events[event], cache->end.figures[event]);
     summary->hits_approximate |= cache->hits_approximate;
     if (cache->series.points.count > 0)
-        raise_peak(&summary->interval_ms, (uint64_t)cache->series.interval_ms << cache->series.shift);
+        raise_peak(&summary->interval_ms,
+                   (uint64_t)cache->series.interval_ms << cache->series.shift);
 }
 
 static int load_summary(const struct load *load, struct error *err)

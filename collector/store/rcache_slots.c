@@ -39,8 +39,10 @@ static void add_cache(struct arena *arena, struct rcache_slots *slots, uint64_t 
             uint64_t from_ms = slot ? slot->end_ms : start_ms;
 
             slot = LIST_ADD(arena, slots);
-            *slot = (struct rcache_slot){ rank, cache->name, index, from_ms, .processes = 1,
-                                          .hits_approximate = cache->hits_approximate };
+            *slot =
+                (struct rcache_slot){ rank,           cache->name,
+                                      index,          from_ms,
+                                      .processes = 1, .hits_approximate = cache->hits_approximate };
         }
         /* The last point is the cache's end, even if the sampler had fallen behind. */
         slot->end_ms = i + 1 == series->points.count ? end_ms : clamp(due_ms, start_ms, end_ms);

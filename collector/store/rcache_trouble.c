@@ -92,7 +92,8 @@ static void judge_cache(struct trouble *found, const struct rcache_cache *cache,
                    INVALIDATION_PERCENT);
     if (!is_set(cache->limits[RCACHE_BYTES]) && !is_set(cache->limits[RCACHE_REGIONS])) {
         judge_growth(&found[TROUBLE_BYTES_GROW], cache, RCACHE_BYTES, MIN_GROWN_BYTES);
-        judge_growth(&found[TROUBLE_REGIONS_GROW], cache, RCACHE_REGIONS, MIN_GROWN_REGIONS);
+        if (found[TROUBLE_BYTES_GROW].amount == 0)
+            judge_growth(&found[TROUBLE_REGIONS_GROW], cache, RCACHE_REGIONS, MIN_GROWN_REGIONS);
     }
     if (cache->failures != UNKNOWN)
         note(&found[TROUBLE_FAILURES], cache->name, cache->failures,

@@ -61,7 +61,7 @@ struct rcache_cache {
     const char *name;   /* NULL where the state says that there is none to name */
     uint32_t state;     /* enum rcache_state */
     uint64_t instances; /* above 1 where caches that lived side by side share this record */
-    uint64_t start_ms; /* since the epoch */
+    uint64_t start_ms;  /* since the epoch */
     uint64_t lifetime_ms;
     struct rcache_point end; /* just before it was destroyed, or at the last sign of life */
     uint64_t peaks[RCACHE_LEVELS];

@@ -115,7 +115,8 @@ static ucx_status on_register(void *context, void *cache, void *argument, struct
         return wrapped->operations->mem_reg(wrapped->context, cache, argument, region, flags);
 
     uint64_t start_ns = now_ns();
-    ucx_status status = wrapped->operations->mem_reg(wrapped->context, cache, argument, region, flags);
+    ucx_status status =
+        wrapped->operations->mem_reg(wrapped->context, cache, argument, region, flags);
     count_time(wrapped, start_ns);
 
     struct request *request = request_on(wrapped);
@@ -178,7 +179,9 @@ static void on_fourth(void *context, word b, word c, word d, word e)
     wrapped->operations->others[1](wrapped->context, b, c, d, e);
 }
 
-const struct ucx_operations events_operations = { on_register, on_deregister, { on_third, on_fourth } };
+const struct ucx_operations events_operations = { on_register,
+                                                  on_deregister,
+                                                  { on_third, on_fourth } };
 
 static __attribute__((noinline)) void count_miss(const struct wrapped *wrapped, bool failed)
 {

@@ -12,7 +12,7 @@ struct wrapped {
     /* NULL while nothing is counted: before wrap_attach, and in a forked child. */
     struct rcache_dump_cache *record;
     struct rcache_dump *dump;
-    const void *owner; /* the events_thread() that counts in owner_hits, if any */
+    const void *owner;       /* the events_thread() that counts in owner_hits, if any */
     int64_t clock_offset_ms; /* from clock_ms() to the dump's time */
     const void *cache;
     const size_t *unreleased; /* or NULL */

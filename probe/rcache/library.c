@@ -180,7 +180,8 @@ static void *open_libucp_beside(const struct library *library)
     return dlopen(path, RTLD_LAZY | RTLD_LOCAL);
 }
 
-/* libucs does not know its release. libucp does, and is loaded unless the program works below it. */
+/* libucs does not know its release. libucp does, and is loaded unless the program works below it.
+ */
 static struct ucx_version find_version(const struct library *library, const void *caller)
 {
     void *get_version = find_symbol(caller, "ucp_get_version", LIBUCP);

@@ -43,8 +43,8 @@ void memory_measure(struct rcache_dump *dump)
     uint64_t pinned, locked;
     struct rlimit limit;
 
-    dump->lock_limit = getrlimit(RLIMIT_MEMLOCK, &limit) == 0 ? record_limit(limit.rlim_cur)
-                                                              : UNKNOWN;
+    dump->lock_limit =
+        getrlimit(RLIMIT_MEMLOCK, &limit) == 0 ? record_limit(limit.rlim_cur) : UNKNOWN;
     if (read_status(&pinned, &locked)) {
         record_raise(&dump->peak_pinned, pinned);
         record_raise(&dump->peak_locked, locked);

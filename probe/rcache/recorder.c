@@ -117,8 +117,9 @@ static struct rcache_dump *create_dump(void)
     header.interval_ms =
         interval_ms == 0 || interval_ms == UNKNOWN ? DEFAULT_INTERVAL_MS : (uint32_t)interval_ms;
     header.lock_limit = UNKNOWN;
-    if (!install_handlers() || !mapping_create(&mapping, RCACHE_DUMP_SUFFIX, &header,
-                                               RCACHE_DUMP_HEADER, RCACHE_DUMP_HEADER, sizeof header))
+    if (!install_handlers() ||
+        !mapping_create(&mapping, RCACHE_DUMP_SUFFIX, &header, RCACHE_DUMP_HEADER,
+                        RCACHE_DUMP_HEADER, sizeof header))
         return NULL;
 
     state.clock_offset_ms = (int64_t)(clock_wall_ns() / NS_PER_MS) - clock_ms();

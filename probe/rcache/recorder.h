@@ -9,7 +9,8 @@ bool recorder_wanted(void);
 /* The dump once it has room for caches, or NULL. Takes no lock. */
 const struct rcache_dump *recorder_peek(void);
 
-/* Creates the dump if there is none yet, and returns it locked. If it is NULL, nothing is locked. */
+/* Creates the dump if there is none yet, and returns it locked. If it is NULL, nothing is locked.
+ */
 struct rcache_dump *recorder_lock(struct ucx_version version);
 void recorder_unlock(void);
 

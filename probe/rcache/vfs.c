@@ -201,7 +201,8 @@ static bool adopt(struct rcache_dump *dump, const char *name, uint64_t now_ms)
         else if (strcmp(directories[i].name, name) == 0)
             return false;
     }
-    if (!unused || count_add(read_amount(name, "num_regions"), read_amount(name, "total_size")) == UNKNOWN)
+    if (!unused ||
+        count_add(read_amount(name, "num_regions"), read_amount(name, "total_size")) == UNKNOWN)
         return false;
 
     const uint64_t limits[RCACHE_LEVELS] = {

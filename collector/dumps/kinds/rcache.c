@@ -176,8 +176,11 @@ static void read_cache(struct arena *arena, struct rcache_cache *cache,
 {
     const struct rcache_dump_cache *from = &dump->caches[index];
     bool used = from->peak_regions > 0 || from->misses > 0;
+    /* Killed before its first sample, a sampled cache may have held anything. */
+    bool unseen =
+        from->flags & RCACHE_DUMP_SAMPLED && from->live && from->seen_ms == from->created_ms;
 
-    rcache_cache_init(cache, RCACHE_EMPTY);
+    rcache_cache_init(cache, unseen ? RCACHE_UNAVAILABLE : RCACHE_EMPTY);
     cache->name = read_name(arena, dump, index);
     cache->instances = from->most_live;
     memcpy(cache->limits, from->limits, sizeof cache->limits);
