@@ -4,12 +4,28 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "report/text.h"
 
 const char *call_option(const struct call *call, const char *name)
 {
     return json_string_value(json_object_get(call->options, name));
+}
+
+bool call_option_is(const struct call *call, const char *name, const char *choice)
+{
+    const char *value = call_option(call, name);
+
+    return value && strcmp(value, choice) == 0;
+}
+
+void call_set_flag(struct call *call, const char *parameter, bool on)
+{
+    if (on)
+        json_object_set_new(call->parameters, parameter, json_true());
+    else
+        json_object_del(call->parameters, parameter);
 }
 
 int call_option_number(struct call *call, const char *name, int64_t least, int64_t most,

@@ -33,6 +33,12 @@ struct call {
 /* The argument of the option with this long name; "" if it takes none; NULL if not given. */
 const char *call_option(const struct call *call, const char *name);
 
+/* Whether an option with choices was given this one. */
+bool call_option_is(const struct call *call, const char *name, const char *choice);
+
+/* Sets a parameter of later queries to true, or removes it. */
+void call_set_flag(struct call *call, const char *parameter, bool on);
+
 /* Sets *value to the option's whole number, if the option was given. */
 int call_option_number(struct call *call, const char *name, int64_t least, int64_t most,
                        int64_t *value);

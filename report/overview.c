@@ -68,9 +68,9 @@ int overview_load(struct call *call)
     struct rows whole = { 0 };
 
     *overview = (struct overview){ .live = overview->live };
-    json_object_set_new(call->parameters, "allocations", json_true());
+    call_set_flag(call, "allocations", true);
     int status = call_fetch(call, "list", &overview->jobs);
-    json_object_del(call->parameters, "allocations");
+    call_set_flag(call, "allocations", false);
     if (status || (status = call_fetch(call, "overview", &whole)))
         return status;
     if (!whole.count)

@@ -7,6 +7,7 @@
 struct member {
     const struct comm_record *comm;
     uint32_t rank;
+    uint64_t mpi_ns; /* on any communicator */
 };
 
 struct comm_sum {
@@ -14,6 +15,7 @@ struct comm_sum {
     struct totals totals;
     uint64_t name_rank;
     uint64_t sync_least, sync_least_rank, sync_second;
+    uint64_t members_mpi_ns, sync_least_mpi_ns;
 };
 
 struct op_sum {
@@ -59,12 +61,14 @@ static void add_member(struct comm_sum *sum, const struct member *member)
         sum->comm.instances = comm->instances;
     totals_add_comm(&own, comm);
     totals_add(&sum->totals, &own);
+    sum->members_mpi_ns = count_add(sum->members_mpi_ns, member->mpi_ns);
 
     uint64_t sync = total(&own, TOTAL_SYNC_NS);
     if (sync < sum->sync_least) {
         sum->sync_second = sum->sync_least;
         sum->sync_least = sync;
         sum->sync_least_rank = member->rank;
+        sum->sync_least_mpi_ns = member->mpi_ns;
     } else if (sync < sum->sync_second) {
         sum->sync_second = sync;
     }
@@ -74,7 +78,8 @@ static int store_comm(const struct load *load, const struct part *part,
                       const struct member *members, size_t count, int64_t *id, struct error *err)
 {
     static const char *const kinds[COMM_KINDS] = { "intra", "inter", "overflow", "none" };
-    struct comm_sum sum = { *members->comm, .name_rank = UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN };
+    struct comm_sum sum = { *members->comm, .name_rank = UNKNOWN,        UNKNOWN, UNKNOWN,
+                            UNKNOWN,        .sync_least_mpi_ns = UNKNOWN };
 
     for (size_t i = 0; i < count; i++)
         add_member(&sum, &members[i]);
@@ -101,7 +106,8 @@ static int store_comm(const struct load *load, const struct part *part,
                     sql_seconds(total(totals, TOTAL_TIME_NS)),
                     sql_seconds(total(totals, TOTAL_ESTIMATED_NS)),
                     sql_seconds(total(totals, TOTAL_SYNC_NS)), sql_seconds(sum.sync_least),
-                    sql_count(sum.sync_least_rank), sql_seconds(sum.sync_second)),
+                    sql_count(sum.sync_least_rank), sql_seconds(sum.sync_second),
+                    sql_seconds(sum.members_mpi_ns), sql_seconds(sum.sync_least_mpi_ns)),
                 err) != 0)
         return -1;
     return sql_find(load->store, "load/find_comm.sql", SQL_VALUES(part_id, key), id, err);
@@ -177,9 +183,13 @@ int load_comms(const struct load *load, const struct part *part, struct error *e
 
     if (!sums)
         return fail(err, "out of memory");
-    for (const struct rank_record *rank = part->ranks; rank < part->ranks + part->count; rank++)
+    for (const struct rank_record *rank = part->ranks; rank < part->ranks + part->count; rank++) {
+        struct totals own = { 0 };
+        totals_add_rank(&own, rank);
         EACH (comm, rank->comms)
-            *LIST_ADD(&arena, &members) = (struct member){ comm, rank->rank };
+            *LIST_ADD(&arena, &members) =
+                (struct member){ comm, rank->rank, total(&own, TOTAL_TIME_NS) };
+    }
     LIST_SORT(&members, by_comm_and_rank);
     for (size_t first = 0, end = 0; first < members.count && status == 0; first = end) {
         while (end < members.count && members.items[end].comm->id == members.items[first].comm->id)

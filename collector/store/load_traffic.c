@@ -8,6 +8,7 @@
 
 struct extreme {
     uint64_t value, rank;
+    uint64_t second; /* the nearest value of another rank */
 };
 
 struct summary {
@@ -27,10 +28,28 @@ struct value world_key(const struct bundle *bundle, const struct rank_record *ra
     return sql_integer((int64_t)key);
 }
 
+static void note_least(struct extreme *least, uint64_t value, uint32_t rank)
+{
+    if (value < least->value)
+        *least = (struct extreme){ value, rank, least->value };
+    else if (value < least->second)
+        least->second = value;
+}
+
+static void note_most(struct extreme *most, uint64_t value, uint32_t rank)
+{
+    if (value == UNKNOWN)
+        return;
+    if (most->value == UNKNOWN || value > most->value)
+        *most = (struct extreme){ value, rank, most->value };
+    else if (most->second == UNKNOWN || value > most->second)
+        most->second = value;
+}
+
 static struct summary summarise(const struct part *part)
 {
-    struct summary summary = { .least_time = { UNKNOWN, UNKNOWN },
-                               .busiest = { UNKNOWN, UNKNOWN } };
+    struct summary summary = { .least_time = { UNKNOWN, UNKNOWN, UNKNOWN },
+                               .busiest = { UNKNOWN, UNKNOWN, UNKNOWN } };
 
     for (const struct rank_record *rank = part->ranks; rank < part->ranks + part->count; rank++) {
         struct totals own = { 0 };
@@ -41,12 +60,9 @@ static struct summary summarise(const struct part *part)
         if (!summary.caveat)
             summary.caveat = rank->caveat;
 
-        uint64_t time = total(&own, TOTAL_TIME_NS);
-        if (time < summary.least_time.value)
-            summary.least_time = (struct extreme){ time, rank->rank };
+        note_least(&summary.least_time, total(&own, TOTAL_TIME_NS), rank->rank);
         uint64_t bytes = count_add(total(&own, TOTAL_P2P_BYTES), total(&own, TOTAL_P2P_RECV_BYTES));
-        if (bytes != UNKNOWN && (summary.busiest.value == UNKNOWN || bytes > summary.busiest.value))
-            summary.busiest = (struct extreme){ bytes, rank->rank };
+        note_most(&summary.busiest, bytes, rank->rank);
     }
     return summary;
 }
@@ -117,7 +133,8 @@ static int add_node(const struct load *load, const struct part *part, const stru
                    sql_seconds(summary->least_time.value), sql_count(summary->least_time.rank),
                    sql_count(total(&summary->totals, TOTAL_P2P_BYTES)),
                    sql_count(total(&summary->totals, TOTAL_P2P_RECV_BYTES)),
-                   sql_count(summary->busiest.value), sql_count(summary->busiest.rank)),
+                   sql_count(summary->busiest.value), sql_count(summary->busiest.rank),
+                   sql_seconds(summary->least_time.second), sql_count(summary->busiest.second)),
         err);
 }
 

@@ -73,7 +73,8 @@ int store_query(struct store *store, const struct query *query, const struct cal
         return fail(err, "there is no query \"%s\"; client and server may differ in version",
                     query->name);
     /* One transaction gives one snapshot, and rolling it back empties the temporary tables. */
-    if (sql_script(store, "select/tables.sql", err) != 0 || store_execute(store, "BEGIN", err) != 0)
+    if (sql_script(store, "select/tables.sql", err) != 0 ||
+        sql_script(store, "select/views.sql", err) != 0 || store_execute(store, "BEGIN", err) != 0)
         return -1;
     if (store->query_timeout_ms > 0)
         sqlite3_progress_handler(store->db, INSTRUCTIONS_BETWEEN_CHECKS, is_late, &deadline);

@@ -50,8 +50,7 @@ static int run(struct call *call)
 {
     struct table *table;
 
-    if (call_option(call, "allocations"))
-        json_object_set_new(call->parameters, "allocations", json_true());
+    call_set_flag(call, "allocations", call_option(call, "allocations"));
     int status = table_open(call, &view, &table);
     if (status || (status = call_find_source(call)) || (status = table_fill(call, table)))
         return status;

@@ -5,6 +5,7 @@
 #include "report/table/exact.h"
 #include "report/table/order.h"
 #include "report/table/people.h"
+#include "report/text.h"
 
 #define ABSENT SIZE_MAX
 
@@ -23,6 +24,34 @@ struct table {
     struct cell *cells;
     size_t printed;
 };
+
+static bool is_listed(char *const *names, const char *name)
+{
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names;
+}
+
+const struct view *view_with_defaults(struct call *call, const struct view *view, const char *shown,
+                                      const char *hidden)
+{
+    char **to_show = text_split(&call->arena, shown), **to_hide = text_split(&call->arena, hidden);
+    struct view *copy = arena_alloc(&call->arena, 1, sizeof *copy);
+    LIST(struct column) columns = { 0 };
+
+    for (const struct column *given = view->columns; given->name; given++) {
+        struct column *column = LIST_ADD(&call->arena, &columns);
+        *column = *given;
+        if (is_listed(to_show, column->name))
+            column->flags |= COLUMN_DEFAULT;
+        if (is_listed(to_hide, column->name))
+            column->flags &= ~(COLUMN_DEFAULT | COLUMN_BRIEF | COLUMN_SEVERAL | COLUMN_SPARE);
+    }
+    *LIST_ADD(&call->arena, &columns) = (struct column){ 0 };
+    *copy = *view;
+    copy->columns = columns.items;
+    return copy;
+}
 
 bool table_is_for_people(const struct call *call)
 {

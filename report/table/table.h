@@ -52,6 +52,10 @@ struct view {
     const char *top_by;
 };
 
+/* A copy of the view in which the first list's fields are default ones, and the second's not. */
+const struct view *view_with_defaults(struct call *call, const struct view *view, const char *shown,
+                                      const char *hidden);
+
 /* Runs the view's query and prints its rows as the options ask. */
 int table_print(struct call *call, const struct view *view);
 

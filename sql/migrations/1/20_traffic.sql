@@ -43,10 +43,12 @@ CREATE TABLE part_node (
     mpi_time REAL,
     least_mpi_time REAL,                   -- of one rank, namely
     least_mpi_rank INTEGER,
+    second_mpi_time REAL,                  -- the least of the other ranks
     p2p_sent_bytes INTEGER,
     p2p_recv_bytes INTEGER,
     busiest_bytes INTEGER,                 -- point-to-point, sent plus received, of
     busiest_rank INTEGER,
+    second_busiest_bytes INTEGER,
     PRIMARY KEY (part, bundle)
 ) WITHOUT ROWID;
 
@@ -89,6 +91,10 @@ CREATE TABLE comm (
     sync_least REAL,
     sync_least_rank INTEGER,
     sync_second REAL,
+    -- Time in MPI on any communicator: of all members, and of sync_least_rank. A rank that was
+    -- late here only because it waited elsewhere is no straggler.
+    members_mpi_time REAL,
+    sync_least_mpi_time REAL,
     UNIQUE (part, key)
 );
 

@@ -1,0 +1,1 @@
+SELECT id FROM selected_comm WHERE name = :comm LIMIT 1

@@ -1,0 +1,55 @@
+-- A row for each communicator that was used; with :fold, for those of one name and size together.
+WITH piece AS (
+    -- A communicator that spans steps has several pieces; the first has its least-waiting rank.
+    SELECT comm.*, world,
+           row_number() OVER (PARTITION BY world, key ORDER BY sync_least, sync_least_rank) AS place
+    FROM selected_part CROSS JOIN comm ON comm.part = selected_part.id
+), whole AS (
+    SELECT min(id) AS id, sum(ranks) AS ranks,
+           max(EXISTS (SELECT 1 FROM comm_op WHERE comm = piece.id)) AS used,
+           exact_sum(p2p_msgs) AS p2p_msgs, exact_sum(p2p_bytes) AS p2p_bytes,
+           exact_sum(offnode_bytes) AS offnode_bytes, exact_sum(coll_calls) AS coll_calls,
+           exact_sum(coll_bytes) AS coll_bytes, exact_sum(o2a_bytes) AS o2a_bytes,
+           exact_sum(a2o_bytes) AS a2o_bytes, exact_sum(a2a_bytes) AS a2a_bytes,
+           exact_sum(rma_bytes) AS rma_bytes, exact_sum(time) AS time,
+           exact_sum(estimated_time) AS estimated_time, exact_sum(sync_time) AS sync_time,
+           min(sync_least) AS least,
+           min(CASE place WHEN 1 THEN sync_second ELSE sync_least END) AS second,
+           max(CASE place WHEN 1 THEN sync_least_rank END) AS least_rank,
+           max(CASE place WHEN 1 THEN sync_least_mpi_time END) AS least_mpi_time,
+           exact_sum(members_mpi_time) AS members_mpi_time
+    FROM piece GROUP BY world, key
+), judged AS (
+    SELECT whole.*, comm.world, kind, name, comm.size, members, instances, label, number,
+           max(sync_time - ranks * least, 0.0) AS wait_time,
+           -- Every other member waited clearly longer than this one, which was not held up in
+           -- MPI itself.
+           CASE WHEN second - least >= max(0.05, 0.05 * rank_wall_time)
+                 AND second >= 1.5 * least
+                 AND second - least >= 0.5 * (sync_time - ranks * least) / (ranks - 1)
+                 AND (members_mpi_time - least_mpi_time) / (ranks - 1) - least_mpi_time
+                     >= 0.5 * (second - least)
+                THEN least_rank END AS straggler,
+           rank_wall_time
+    FROM whole
+    JOIN selected_comm AS comm ON comm.id = whole.id
+    JOIN selected_world AS world ON world.id = comm.world
+    WHERE used AND (kind <> 'none' OR max(coalesce(p2p_msgs, 0), coalesce(p2p_bytes, 0),
+        coalesce(coll_calls, 0), coalesce(coll_bytes, 0), coalesce(rma_bytes, 0)) > 0)
+)
+SELECT label AS JobID, number AS World, name AS Comm, size AS Size,
+       CASE count(*) WHEN 1 THEN members END AS Members,
+       count(*) AS Count, exact_sum(instances) AS Instances, kind AS Kind,
+       exact_sum(p2p_msgs) AS P2PMsgs, exact_sum(p2p_bytes) AS P2PBytes,
+       exact_sum(offnode_bytes) AS OffNodeBytes, exact_sum(coll_calls) AS CollCalls,
+       exact_sum(coll_bytes) AS CollBytes, exact_sum(o2a_bytes) AS O2ABytes,
+       exact_sum(a2o_bytes) AS A2OBytes, exact_sum(a2a_bytes) AS A2ABytes,
+       exact_sum(rma_bytes) AS RMABytes, exact_sum(time) AS Time,
+       exact_sum(wait_time) AS WaitTime,
+       CASE WHEN min(straggler) = max(straggler) THEN min(straggler) END AS Straggler,
+       total(estimated_time) > 0.01 * total(time) AS estimated,
+       min(id) AS comm, world AS world_id, ranks, exact_sum(sync_time) AS sync_time,
+       second - least AS lead, rank_wall_time
+FROM judged
+GROUP BY number, size, name, kind, CASE WHEN :fold THEN 0 ELSE id END
+ORDER BY number, size DESC, name <> 'MPI_COMM_WORLD', name, CAST(members AS INTEGER), members
