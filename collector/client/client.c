@@ -42,7 +42,7 @@ struct server client_server(const struct config *config, int timeout_ms)
 /* The text may be anybody's, and may go to a terminal. */
 static int fail_as_answered(const struct answer *answer, struct error *err)
 {
-    struct bytes body = answer_body(answer);
+    struct bytes body = body_of(answer->body);
     int length = (int)(body.size < sizeof err->text ? body.size : sizeof err->text);
 
     fail(err, "%.*s", length, (const char *)body.data);
@@ -57,18 +57,18 @@ static int fail_as_answered(const struct answer *answer, struct error *err)
 static int check_answer(const struct server *server, const char *request_seal,
                         const struct answer *answer, struct error *err)
 {
-    struct message message = { request_seal, answer->status, answer_body(answer) };
-    struct sender sender;
+    struct message message = { request_seal, answer->status, body_of(answer->body) };
+    uid_t sender;
 
     if (!answer->seal)
         return fail_as_answered(answer, err);
     if (seal_check(server->munge_socket, answer->seal, &message, &sender, err) < 0)
         return fail_within(err, "its answer cannot be trusted");
-    if (sender.uid != 0 && sender.uid != server->service_uid && sender.uid != geteuid())
+    if (sender != 0 && sender != server->service_uid && sender != geteuid())
         return fail(err,
                     "the answer is from uid %u, which is neither root nor ServiceUser; "
                     "if mpiacctd runs as that user, set ServiceUser",
-                    sender.uid);
+                    sender);
     return 0;
 }
 
@@ -122,7 +122,7 @@ static int run_query(const struct server *server, const struct query *query, con
         return -1;
     if (answer->status != REPLY_OK)
         return fail_as_answered(answer, err);
-    return result_read(answer_body(answer), query->on_row, query->context, err);
+    return result_read(body_of(answer->body), query->on_row, query->context, err);
 }
 
 int client_query(const struct server *server, const struct query *query, struct error *err)

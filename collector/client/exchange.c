@@ -116,14 +116,6 @@ int exchange(const struct server *server, const struct message *request, const c
     return outcome;
 }
 
-struct bytes answer_body(const struct answer *answer)
-{
-    const void *data = evbuffer_pullup(answer->body, -1);
-
-    return data ? (struct bytes){ data, evbuffer_get_length(answer->body) }
-                : (struct bytes){ "", 0 };
-}
-
 void answer_free(struct answer *answer)
 {
     free(answer->seal);

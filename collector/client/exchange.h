@@ -16,5 +16,4 @@ struct answer {
 int exchange(const struct server *server, const struct message *request, const char *seal,
              struct answer *answer, struct error *err);
 
-struct bytes answer_body(const struct answer *answer);
 void answer_free(struct answer *answer);

@@ -28,6 +28,7 @@ enum reply_status {
     REPLY_NOT_FOUND = 404,
     REPLY_TOO_LARGE = 413,
     REPLY_REFUSED = 422, /* sending the same again will not help */
+    REPLY_QUERY_FAILED = 500,
     REPLY_TRY_LATER = 503,
 };
 

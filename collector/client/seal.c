@@ -11,6 +11,13 @@ struct digest {
     unsigned char bytes[SHA256_DIGEST_LENGTH];
 };
 
+struct bytes body_of(struct evbuffer *buffer)
+{
+    const void *data = evbuffer_pullup(buffer, -1);
+
+    return data ? (struct bytes){ data, evbuffer_get_length(buffer) } : (struct bytes){ "", 0 };
+}
+
 static int digest_message(const struct message *message, struct digest *digest, struct error *err)
 {
     char heading[32];
@@ -64,7 +71,7 @@ char *seal_make(const char *munge_socket, const struct message *message, struct 
 }
 
 int seal_check(const char *munge_socket, const char *seal, const struct message *message,
-               struct sender *sender, struct error *err)
+               uid_t *sender, struct error *err)
 {
     struct digest digest;
     void *payload = NULL;
@@ -75,7 +82,7 @@ int seal_check(const char *munge_socket, const char *seal, const struct message 
     munge_ctx_t context = open_munge(munge_socket, err);
     if (!context)
         return -1;
-    munge_err_t outcome = munge_decode(seal, context, &payload, &size, &sender->uid, &sender->gid);
+    munge_err_t outcome = munge_decode(seal, context, &payload, &size, sender, NULL);
     bool matches = size == sizeof digest && memcmp(payload, &digest, sizeof digest) == 0;
     free(payload);
     if (close_munge(context, outcome, err) < 0)

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include <event2/buffer.h>
 #include <sys/types.h>
 
 #include "common/bundle/bundle.h"
@@ -14,13 +15,11 @@ struct message {
     struct bytes body;
 };
 
-struct sender {
-    uid_t uid;
-    gid_t gid;
-};
+/* All that a buffer holds, in one piece, until it is changed. */
+struct bytes body_of(struct evbuffer *buffer);
 
 /* Returns text to free, or NULL. A NULL socket is MUNGE's default. */
 char *seal_make(const char *munge_socket, const struct message *message, struct error *err);
 
 int seal_check(const char *munge_socket, const char *seal, const struct message *message,
-               struct sender *sender, struct error *err);
+               uid_t *sender, struct error *err);

@@ -146,3 +146,10 @@ int rollup_update(struct store *store, struct error *err)
         return -1;
     return sql_run(store, "rollup/done.sql", NULL, 0, err);
 }
+
+int rollup_retire(struct store *store, int64_t job, struct error *err)
+{
+    if (sql_run(store, "rollup/retire_peak.sql", SQL_VALUES(sql_integer(job)), err) < 0)
+        return -1;
+    return sql_run(store, "rollup/forget.sql", SQL_VALUES(sql_integer(job)), err);
+}

@@ -8,3 +8,6 @@ int load_rollup(const struct load *load, struct error *err);
 
 /* Brings the usage of every job that changed up to date. Call just before a commit of loads. */
 int rollup_update(struct store *store, struct error *err);
+
+/* Leaves a job in the sums for good. Call just before deleting it. */
+int rollup_retire(struct store *store, int64_t job, struct error *err);

@@ -143,19 +143,3 @@ CREATE TABLE usage_library (
     wall_us INTEGER,
     PRIMARY KEY (span, period, uid, cluster, library)
 ) WITHOUT ROWID;
-
--- One row.
-CREATE TABLE site_state (
-    identity TEXT NOT NULL,                -- tells this database from others in an export
-    rolled_up INTEGER NOT NULL,            -- change_counter, as far as usage has followed it
-    commented INTEGER NOT NULL             -- and as far as comment_due has
-);
-INSERT INTO site_state VALUES (lower(hex(randomblob(16))), 0, 0);
-
--- Jobs whose AdminComment is still to be written.
-CREATE TABLE comment_due (
-    job INTEGER PRIMARY KEY REFERENCES job ON DELETE CASCADE,
-    due INTEGER NOT NULL,
-    tries INTEGER NOT NULL
-);
-CREATE INDEX comment_by_time ON comment_due (due);

@@ -1,0 +1,1 @@
+SELECT commented < value FROM site_state, change_counter

@@ -1,0 +1,1 @@
+UPDATE site_state SET commented = (SELECT value FROM change_counter)

@@ -1,0 +1,1 @@
+DELETE FROM detail_held WHERE step = ?1
