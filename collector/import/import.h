@@ -17,8 +17,9 @@ struct import_hints {
 };
 
 #define IMPORT_NO_HINTS                                                                            \
-    ((struct import_hints){ UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, .size = UNKNOWN,                   \
-                            .threads = UNKNOWN })
+    {                                                                                              \
+        UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, .size = UNKNOWN, .threads = UNKNOWN                    \
+    }
 
 /* Our name for a test that is given as we or ucx_perftest's -t spell it, or NULL. */
 const char *perftest_test_named(struct arena *arena, const char *name);

@@ -34,6 +34,15 @@ static bool has_lost_digits(const struct lines *lines, const struct perftest_row
     return !lines->terminated && row->usec > 0 && (row->per_second + 1) * row->usec < 0.5e6;
 }
 
+/* The first four columns of a longer row end with two times, instead of a bandwidth and a rate. */
+static bool is_of_threads(const struct lines *lines, char **words)
+{
+    const char *point = strchr(words[2], '.');
+
+    return !strchr(words[3], '.') &&
+           (lines->terminated || (point && strlen(point) == strlen(".00")));
+}
+
 static enum perftest_line fill_row(const struct lines *lines, char **words, size_t count,
                                    struct perftest_row *row)
 {
@@ -42,8 +51,7 @@ static enum perftest_line fill_row(const struct lines *lines, char **words, size
 
     while (found < count && found < ALL_COLUMNS && is_figure(words[found], &figures[found]))
         found++;
-    /* A row that was cut after four columns has a fraction where the rate would be. */
-    row->threaded = found == THREADED_COLUMNS && !strchr(words[found - 1], '.');
+    row->threaded = found == THREADED_COLUMNS && is_of_threads(lines, words);
     if ((found != ALL_COLUMNS && !row->threaded) ||
         !parse_count(trim(words[0]), &row->iterations) || row->iterations > COUNT_MAX)
         return PERFTEST_DAMAGED_ROW;
