@@ -18,6 +18,13 @@ void findings_add(struct call *call, struct findings *findings, struct finding f
     *LIST_ADD(&call->arena, findings) = finding;
 }
 
+const char *finding_title(struct call *call, const struct row *world, const char *title)
+{
+    if (call->overview.worlds < 2)
+        return title;
+    return arena_printf(&call->arena, "%s in %s", title, row_text(world, "label"));
+}
+
 static int by_cost(const void *left_item, const void *right_item)
 {
     const struct finding *left = left_item, *right = right_item;

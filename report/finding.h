@@ -29,6 +29,9 @@ struct findings {
 
 void findings_add(struct call *call, struct findings *findings, struct finding finding);
 
+/* Where several MPI worlds are selected, adds the one that the row's column "label" names. */
+const char *finding_title(struct call *call, const struct row *world, const char *title);
+
 /* Runs every finder, and puts the most costly first. */
 int findings_collect(struct call *call, struct findings *findings);
 

@@ -83,3 +83,9 @@ int overview_load(struct call *call)
     name_selection(call, row_text(whole.items, "step"));
     return 0;
 }
+
+int overview_operations(struct call *call, const struct rows **rows)
+{
+    *rows = &call->overview.operations;
+    return (*rows)->count ? 0 : call_fetch(call, "op_totals", &call->overview.operations);
+}

@@ -20,9 +20,13 @@ struct overview {
     double p2p_msgs, p2p_bytes, offnode_bytes, coll_calls, coll_bytes, rma_bytes;
     bool partial;
     bool detail_dropped;
-    bool live;          /* a snapshot of a running job */
-    const char *reason; /* why data is partial or absent, or NULL */
+    bool live;              /* a snapshot of a running job */
+    const char *reason;     /* why data is partial or absent, or NULL */
+    struct rows operations; /* see overview_operations */
 };
 
 /* Sets call->overview from the selection as it stands. Returns a status, as in call.h. */
 int overview_load(struct call *call);
+
+/* Sets *rows to those of the query "op_totals", which runs once for all who ask. */
+int overview_operations(struct call *call, const struct rows **rows);

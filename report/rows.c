@@ -24,6 +24,16 @@ void rows_add(struct arena *arena, struct rows *rows, const struct row *row)
     *LIST_ADD(arena, rows) = (struct row){ row->count, names, values };
 }
 
+struct value text_value(const char *text)
+{
+    return (struct value){ .type = text ? VALUE_TEXT : VALUE_NULL, .text = text };
+}
+
+struct value number_value(double number)
+{
+    return (struct value){ .type = isfinite(number) ? VALUE_REAL : VALUE_NULL, .real = number };
+}
+
 double value_number(const struct value *value)
 {
     if (value->type == VALUE_INTEGER)

@@ -1,6 +1,13 @@
 #include "report/world.h"
 
+#include <math.h>
 #include <string.h>
+
+bool world_is_imported(const struct call *call)
+{
+    return table_is_for_people(call) && isnan(call->overview.nodes) &&
+           isnan(call->overview.mpi_time);
+}
 
 int world_choose_comms(struct call *call)
 {

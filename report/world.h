@@ -20,5 +20,8 @@
         "fold", 0, NULL, "join communicators of the same name and size"                            \
     }
 
+/* Whether a table for people is of imported data, which lacks most default fields. */
+bool world_is_imported(const struct call *call);
+
 /* Passes --comm and --fold on to the queries, after call_need_mpi. Returns a status. */
 int world_choose_comms(struct call *call);

@@ -41,9 +41,13 @@ static int run(struct call *call)
 
     if (status || (status = world_choose_comms(call)))
         return status;
-    if (!call_option(call, "fold"))
-        return table_print(call, &view);
-    return table_print(call, view_with_defaults(call, &view, "Size,Count", "Members"));
+    const struct view *shown = &view;
+    if (world_is_imported(call))
+        shown = view_with_defaults(call, shown, "O2ABytes,A2OBytes,A2ABytes",
+                                   "OffNodeBytes,CollCalls,CollBytes,Time,WaitTime,Straggler");
+    if (call_option(call, "fold"))
+        shown = view_with_defaults(call, shown, "Size,Count", "Members");
+    return table_print(call, shown);
 }
 
 const struct command command_comms = {

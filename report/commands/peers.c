@@ -74,6 +74,10 @@ static int run(struct call *call)
     if (nodes && narrowed)
         return call_fail(call, STATUS_USAGE, "--comm and --rank do not go with --by=node");
     int status = choose(call, traffic);
+    if (!status && nodes && isnan(call->overview.nodes))
+        return call_fail(call, STATUS_NO_DATA,
+                         "%s does not say where its ranks ran; leave out --by=node",
+                         call->overview.label);
     if (!status && !narrowed && table_is_default(call) && terminal_takes_charts())
         status = heatmap_show(call, nodes, traffic->name);
     if (status || (status = table_open(call, nodes ? &by_node : &by_rank, &table)) ||

@@ -18,7 +18,8 @@ static const struct column columns[] = {
     { "RecvBytes", COLUMN_BYTES, SHOWN, "payload received, likewise" },
     { "P2PMsgs", COLUMN_COUNT, COLUMN_SUMS, "point-to-point messages sent" },
     { "P2PBytes", COLUMN_BYTES, COLUMN_SUMS, "their payload" },
-    { "OffNodeBytes", COLUMN_BYTES, COLUMN_SUMS, "the part of that sent to another node" },
+    { "P2PRecvBytes", COLUMN_BYTES, COLUMN_SUMS, "point-to-point payload received" },
+    { "OffNodeBytes", COLUMN_BYTES, COLUMN_SUMS, "point-to-point payload sent to another node" },
     { "CollCalls", COLUMN_COUNT, COLUMN_SUMS, "collective calls" },
     { "CollBytes", COLUMN_BYTES, COLUMN_SUMS, "the data that it handed in to them" },
     { "RMABytes", COLUMN_BYTES, COLUMN_SUMS, "one-sided payload, in both directions" },
@@ -33,7 +34,11 @@ static int run(struct call *call)
 {
     int status = call_need_detail(call);
 
-    return status ? status : table_print(call, &view);
+    if (status || !world_is_imported(call))
+        return status ? status : table_print(call, &view);
+    return table_print(call,
+                       view_with_defaults(call, &view, "P2PMsgs,P2PBytes,P2PRecvBytes,RMABytes",
+                                          "Node,MPITime,MPIPct,SentBytes,RecvBytes,LastCall"));
 }
 
 const struct command command_ranks = {

@@ -5,7 +5,7 @@ static const struct column columns[] = {
     { "Comm", COLUMN_TEXT, COLUMN_SHRINKS, "the communicator, with --by=comm" },
     { "Members", COLUMN_TEXT, COLUMN_SHRINKS, "its world ranks" },
     { "Class", COLUMN_TEXT, COLUMN_DEFAULT,
-      "p2p, coll or rma; other where an imported file mixes them" },
+      "p2p, coll or rma; all where an imported file mixes them" },
     { "Op", COLUMN_TEXT, COLUMN_SHRINKS, "the MPI function, with --by=op or --by=comm" },
     { "MinBytes", COLUMN_BYTES, COLUMN_DEFAULT, "the smallest size in the bin" },
     { "MaxBytes", COLUMN_BYTES, COLUMN_DEFAULT, "the largest size in the bin" },

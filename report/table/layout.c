@@ -156,13 +156,14 @@ static int check_format(struct call *call, const struct layout *layout)
     return 0;
 }
 
-int layout_choose(struct call *call, const struct view *view, struct layout *layout)
+int layout_choose(struct call *call, const struct view *view, size_t top, struct layout *layout)
 {
     const char *delimiter = call_option(call, "delimiter");
     const char *unit = call_option(call, "units");
 
     *layout = (struct layout){
         .view = view,
+        .top = top,
         .format = layout_format(call),
         .heading = !call_option(call, "noheader"),
         .delimiter = delimiter ? delimiter : "|",
@@ -176,7 +177,7 @@ int layout_choose(struct call *call, const struct view *view, struct layout *lay
     int status = check_format(call, layout);
     if (!status)
         status = choose_fields(call, layout);
-    if (!status)
+    if (!status && !top)
         status = choose_top(call, layout);
     return status ? status : choose_order(call, layout);
 }

@@ -41,5 +41,5 @@ struct cell {
 
 enum format layout_format(const struct call *call);
 
-/* Returns a status. */
-int layout_choose(struct call *call, const struct view *view, struct layout *layout);
+/* A top other than 0 overrides --top. Returns a status. */
+int layout_choose(struct call *call, const struct view *view, size_t top, struct layout *layout);

@@ -70,10 +70,15 @@ bool table_is_default(const struct call *call)
     return table_is_for_people(call);
 }
 
-int table_open(struct call *call, const struct view *view, struct table **opened)
+int table_open(struct call *call, const struct view *view, struct table **table)
+{
+    return table_open_top(call, view, 0, table);
+}
+
+int table_open_top(struct call *call, const struct view *view, size_t top, struct table **opened)
 {
     struct table *table = arena_alloc(&call->arena, 1, sizeof *table);
-    int status = layout_choose(call, view, &table->layout);
+    int status = layout_choose(call, view, top, &table->layout);
 
     table->ordering = (struct ordering){ .layout = &table->layout, .arena = &call->arena };
     table->people.layout = &table->layout;

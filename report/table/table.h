@@ -71,6 +71,9 @@ int table_open(struct call *call, const struct view *view, struct table **table)
 row_handler table_add; /* its context is the table */
 int table_close(struct table *table);
 
+/* As table_open, for a table within a larger report: its top rows, whatever --top says. */
+int table_open_top(struct call *call, const struct view *view, size_t top, struct table **table);
+
 /* Adds the rows of the view's query to an open table, and closes it. */
 int table_fill(struct call *call, struct table *table);
 

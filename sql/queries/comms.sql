@@ -1,4 +1,5 @@
 -- A row for each communicator that was used; with :fold, for those of one name and size together.
+-- With :waited, only those in which ranks waited for a hundredth of their time or more.
 WITH piece AS (
     -- A communicator that spans steps has several pieces; the first has its least-waiting rank.
     SELECT comm.*, world,
@@ -49,7 +50,8 @@ SELECT label AS JobID, number AS World, name AS Comm, size AS Size,
        CASE WHEN min(straggler) = max(straggler) THEN min(straggler) END AS Straggler,
        total(estimated_time) > 0.01 * total(time) AS estimated,
        min(id) AS comm, world AS world_id, ranks, exact_sum(sync_time) AS sync_time,
-       second - least AS lead, rank_wall_time
+       second - least AS lead
 FROM judged
+WHERE NOT coalesce(:waited, 0) OR wait_time >= 0.01 * ranks * rank_wall_time
 GROUP BY number, size, name, kind, CASE WHEN :fold THEN 0 ELSE id END
 ORDER BY number, size DESC, name <> 'MPI_COMM_WORLD', name, CAST(members AS INTEGER), members

@@ -1,0 +1,80 @@
+#include <math.h>
+
+#include "report/command.h"
+#include "report/show/screen.h"
+
+static const struct column columns[] = {
+    { "Kind", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_BRIEF,
+      "a fixed word for the sort of finding, such as straggler" },
+    { "Title", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_BRIEF | COLUMN_SHRINKS,
+      "the finding in a line" },
+    { "Cost", COLUMN_SECONDS, COLUMN_DEFAULT, "estimated time lost, summed over ranks", "Cost" },
+    { "CostPct", COLUMN_PERCENT, COLUMN_DEFAULT, "the same as a percentage of rank time", "Cost" },
+    { "Evidence", COLUMN_TEXT, 0, "the figures behind it" },
+    { "Advice", COLUMN_TEXT, 0, "what to try" },
+    { 0 },
+};
+
+static const struct view view = { "show", NULL, columns, NULL };
+
+static int print_table(struct call *call, const struct findings *findings)
+{
+    static const char *const names[] = { "Kind", "Title", "Cost", "CostPct", "Evidence", "Advice" };
+    struct table *table;
+    int status = table_open(call, &view, &table);
+
+    if (status)
+        return status;
+    EACH (finding, *findings) {
+        const struct value values[] = {
+            text_value(finding->kind),
+            text_value(finding->title),
+            number_value(finding->cost),
+            number_value(100 * finding->cost / call->overview.wall_time),
+            text_value(finding->evidence),
+            text_value(finding->advice),
+        };
+        table_add(table, &(struct row){ LENGTH(values), names, values });
+    }
+    return table_close(table);
+}
+
+static int run(struct call *call)
+{
+    struct findings findings = { 0 };
+    bool summary = call_option(call, "summary");
+
+    if (summary && !table_is_default(call))
+        return call_fail(call, STATUS_USAGE, "--summary takes no options for tables");
+    int status = call_find_jobs(call);
+    if (status || (status = findings_collect(call, &findings)))
+        return status;
+    if (summary) {
+        screen_print_summary(call, &findings);
+        return 0;
+    }
+    return table_is_default(call) ? screen_print(call, &findings) : print_table(call, &findings);
+}
+
+const struct command command_show = {
+    .name = "show",
+    .summary = "one screen: totals, top communicators, findings",
+    .description = "Sums up a job on one screen, and says what cost it time and what to try. "
+                   "Without -j or another filter, shows your last job.\n"
+                   "With an option for tables, such as -o or --json, prints the findings as a "
+                   "table; the list has the totals.",
+    .takes = TAKES_REPORT | TAKES_LIVE,
+    .options =
+        (const struct command_option[]){
+            { "summary", 0, NULL, "only the few lines that --monitor=summary prints" },
+            { 0 },
+        },
+    .examples =
+        (const struct example[]){
+            { "mpiacct show -j last", "Why your last job was slow." },
+            { "mpiacct show -j 4711 --live", "Where the ranks of a job that hangs are." },
+            { 0 },
+        },
+    .views = (const struct view *const[]){ &view, NULL },
+    .run = run,
+};
