@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define CONTROL_SEQUENCE "\033["
 #define NO_BREAK_SPACE "\xC2\xA0"
 
 int fail_at(struct error *err, struct place place, const char *format, ...)
@@ -46,6 +47,26 @@ void lines_close(struct lines *lines)
     free(lines->buffer);
 }
 
+/* A terminal's log or a web page leaves these in what is copied from it. */
+static void drop_formatting(char *text)
+{
+    char *to = strpbrk(text, "\033\xC2");
+
+    for (const char *from = to; from && (*to = *from);) {
+        if (strncmp(from, CONTROL_SEQUENCE, strlen(CONTROL_SEQUENCE)) == 0) {
+            from += strlen(CONTROL_SEQUENCE);
+            from += strspn(from, "0123456789;?");
+            from += *from != '\0';
+        } else if (strncmp(from, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0) {
+            from += strlen(NO_BREAK_SPACE);
+            *to++ = ' ';
+        } else {
+            from++;
+            to++;
+        }
+    }
+}
+
 static void copy_line(struct lines *lines)
 {
     const char *from = lines->next;
@@ -59,8 +80,7 @@ static void copy_line(struct lines *lines)
         from++;
     lines->next = from + lines->terminated;
     lines->place.line++;
-    for (char *space = lines->buffer; (space = strstr(space, NO_BREAK_SPACE));)
-        memset(space, ' ', strlen(NO_BREAK_SPACE));
+    drop_formatting(lines->buffer);
 }
 
 static size_t label_length(const char *text)

@@ -22,8 +22,8 @@ int lines_open(struct lines *lines, const char *name, struct bytes file, struct 
 void lines_close(struct lines *lines);
 
 /*
- * Moves to the next line that is not blank. It comes without the white space around it, and
- * without the label that "srun --label" or "mpirun --tag-output" puts before it.
+ * Moves to the next line that is not blank. It comes without colour codes, the white space around
+ * it, and the label that "srun --label" or "mpirun --tag-output" puts before it.
  */
 bool lines_next(struct lines *lines);
 

@@ -44,6 +44,9 @@ struct perftests {
 
 enum perftest_line { PERFTEST_OTHER_TEXT, PERFTEST_ROW, PERFTEST_DAMAGED_ROW };
 
+/* Undoes what a spreadsheet does to a line of CSV: quotes, another separator, decimal commas. */
+void perftest_plain_csv(char *text, char separator);
+
 /* Each parses the current line, which row->name then points into. */
 enum perftest_line perftest_parse_row(struct lines *lines, bool named, struct perftest_row *row);
 enum perftest_line perftest_parse_csv(struct lines *lines, size_t name_columns,

@@ -113,6 +113,17 @@ enum perftest_line perftest_parse_row(struct lines *lines, bool named, struct pe
     return line;
 }
 
+void perftest_plain_csv(char *text, char separator)
+{
+    for (const char *from = text; (*text = *from); from++) {
+        if (*from == separator)
+            *text = ',';
+        else if (*from == ',')
+            *text = '.';
+        text += *from != '"';
+    }
+}
+
 enum perftest_line perftest_parse_csv(struct lines *lines, size_t name_columns,
                                       struct perftest_row *row)
 {

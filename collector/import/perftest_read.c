@@ -25,7 +25,8 @@ struct reader {
     bool is_ucxx;
 
     struct perftest_table *table;
-    bool csv, named, ends_with_final;
+    char separator; /* of CSV, or else 0 */
+    bool named, ends_with_final;
     size_t name_columns;
     const char *batch_name;
     bool batch_starts;
@@ -135,7 +136,7 @@ static int read_columns_line(struct reader *reader)
         reader->kind = NULL;
     if (start_table(reader, cells.text[has_stage + 1]))
         return -1;
-    reader->csv = false;
+    reader->separator = 0;
     reader->named = !has_stage || equals_words(cells.text[0], "Test");
     reader->ends_with_final = !reader->named && !is_ucxx;
     return 0;
@@ -144,7 +145,10 @@ static int read_columns_line(struct reader *reader)
 static int read_csv_headings(struct reader *reader)
 {
     char *text = reader->lines->text, *end = text;
+    const char *after_cell = strpbrk(strcasestr(text, "overall_lat"), ",;\t");
+    char separator = *(after_cell ? after_cell : ",");
 
+    perftest_plain_csv(text, separator);
     for (const char *from = text; (*end = *from); from++)
         end += !isspace((unsigned char)*from);
     const char *first = strcasestr(text, CSV_FIRST_COLUMN);
@@ -154,7 +158,7 @@ static int read_csv_headings(struct reader *reader)
                        "\"; import the file as ucx_perftest wrote it");
     if (start_table(reader, first + strlen(CSV_FIRST_COLUMN)))
         return -1;
-    reader->csv = true;
+    reader->separator = separator;
     reader->ends_with_final = false;
     for (reader->name_columns = 0; text < first; text++)
         reader->name_columns += *text == ',';
@@ -238,9 +242,11 @@ static int read_row(struct reader *reader)
     struct perftest_table *table = reader->table;
     struct lines *lines = reader->lines;
     struct perftest_row row;
-    enum perftest_line line = reader->csv ? perftest_parse_csv(lines, reader->name_columns, &row)
-                                          : perftest_parse_row(lines, reader->named, &row);
 
+    if (reader->separator)
+        perftest_plain_csv(lines->text, reader->separator);
+    enum perftest_line line = reader->separator ? perftest_parse_csv(lines, reader->name_columns, &row)
+                                          : perftest_parse_row(lines, reader->named, &row);
     if (line == PERFTEST_OTHER_TEXT)
         return 0;
     bool test_ended = table->rows.count && table->rows.items[table->rows.count - 1].final &&

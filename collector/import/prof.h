@@ -7,6 +7,7 @@
 enum {
     PROF_MAX_RANKS = 100000,
     PROF_MAX_PEER_LINES = 2000000,
+    PROF_MAX_COLL_LINES = 1 << 20, /* one barrier makes one for every pair; more are only summed */
     PROF_MAX_COMM_LINES = 250000,
     PROF_MAX_MEMBER_BYTES = 32 << 20, /* of the communicators' members, written as ranges */
 };
@@ -41,6 +42,9 @@ struct prof_rank {
     bool has_headings;  /* old releases wrote none */
     LIST(struct prof_peer) peers;
     LIST(struct prof_comm) comms;
+    bool has_coll;
+    uint64_t coll_bytes; /* of its C lines */
+    size_t last_line;
     /* The sums of the histograms on its E lines, and on its I lines. */
     LIST(struct size_count) sizes[2];
 };
@@ -51,7 +55,7 @@ struct prof {
     struct arena arena;
     LIST(struct prof_rank *) ranks;
     void *rank_index;
-    size_t peer_lines, comm_lines, member_bytes;
+    size_t peer_lines, coll_lines, comm_lines, member_bytes;
 
     /* Set by prof_settle. */
     uint32_t world_size;

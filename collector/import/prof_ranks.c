@@ -124,7 +124,7 @@ static void add_accesses(struct bundle *step, const struct prof_rank *rank,
     op->recv_bytes = fetched.bytes;
 }
 
-static void add_peers(struct bundle *step, const struct prof_rank *rank, struct comm_record *comm)
+static void add_peers(const struct conversion *conversion, const struct prof_rank *rank, struct comm_record *comm)
 {
     static const enum peer_kind kinds[] = {
         [PROF_EXTERNAL] = PEER_P2P,     [PROF_INTERNAL] = PEER_INTERNAL,
@@ -133,6 +133,8 @@ static void add_peers(struct bundle *step, const struct prof_rank *rank, struct 
     };
 
     EACH (peer, rank->peers) {
+        if (peer->tag == PROF_COLL && conversion->prof->coll_lines > PROF_MAX_COLL_LINES)
+            continue;
         uint64_t messages = peer->messages;
         /* An access that fetches is on the S line too, for its request. */
         const struct prof_peer *gets =
@@ -140,7 +142,7 @@ static void add_peers(struct bundle *step, const struct prof_rank *rank, struct 
         if (gets && gets->messages <= messages)
             messages -= gets->messages;
         if (messages || peer->bytes)
-            *LIST_ADD(&step->arena, &comm->peers) =
+            *LIST_ADD(&conversion->step->arena, &comm->peers) =
                 (struct peer_record){ peer->rank, kinds[peer->tag], messages, peer->bytes };
     }
 }
@@ -164,7 +166,7 @@ static void add_rank(const struct conversion *conversion, const struct prof_rank
     *comm = (struct comm_record){ .kind = COMM_NONE, .measured = MEASURED_P2P, .instances = 1 };
     add_messages(conversion, source, comm);
     add_accesses(step, source, comm);
-    add_peers(step, source, comm);
+    add_peers(conversion, source, comm);
 }
 
 static int compare_listings(const void *left_listing, const void *right_listing)
@@ -278,7 +280,7 @@ static bool lacks_comms(const struct prof *prof)
         EACH (comm, (*rank)->comms)
             for (size_t index = 0; index < PROF_CLASSES; index++)
                 listed = count_add(listed, comm->classes[index].bytes);
-        if (total(*rank, PROF_COLL).bytes > listed)
+        if ((*rank)->coll_bytes > listed)
             return true;
     }
     return false;

@@ -60,6 +60,7 @@ static int add_rank(struct reader *reader, uint32_t number)
     rank->rank = number;
     rank->has_headings = in_section(reader);
     rank->place = rank->has_headings ? reader->section : reader->lines->place;
+    rank->last_line = reader->lines->place.line;
     if (!tsearch(rank, &prof->rank_index, compare_ranks))
         return fail_at(reader->err, rank->place, "out of memory");
     *LIST_ADD(&prof->arena, &prof->ranks) = reader->rank = rank;
@@ -112,10 +113,16 @@ static int read_peer(struct reader *reader, enum prof_tag tag)
 {
     struct prof_line line;
 
-    if (++reader->prof->peer_lines > PROF_MAX_PEER_LINES)
-        return fail_limit(reader, PROF_MAX_PEER_LINES, "E, I, S, R and C lines");
+    if (tag != PROF_COLL && ++reader->prof->peer_lines > PROF_MAX_PEER_LINES)
+        return fail_limit(reader, PROF_MAX_PEER_LINES, "E, I, S and R lines");
     if (prof_line_parse(reader->lines, tag, &line, reader->err) || select_rank(reader, line.rank))
         return -1;
+    if (tag == PROF_COLL) {
+        reader->rank->has_coll = true;
+        reader->rank->coll_bytes = count_add(reader->rank->coll_bytes, line.bytes);
+        if (++reader->prof->coll_lines > PROF_MAX_COLL_LINES)
+            return 0;
+    }
     if (reader->prof->swap && tag <= PROF_INTERNAL)
         tag = tag == PROF_INTERNAL ? PROF_EXTERNAL : PROF_INTERNAL;
     *LIST_ADD(&reader->prof->arena, &reader->rank->peers) = (struct prof_peer){
@@ -341,6 +348,8 @@ static int read_lines(struct reader *reader)
         }
         if (read_record(reader, tag))
             return -1;
+        if (reader->rank)
+            reader->rank->last_line = lines->place.line;
         reader->started = true;
         reader->foreign.line = 0;
     }

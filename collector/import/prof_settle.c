@@ -34,17 +34,6 @@ static struct place place_of(const struct prof_rank *rank, size_t line)
     return (struct place){ rank->place.file, line };
 }
 
-static struct place last_place(const struct prof_rank *rank)
-{
-    size_t line = rank->place.line;
-
-    EACH (peer, rank->peers)
-        line = peer->line > line ? peer->line : line;
-    if (rank->comms.count)
-        line = rank->comms.items[rank->comms.count - 1].line + PROF_CLASSES;
-    return place_of(rank, line);
-}
-
 static int sort_peers(struct prof_rank *rank, struct error *err)
 {
     struct prof_peer *peers = rank->peers.items;
@@ -66,6 +55,8 @@ static int sort_peers(struct prof_rank *rank, struct error *err)
 
 static bool has_tag(const struct prof_rank *rank, enum prof_tag tag)
 {
+    if (tag == PROF_COLL)
+        return rank->has_coll;
     EACH (peer, rank->peers)
         if (peer->tag == tag)
             return true;
@@ -157,7 +148,7 @@ static int check_whole(const struct prof *prof, struct error *err)
         bool lacks_world = any_lists_comms && !has_comm_of_size(*rank, prof->world_size);
         bool lacks_self = any_lists_self && !has_comm_of_size(*rank, 1);
         if ((*rank)->has_headings && (lacks_world || lacks_self))
-            return fail_at(err, last_place(*rank),
+            return fail_at(err, place_of(*rank, (*rank)->last_line),
                            "the file is cut off: rank %u has no D line for %s", (*rank)->rank,
                            lacks_world ? "MPI_COMM_WORLD" : "MPI_COMM_SELF");
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "collector/dumps/dumps.h"
 #include "collector/import/import.h"
 #include "common/clock.h"
 #include "common/files.h"
@@ -98,16 +99,21 @@ static void announce(const struct import *import)
     putchar('\n');
     EACH (text, import->notices)
         notice("%s", *text);
+    if (step->step.detail_dropped)
+        notice("the peers would pass %d MiB, so only totals are kept", BUNDLE_MAX_BYTES >> 20);
 }
 
 static int store(struct call *call, struct import *import)
 {
     const char *name = call_option(call, "job-name");
+    struct bytes encoded;
 
     import->job.uid = import->step.uid = getuid();
     import->job.user = import->step.user = user_name(&call->arena, getuid());
     if (name)
         import->job.job.name = arena_text(&call->arena, name, NAME_MAX);
+    if (dumps_encode(&import->step, &encoded, &call->err) != 0)
+        return fail_within(&call->err, "nothing was imported; give fewer ranks at a time");
     int status = source_open_for_writing(call);
     if (status != 0)
         return status;

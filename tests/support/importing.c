@@ -105,6 +105,7 @@ void assert_any_saving_gives_same(const char *file, const char *sql)
         arena_printf(&arena, "I ran this 2 times\n%s\nreal 0m1.2s\n",
                      replaced(file, "\n", " \n\n  ")),
         arena_printf(&arena, " 0: %s", replaced(file, "\n", "\n 0: ")),
+        replaced(replaced(file, " ", "\xC2\xA0"), "\n", "\033[0m\n\033[1;32m"),
         arena_text(&arena, file, strlen(file) - 1),
     };
 

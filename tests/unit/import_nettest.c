@@ -167,6 +167,23 @@ static void numbers_may_be_grouped_and_followed_by_text(void **state)
     assert_string_equal(imported(RESULTS("message_rate")), "29026325.0");
 }
 
+static void csv_may_have_been_through_a_spreadsheet(void **state)
+{
+    const char *csv = strstr(UCX("local-1.13.1-batchcsv"), "sizes,");
+    const char *const savings[] = {
+        replaced(csv, ",", "\t"),
+        replaced(replaced(csv, ",", ";"), ".", ","),
+        replaced(replaced(joined("\n", csv), ",", "\",\""), "\n", "\"\n\""),
+    };
+
+    for (size_t i = 0; i < LENGTH(savings); i++) {
+        next_hints.test = TEST_TAG_BANDWIDTH;
+        must_import(FILES(savings[i]));
+        assert_string_equal(imported(RESULTS("size, avg, percentile")),
+                            "8|105.96|50.0;65536|9277.13|50.0");
+    }
+}
+
 static void a_cut_is_refused_unless_partial_is_asked_for(void **state)
 {
     const char *cut = cut_before(GPCNET("network_test"), "RR Put");
@@ -225,6 +242,7 @@ int main(void)
         cmocka_unit_test(what_contradicts_the_figures_is_refused),
         cmocka_unit_test(a_batchs_names_may_tell_the_tests),
         cmocka_unit_test(numbers_may_be_grouped_and_followed_by_text),
+        cmocka_unit_test(csv_may_have_been_through_a_spreadsheet),
         cmocka_unit_test(a_cut_is_refused_unless_partial_is_asked_for),
         cmocka_unit_test(no_cut_changes_a_figure),
     };

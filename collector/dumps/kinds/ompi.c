@@ -51,6 +51,8 @@ static int add_peers(struct bundle *bundle, const struct prof *prof, struct erro
 {
     if (prof->ranks.count != 1)
         return fail(err, "it holds %zu ranks instead of one", prof->ranks.count);
+    if (prof->coll_lines > PROF_MAX_COLL_LINES)
+        return fail(err, "it passes the limit of %d C lines", PROF_MAX_COLL_LINES);
     const struct prof_rank *source = prof->ranks.items[0];
     struct rank_record *rank = find_writer(bundle, prof);
     if (!rank)
