@@ -1,0 +1,29 @@
+// Runs last: chooses the theme, and builds the page from its data.
+
+function followTheme() {
+  const button = document.getElementById("theme");
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const setDark = (dark) => {
+    document.documentElement.dataset.theme = dark ? "dark" : "light";
+    button.textContent = dark ? "Light" : "Dark";
+    document.dispatchEvent(new Event("theme"));
+  };
+  button.addEventListener("click", () => setDark(document.documentElement.dataset.theme !== "dark"));
+  system.addEventListener("change", () => setDark(system.matches));
+  setDark(system.matches);
+}
+
+function main() {
+  const data = JSON.parse(document.getElementById("data").textContent);
+
+  followTheme();
+  fill(document.querySelector("main"), data.site ? sitePage(data.site) : jobPage(data.job),
+    html("footer", {}, `Made by mpiacct ${data.version} at ${data.made}. ` +
+      `~ marks an estimate and ${UNKNOWN} an unknown value. Times and bytes are sums over ranks unless stated.`));
+  fill(document.getElementById("contents"), [...document.querySelectorAll("section")].map((part) =>
+    html("a", { href: "#" + part.id }, part.firstChild.textContent)));
+  document.title = `${document.querySelector("h1").textContent} – mpiacct`;
+  addEventListener("scroll", hideTooltip);
+}
+
+main();

@@ -1,0 +1,97 @@
+// The sections on time: by rank, and over the course of the job.
+
+function rankSlots(world, blocks) {
+  const nodeOf = nodeFinder(world);
+  const binned = world.times.block > 1;
+  return blocks.map((block) => {
+    const to = Math.min(block.first + world.times.block, world.size);
+    const onNode = (rank) => (nodeOf(rank) ? `${rank} (${nodeOf(rank)})` : rank);
+    return {
+      from: block.first,
+      to,
+      get title() {
+        return binned ? `Ranks ${span(block.first, to - 1)}` : `Rank ${onNode(block.first)}`;
+      },
+      get more() {
+        return [
+          ["Share of run time", estimate(formatPercent(percentOf(block.mpi, block.wall)), world.times.estimated)],
+          binned && ["Most in MPI", `rank ${onNode(block.most_rank)}`],
+          binned && ["Least in MPI", `rank ${onNode(block.least_rank)}`],
+        ];
+      },
+    };
+  });
+}
+
+function worldTimes(world) {
+  const blocks = recordsOf(world.times);
+  const { block, estimated } = world.times;
+  const each = (name, valueOf, line) => ({ name, values: blocks.map(valueOf), line });
+  const nodeOf = nodeFinder(world);
+  const extreme = (name, field, sign) => {
+    const found = blocks.reduce((best, one) => (sign * one[field] > sign * best[field] ? one : best));
+    const rank = found[field + "_rank"];
+    return [name, `rank ${rank}${nodeOf(rank) ? " on " + nodeOf(rank) : ""}, ` +
+      estimate(formatSeconds(found[field]), estimated)];
+  };
+  const ticks = (count) => linearTicks(QUANTITIES.count, world.size, count)
+    .map(([rank]) => [rank + 0.5, String(rank)]);
+
+  return [
+    plot({
+      title: block > 1 ? `Time in MPI, as the mean of each ${block} ranks` : "Time in MPI",
+      slots: rankSlots(world, blocks),
+      series: [
+        each("Synchronising collectives", (one) => one.sync),
+        each("Other calls", (one) => Math.max(0, one.mpi - one.sync)),
+        ...(block > 1 ? [
+          { ...each("Most of one rank", (one) => one.most, "steps"), color: "var(--muted)" },
+          { ...each("Least of one rank", (one) => one.least, "steps"), color: "var(--text)" },
+        ] : []),
+      ],
+      x: { title: "Rank", ticks },
+      y: QUANTITIES.seconds,
+      height: 220,
+      estimated,
+    }),
+    facts([extreme("Least in MPI", "least", -1), extreme("Most in MPI", "most", 1)]),
+  ];
+}
+
+function ranksSection(job) {
+  const worlds = job.worlds.filter((world) => world.times.rows.length);
+  return worlds.length > 0 && section("ranks", "Time per rank",
+    "A rank with much less time in MPI than the others is usually the one that they wait for.",
+    switcher("MPI run", worlds, worldLabel, worldTimes));
+}
+
+// Slots and an axis for records that each cover Interval seconds from startOf(record).
+function overTime(records, startOf, title) {
+  const slots = records.map((record) => {
+    const from = Math.max(0, startOf(record)), to = startOf(record) + record.Interval;
+    return { from, to, title: `${formatSeconds(from)} to ${formatSeconds(to)}` };
+  });
+  return { slots, x: { title, ticks: timeTicks(largest(slots.map((slot) => slot.to))) } };
+}
+
+function timelineSection(job) {
+  const points = recordsOf(job.timeline);
+  if (!points.length) return null;
+  const frame = { ...overTime(points, (point) => point.Time, "Time from the first interval"), height: 160 };
+  const rate = (title, field) => points.some((point) => point[field]) && plot({
+    ...frame,
+    title,
+    series: [{ name: title, color: seriesColor(TRAFFIC_COLORS[title]), values: points.map((point) => quotient(point[field], point.Interval)) }],
+    y: QUANTITIES.rate,
+  });
+
+  return section("timeline", "Timeline", `All ranks together, in intervals of ${formatSeconds(points[0].Interval)}.`,
+    plot({
+      ...frame,
+      title: "Share of time in MPI",
+      series: [{ name: "In MPI", color: seriesColor(2), values: points.map((point) => point.MPIPct) }],
+      y: QUANTITIES.percent,
+      estimated: points.some((point) => point.estimated),
+    }),
+    rate("Point-to-point", "P2PBytes"), rate("Collective", "CollBytes"), rate("One-sided", "RMABytes"));
+}

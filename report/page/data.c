@@ -1,0 +1,122 @@
+#include "report/page/data.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "report/command.h"
+#include "report/text.h"
+#include "report/units.h"
+
+enum { LONGEST_TEXT = 256 };
+
+/* The keys of FORMATS in assets/format.js. */
+static const char *const TYPE_NAMES[] = {
+    [COLUMN_TEXT] = "text",   [COLUMN_INTEGER] = "integer", [COLUMN_COUNT] = "count",
+    [COLUMN_BYTES] = "bytes", [COLUMN_SECONDS] = "seconds", [COLUMN_PERCENT] = "percent",
+    [COLUMN_REAL] = "real",   [COLUMN_MOMENT] = "text",     [COLUMN_ELAPSED] = "elapsed",
+};
+
+json_t *data_number(double number)
+{
+    if (!isfinite(number))
+        return json_null();
+    return number == floor(number) && fabs(number) < 0x1p63 ? json_integer((json_int_t)number)
+                                                            : json_real(number);
+}
+
+static json_t *text_within(const char *text, size_t width)
+{
+    struct arena arena = { 0 };
+
+    if (!text)
+        return json_null();
+    char *inert = text_inert(&arena, text);
+    text_cut(inert, width);
+    json_t *json = json_string(inert);
+    arena_free(&arena);
+    return json;
+}
+
+json_t *data_text(const char *text)
+{
+    return text_within(text, SIZE_MAX);
+}
+
+static const struct column *column_of(const char *query, const char *name)
+{
+    for (const struct command *const *command = commands; *command; command++)
+        for (const struct view *const *view = (*command)->views; view && *view; view++)
+            for (const struct column *column = (*view)->columns; column->name; column++)
+                if ((*view)->query && strcmp((*view)->query, query) == 0 &&
+                    strcmp(column->name, name) == 0)
+                    return column;
+    return NULL;
+}
+
+static void add_field(struct data_table *table, const char *name)
+{
+    const struct column *column = column_of(table->query, name);
+
+    EACH (field, table->fields)
+        if (strcmp(field->name, name) == 0)
+            return;
+    *LIST_ADD(&table->call->arena, &table->fields) = (struct data_field){ name, column };
+    json_array_append_new(json_object_get(table->json, "names"), json_string(name));
+    if (column)
+        json_object_set_new(json_object_get(table->json, "fields"), name,
+                            json_pack("{ss ss ss*}", "type", TYPE_NAMES[column->type], "help",
+                                      column->help, "estimated", column->estimated));
+}
+
+struct data_table *data_table_start(struct call *call, json_t *parent, const char *key,
+                                    const char *query, const char *fields, size_t most_rows)
+{
+    struct data_table *table = arena_alloc(&call->arena, 1, sizeof *table);
+
+    *table = (struct data_table){ call, query, most_rows,
+                                  .json = json_pack("{s[] s{} s[] si}", "names", "fields", "rows",
+                                                    "total", 0) };
+    json_object_set_new(parent, key, table->json);
+    for (char **name = text_split(&call->arena, fields); *name; name++) {
+        const struct column *column = column_of(query, *name);
+        add_field(table, *name);
+        if (column && column->estimated)
+            add_field(table, column->estimated);
+    }
+    return table;
+}
+
+static json_t *cell_of(const struct data_field *field, const struct value *value)
+{
+    if (value->type == VALUE_NULL)
+        return json_null();
+    if (field->column && field->column->type == COLUMN_MOMENT)
+        return data_text(format_moment(value_number(value)).text);
+    if (value->type != VALUE_TEXT)
+        return data_number(value_number(value));
+    /* A sum past 2^63 comes as its digits. */
+    if (field->column && field->column->type != COLUMN_TEXT)
+        return data_number(strtod(value->text, NULL));
+    return text_within(value->text, LONGEST_TEXT);
+}
+
+int data_table_add(void *context, const struct row *row)
+{
+    struct data_table *table = context;
+
+    json_integer_set(json_object_get(table->json, "total"), (json_int_t)++table->total);
+    if (table->total > table->most_rows)
+        return 0;
+    json_t *cells = json_array();
+    EACH (field, table->fields)
+        json_array_append_new(cells, cell_of(field, row_value(row, field->name)));
+    json_array_append_new(json_object_get(table->json, "rows"), cells);
+    return 0;
+}
+
+int data_query(struct call *call, json_t *parent, const char *key, const char *query,
+               const char *fields, size_t most_rows)
+{
+    return call_query(call, query, data_table_add,
+                      data_table_start(call, parent, key, query, fields, most_rows));
+}

@@ -1,0 +1,103 @@
+#include <string.h>
+
+#include "report/finding.h"
+#include "report/page/data.h"
+#include "report/page/parts.h"
+
+enum { MOST_JOBS = 500, MOST_ROWS = 2000 };
+
+/* Queries that go into the page as they are. */
+static const struct {
+    const char *key, *query, *fields;
+} TABLES[] = {
+    { "timeline", "timeline", "Time,Interval,P2PBytes,CollBytes,RMABytes,MPIPct" },
+    { "rcache", "rcache_summary",
+      "state,ucx,peak_regions,peak_bytes,hits,misses,evictions,hits_approximate" },
+    { "rcache_time", "rcache_time",
+      "JobID,Cache,Time,Interval,Regions,Bytes,MaxRegions,MaxBytes,Hits,Misses,Evictions,HitPct" },
+    { "nettest_runs", "nettest/runs",
+      "run_id,JobID,Run,Tool,Mode,NNodes,Canaries,Ranks,Verdict,Problem" },
+    { "nettest_results", "nettest/results",
+      "run_id,Test,Size,Units,Avg,P99,LoadedAvg,LoadedP99,ImpactAvg,ImpactP99,ImpactAvgLow,"
+      "ImpactAvgHigh,ImpactP99Low,ImpactP99High,Skipped" },
+    { "nettest_congestors", "nettest/congestors",
+      "run_id,Congestor,Test,NNodes,Avg,P99,ImpactAvg,Skipped" },
+    { "nettest_nodes", "nettest/nodes", "run_id,Node,Role,Latency,Bandwidth,Slowdown,Slow" },
+};
+
+static void add_overview(struct call *call, json_t *job)
+{
+    const struct overview *overview = &call->overview;
+    const struct {
+        const char *key;
+        double value;
+    } figures[] = {
+        { "world_count", (double)overview->worlds },
+        { "ranks", overview->ranks },
+        { "expected_ranks", overview->expected_ranks },
+        { "ranks_elsewhere", overview->ranks_elsewhere },
+        { "nodes", overview->nodes },
+        { "wall_time", overview->wall_time },
+        { "mpi_time", overview->mpi_time },
+        { "p2p_msgs", overview->p2p_msgs },
+        { "p2p_bytes", overview->p2p_bytes },
+        { "offnode_bytes", overview->offnode_bytes },
+        { "coll_calls", overview->coll_calls },
+        { "coll_bytes", overview->coll_bytes },
+        { "rma_bytes", overview->rma_bytes },
+        { "partial", overview->partial },
+        { "detail_dropped", overview->detail_dropped },
+        { "live", overview->live },
+    };
+    struct data_table *jobs =
+        data_table_start(call, job, "jobs", "list",
+                         "JobID,JobName,User,Account,Partition,State,ExitCode,Start,Elapsed,"
+                         "NodeList,App,Library,Ranks,Data,MPIPct,P2PBytes,CollBytes",
+                         MOST_JOBS);
+
+    EACH (row, overview->jobs)
+        data_table_add(jobs, row);
+    for (size_t i = 0; i < LENGTH(figures); i++)
+        json_object_set_new(job, figures[i].key, data_number(figures[i].value));
+    json_object_set_new(job, "label", data_text(overview->label));
+    json_object_set_new(job, "reason", data_text(overview->reason));
+}
+
+static json_t *lines_of(struct call *call, const char *text)
+{
+    json_t *lines = json_array();
+
+    for (char *rest = arena_printf(&call->arena, "%s", text ? text : ""); rest;)
+        json_array_append_new(lines, data_text(strsep(&rest, "\n")));
+    return lines;
+}
+
+static int add_findings(struct call *call, json_t *job)
+{
+    struct findings findings = { 0 };
+    int status = findings_collect(call, &findings);
+    json_t *list = json_array();
+
+    EACH (finding, findings)
+        json_array_append_new(list, json_pack("{so so so so}", "title", data_text(finding->title),
+                                              "cost", data_text(finding_cost_text(call, finding)),
+                                              "evidence", lines_of(call, finding->evidence),
+                                              "advice", lines_of(call, finding->advice)));
+    json_object_set_new(job, "findings", list);
+    return status;
+}
+
+int page_add_job(struct call *call, json_t *job)
+{
+    int status = call_find_jobs(call);
+
+    if (status || (status = add_findings(call, job)))
+        return status;
+    add_overview(call, job);
+    json_object_set_new(call->parameters, "points", json_integer(TIMELINE_MAX_POINTS));
+    for (size_t i = 0; i < LENGTH(TABLES) && !status; i++)
+        status = data_query(call, job, TABLES[i].key, TABLES[i].query, TABLES[i].fields, MOST_ROWS);
+    if (status || (status = page_add_comms(call, job)))
+        return status;
+    return page_add_worlds(call, job);
+}

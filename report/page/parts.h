@@ -1,0 +1,16 @@
+/* Each adds members to a page's data, and returns a status as in call.h. */
+#pragma once
+
+#include "report/call.h"
+
+/* All of a page about the selected jobs, and all of a page about the site. */
+int page_add_job(struct call *call, json_t *job);
+int page_add_site(struct call *call, json_t *site);
+
+/* Parts of the former. */
+int page_add_comms(struct call *call, json_t *job);
+int page_add_worlds(struct call *call, json_t *job);
+
+/* As "times", what each rank, or block of ranks, of the entered world spent in MPI. */
+struct world;
+int page_add_times(struct call *call, const struct world *world, json_t *parent);
