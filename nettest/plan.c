@@ -1,15 +1,15 @@
 #include "nettest/plan.h"
 
-#include "nettest/random.h"
+#include "common/hash.h"
 
 enum { NODES_PER_CANARY = 5 };
 
 void plan_shuffle(uint32_t *order, uint32_t count, uint64_t seed, uint64_t stream)
 {
-    uint64_t state = random_next(&seed) ^ random_next(&stream) >> 1;
+    uint64_t key = hash_add(hash_add(0, seed), stream);
 
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t other = (uint32_t)(random_next(&state) % (i + 1));
+        uint32_t other = (uint32_t)(hash_add(key, i) % (i + 1));
         order[i] = i;
         order[i] = order[other];
         order[other] = i;

@@ -6,6 +6,14 @@
 enum { LEAST_CANARIES = 2, LEAST_CONGESTOR_NODES = 2 };
 #define NO_PARTNER UINT32_MAX
 
+enum { ROLES_STREAM, SURVEY_STREAM };
+
+/* Each lane has rings of its own. */
+static inline uint64_t plan_ring_stream(uint32_t lane, uint64_t ring)
+{
+    return (lane + UINT64_C(1)) << 32 | ring;
+}
+
 /* Puts 0 to count - 1 in a random order that depends only on the seed and the stream. */
 void plan_shuffle(uint32_t *order, uint32_t count, uint64_t seed, uint64_t stream);
 

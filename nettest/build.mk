@@ -1,0 +1,22 @@
+# Only nettest/mpi depends on an MPI's ABI, and only nettest/pair on UCX.
+UCX_CFLAGS := $(call package_cflags,ucx)
+UCX_LIBS := $(call package_libs,ucx)
+flags.nettest := -DHAVE_UCX=$(if $(UCX_LIBS),1,0)
+flags.nettest/pair := $(UCX_CFLAGS)
+
+NETTEST_SOURCES := $(filter-out %/main.c nettest/mpi/% $(if $(UCX_LIBS),,nettest/pair/%),$(call sources,nettest))
+$(eval $(call archive,nettest,$(call objects,$(NETTEST_SOURCES))))
+NETTEST := $(BUILD)/lib/nettest.a
+
+# $(call nettest_program,MPI,NAME)
+define nettest_program
+TREE_FILES += $(TREE)/bin/$2
+$(BUILD)/obj/$1/nettest/%.o: nettest/%.c $(FLAGS_STAMP) | generated
+	$$(call say,CC)
+	$(Q)$$(COMPILE) $(mpi_cflags.$1) -c -o $$@ $$<
+
+$(TREE)/bin/$2: EXTRA_LIBS += $(mpi_libs.$1) $(UCX_LIBS) -ldl
+$(TREE)/bin/$2: $(call objects,nettest/main.c $(addprefix $1/,$(call sources,nettest/mpi))) $(NETTEST) $(COMMON)
+	$$(link_program)
+endef
+$(foreach mpi,$(MPIS),$(eval $(call nettest_program,$(mpi),mpiacct-nettest$(filter-out .openmpi,.$(mpi)))))

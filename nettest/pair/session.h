@@ -1,0 +1,21 @@
+/* The connections between the two sides: one for each thread, each made through the listener. */
+#pragma once
+
+#include "nettest/pair/link.h"
+#include "nettest/pair/meeting.h"
+
+struct session {
+    struct arena arena;
+    struct meeting_place place;
+    struct options options; /* the client's, in both sides */
+    const char *peer_node;
+    ucp_context_h context;
+    struct link *links;
+};
+
+/* Needs the place and this side's options. Gives up if the peer does not come within --timeout. */
+void session_open(struct session *session, char *const *argv);
+void session_close(struct session *session);
+
+/* Gives up unless this is called again within so many nanoseconds and --timeout. */
+void session_expect_peer(const struct session *session, int64_t within);
