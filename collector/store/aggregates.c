@@ -30,6 +30,15 @@ static void sum_step(sqlite3_context *context, int count, sqlite3_value **values
         sum->integers += sqlite3_value_int64(values[0]);
 }
 
+static void giga_step(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    struct sum *sum = sqlite3_aggregate_context(context, sizeof *sum);
+
+    sum_step(context, count, values + 1);
+    if (sum)
+        sum->integers += (wide_integer)sqlite3_value_int64(values[0]) * 1000000000;
+}
+
 static void present_sum_final(sqlite3_context *context)
 {
     const struct sum *sum = sqlite3_aggregate_context(context, 0);
@@ -97,17 +106,20 @@ int register_aggregates(struct store *store)
 {
     static const struct {
         const char *name;
+        int arguments;
         void (*step)(sqlite3_context *, int, sqlite3_value **);
         void (*final)(sqlite3_context *);
     } aggregates[] = {
-        { "exact_sum", sum_step, exact_sum_final },
-        { "present_sum", sum_step, present_sum_final },
-        { "rank_union", union_step, union_final },
+        { "exact_sum", 1, sum_step, exact_sum_final },
+        { "present_sum", 1, sum_step, present_sum_final },
+        { "giga_sum", 2, giga_step, present_sum_final },
+        { "rank_union", 1, union_step, union_final },
     };
     int result = SQLITE_OK;
 
     for (size_t i = 0; i < LENGTH(aggregates) && result == SQLITE_OK; i++)
-        result = sqlite3_create_function(store->db, aggregates[i].name, 1, SQLITE_UTF8, NULL, NULL,
-                                         aggregates[i].step, aggregates[i].final);
+        result = sqlite3_create_function(store->db, aggregates[i].name, aggregates[i].arguments,
+                                         SQLITE_UTF8, NULL, NULL, aggregates[i].step,
+                                         aggregates[i].final);
     return result;
 }

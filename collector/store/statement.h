@@ -3,9 +3,10 @@
  *
  *   exact_sum(x)     a sum that is NULL if any x is
  *   present_sum(x)   a sum of those that are not; NULL if all are
+ *   giga_sum(g, x)   the present_sum of g * 10^9 + x
  *   rank_union(x)    the union of lists of ranks, such as "0-3,8"
  *
- * Unlike sum(), neither sum fails on overflow: past 2^63 it gives its decimal digits as text.
+ * Unlike sum(), no sum fails on overflow: past 2^63 it gives its decimal digits as text.
  */
 #pragma once
 

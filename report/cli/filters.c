@@ -188,7 +188,7 @@ int filters_select_jobs(struct call *call, const char *ids)
     return filters_apply(call);
 }
 
-int filters_apply(struct call *call)
+int filters_apply_lists(struct call *call)
 {
     const char *ids = call_option(call, "jobs");
 
@@ -200,12 +200,18 @@ int filters_apply(struct call *call)
         if (status)
             return status;
     }
-    int status = apply_nodes(call);
+    if (wants_all_clusters(call))
+        json_object_del(selection(call), "clusters");
+    return apply_nodes(call);
+}
+
+int filters_apply(struct call *call)
+{
+    int status = filters_apply_lists(call);
+
     if (status)
         return status;
     apply_owner(call);
-    if (wants_all_clusters(call))
-        json_object_del(selection(call), "clusters");
     if (call_option(call, "duplicates"))
         json_object_set_new(selection(call), "duplicates", json_true());
     return apply_window(call);

@@ -6,6 +6,9 @@
 /* Sets the parameter "select" from the options, with sacct's defaults. Returns a status. */
 int filters_apply(struct call *call);
 
+/* The same for the options that take lists alone: no window, and no default owner. */
+int filters_apply_lists(struct call *call);
+
 /* Whether the options say which jobs are meant, beyond the defaults. */
 bool filters_given(const struct call *call);
 

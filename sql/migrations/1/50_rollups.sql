@@ -108,13 +108,14 @@ END;
 -- job, so it leaves nothing here.
 CREATE TABLE job_merged (
     changed INTEGER PRIMARY KEY,           -- from change_counter
-    job INTEGER NOT NULL
+    job INTEGER NOT NULL,
+    uid INTEGER NOT NULL
 );
 
 CREATE TRIGGER note_merged_job AFTER DELETE ON job
 WHEN EXISTS (SELECT 1 FROM usage_share WHERE job = old.id) BEGIN
     UPDATE change_counter SET value = value + 1;
-    INSERT INTO job_merged SELECT value, old.id FROM change_counter;
+    INSERT INTO job_merged SELECT value, old.id, old.uid FROM change_counter;
 END;
 
 -- The next two count each bundle as it arrives, on the day on which its step ended. NULL is unknown.
