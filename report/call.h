@@ -68,6 +68,9 @@ int call_no_jobs(struct call *call);
  */
 int call_find_jobs(struct call *call);
 
+/* After call_find_jobs, gives notice if the data is partial. */
+void call_notice_partial(const struct call *call);
+
 /* As call_find_jobs; also refuses jobs without MPI data, and gives notice of partial data. */
 int call_need_mpi(struct call *call);
 

@@ -41,6 +41,18 @@ int call_find_jobs(struct call *call)
     return call->overview.jobs.count ? 0 : call_no_jobs(call);
 }
 
+void call_notice_partial(const struct call *call)
+{
+    const struct overview *overview = &call->overview;
+
+    if (overview->partial && !overview->live)
+        notice("the data of %s is partial (coverage %.0f/%.0f): %s", overview->label,
+               overview->ranks, overview->expected_ranks, overview->reason);
+    if (overview->ranks_elsewhere > 0)
+        notice("%.0f more ranks of the same MPI world ran outside %s; name the whole job for all",
+               overview->ranks_elsewhere, overview->label);
+}
+
 int call_need_mpi(struct call *call)
 {
     const struct overview *overview = &call->overview;
@@ -51,12 +63,7 @@ int call_need_mpi(struct call *call)
     if (isnan(overview->ranks))
         return call_fail(call, STATUS_NO_DATA, "%s %s no MPI data: %s", overview->label,
                          overview->jobs.count == 1 ? "has" : "have", overview->reason);
-    if (overview->partial && !overview->live)
-        notice("the data of %s is partial (coverage %.0f/%.0f): %s", overview->label,
-               overview->ranks, overview->expected_ranks, overview->reason);
-    if (overview->ranks_elsewhere > 0)
-        notice("%.0f more ranks of the same MPI world ran outside %s; name the whole job for all",
-               overview->ranks_elsewhere, overview->label);
+    call_notice_partial(call);
     return 0;
 }
 

@@ -59,8 +59,10 @@ static char *cell_text(struct people_table *table, size_t field, const struct ce
     if (cell->value.type == VALUE_NULL)
         return text_inert(&table->arena, type == COLUMN_TEXT ? "" : "-");
     struct figure figure = format_number(table->layout, type, &cell->value);
-    return text_inert(&table->arena,
-                      arena_printf(&table->arena, "%s%s", cell->estimated ? "~" : "", figure.text));
+    bool estimated = cell->estimated && value_number(&cell->value) != 0;
+    bool plus = column_of(table, field)->flags & COLUMN_SIGNED && value_number(&cell->value) > 0;
+    return text_inert(&table->arena, arena_printf(&table->arena, "%s%s%s", estimated ? "~" : "",
+                                                  plus ? "+" : "", figure.text));
 }
 
 /* The table's width if text that may be cut were cut to limit. */

@@ -30,6 +30,7 @@ enum column_flag {
     COLUMN_SUMS = 1 << 3,    /* added up in the line for the rest */
     COLUMN_SHRINKS = 1 << 4, /* text that may be cut, ending in "+", so that the default fits */
     COLUMN_SPARE = 1 << 5,   /* a default one, left out (last first) where the screen lacks room */
+    COLUMN_SIGNED = 1 << 6,  /* a change, shown to people with its sign */
 };
 
 struct column {
@@ -48,6 +49,7 @@ struct view {
     /*
      * The field, with --sort's syntax, by which --top chooses, and by which a long table for people
      * is cut to its top rows and a line for the rest. If NULL, the table is never cut unasked.
+     * If empty, the first rows are the top ones.
      */
     const char *top_by;
 };
