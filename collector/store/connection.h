@@ -47,4 +47,5 @@ int schema_migrate(struct store *store, struct error *err);
 
 /* Each returns an SQLite result code. */
 int register_aggregates(struct store *store);
+int register_selection(struct store *store);
 int register_tables(struct store *store);

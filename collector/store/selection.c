@@ -1,6 +1,7 @@
 #include "collector/store/selection.h"
 
 #include "collector/store/connection.h"
+#include "common/hostlist.h"
 
 static const char *const list_names[] = {
     "uids", "clusters", "accounts", "partitions", "qos", "states", "names", "nodes",
@@ -36,6 +37,36 @@ static int want_values(struct store *store, const char *list, const json_t *valu
             return -1;
     }
     return 0;
+}
+
+/* SQL's first_wanted_node(host list): NULL if it has none, or is no host list. */
+static void first_wanted_node(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    const char *list = (const char *)sqlite3_value_text(values[0]);
+    struct arena arena = { 0 };
+    struct hosts hosts = { 0 };
+    struct error err;
+    int64_t wanted = 0;
+
+    (void)count;
+    if (list && hostlist_expand(&arena, list, &hosts, &err) == 0)
+        for (size_t i = 0; i < hosts.names.count && !wanted; i++) {
+            const char *name = hosts.names.items[i];
+            if (sql_find(sqlite3_user_data(context), "select/is_wanted_node.sql",
+                         SQL_VALUES(sql_text(name)), &wanted, &err) != 0) {
+                sqlite3_result_error(context, err.text, -1);
+                break;
+            }
+            if (wanted)
+                sqlite3_result_text(context, sqlite3_mprintf("%s", name), -1, sqlite3_free);
+        }
+    arena_free(&arena);
+}
+
+int register_selection(struct store *store)
+{
+    return sqlite3_create_function(store->db, "first_wanted_node", 1, SQLITE_UTF8, store,
+                                   first_wanted_node, NULL, NULL);
 }
 
 /* Each way of finding candidates has a file of its own, so that it is sure of its index. */

@@ -8,6 +8,7 @@
  *   uids        [1000]
  *   clusters, accounts, partitions, qos, states, names, nodes    ["text"]
  *   start, end  seconds since the epoch: jobs that ran at some time in between
+ *               (with states: that ended in between, or for RUNNING that ran)
  *   duplicates  true: earlier runs of a requeued job or wrapped id too
  *
  * Without "select", a query sees every job that the caller may.

@@ -15,12 +15,15 @@ WHERE (job.uid = :caller_uid OR :caller_sees_all)
               WHEN 'accounts' THEN job.account
               WHEN 'partitions' THEN job.partition
               WHEN 'qos' THEN job.qos
-              WHEN 'states' THEN job.state
+              -- As in sacct, a job was RUNNING for as long as it ran, and is in its final state
+              -- only in a window that holds its end.
+              WHEN 'states' THEN CASE WHEN value = 'RUNNING' THEN value
+                                      WHEN coalesce(job.end_time <= :end, 1) THEN job.state END
               WHEN 'names' THEN job.name
-              WHEN 'nodes' THEN (
+              WHEN 'nodes' THEN coalesce(first_wanted_node(job.node_list), (
                   SELECT node FROM step CROSS JOIN bundle ON bundle.step = step.id
                   WHERE step.job = job.id
-                    AND node IN (SELECT value FROM wanted WHERE list = 'nodes'))
+                    AND node IN (SELECT value FROM wanted WHERE list = 'nodes')))
           END));
 
 -- Of a requeued job or a wrapped id, the latest run stays. When an id has wrapped, the tasks and

@@ -1,0 +1,15 @@
+/* Writes, at build time and to stdout, what else follows from the tables of commands and fields. */
+#pragma once
+
+#include <stdio.h>
+
+#include "report/command.h"
+
+/* Copies mpiacct.1's scdoc source, with "; COMMANDS" and "; OPTIONS" written out. */
+void manual_write_page(struct arena *arena, FILE *source);
+
+/* The reference of fields, in Markdown. */
+void manual_write_fields(void);
+
+/* The bash function that tells completion.bash what each command takes. */
+void manual_write_words(struct arena *arena);
