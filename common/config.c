@@ -172,3 +172,12 @@ bool config_list_matches(const char *list, const char *name)
     }
     return false;
 }
+
+const char *config_excludes_job(const struct config *config, const char *partition,
+                                const char *account)
+{
+    if (partition && config_list_matches(config->exclude_partitions, partition))
+        return "ExcludePartitions";
+    return account && config_list_matches(config->exclude_accounts, account) ? "ExcludeAccounts"
+                                                                             : NULL;
+}

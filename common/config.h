@@ -59,6 +59,10 @@ int config_load_ignoring_environment(struct config *config, const char *path, st
 /* Whether one of a list's shell patterns matches name. */
 bool config_list_matches(const char *list, const char *name);
 
+/* The key that excludes a job of this partition and account, either may be NULL; or NULL. */
+const char *config_excludes_job(const struct config *config, const char *partition,
+                                const char *account);
+
 enum config_type {
     CONFIG_PATH,     /* absolute */
     CONFIG_ADDRESS,  /* host:port or [IPv6]:port */

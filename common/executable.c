@@ -87,5 +87,5 @@ void executable_explain_silence(char *const *argv, const char *search_path,
             return;
         }
     }
-    snprintf(explanation, EXPLANATION_SIZE, "no MPI call was seen");
+    snprintf(explanation, EXPLANATION_SIZE, NO_MPI_CALL);
 }

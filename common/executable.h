@@ -4,6 +4,9 @@
 #include <limits.h>
 #include <stdbool.h>
 
+/* The explanation where nothing stands in the probe's way. */
+#define NO_MPI_CALL "no MPI call was seen"
+
 enum { EXPLANATION_SIZE = 512 };
 
 /* Finds the file that a shell would run. search_path is a value of PATH, or NULL. */

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -188,4 +189,57 @@ char *read_to_end(int fd, size_t max_size, size_t *size)
     }
     free(data);
     return NULL;
+}
+
+static void close_keeping_errno(int fd)
+{
+    int cause = errno;
+
+    close(fd);
+    errno = cause;
+}
+
+char *read_file_at(int directory, const char *name, size_t max_size, size_t *size)
+{
+    int fd = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+
+    if (fd < 0)
+        return NULL;
+    char *data = read_to_end(fd, max_size, size);
+    close_keeping_errno(fd);
+    return data;
+}
+
+int read_record_at(int directory, const char *name, void *record, size_t size)
+{
+    size_t found;
+    char *data = read_file_at(directory, name, size, &found);
+
+    if (!data)
+        return -1;
+    memcpy(record, data, found);
+    free(data);
+    errno = found == size ? 0 : EBADMSG;
+    return found == size ? 0 : -1;
+}
+
+int replace_file_at(int directory, const char *name, const void *data, size_t size, gid_t group)
+{
+    char draft[PATH_MAX];
+
+    snprintf(draft, sizeof draft, "%s.%d", name, getpid());
+    unlinkat(directory, draft, 0);
+    int fd = openat(directory, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return -1;
+
+    bool written =
+        (group == (gid_t)-1 || (fchown(fd, (uid_t)-1, group) == 0 && fchmod(fd, 0640) == 0)) &&
+        write_all(fd, data, size) == 0 && renameat(directory, draft, directory, name) == 0;
+    int cause = errno;
+    if (!written)
+        unlinkat(directory, draft, 0);
+    close(fd);
+    errno = cause;
+    return written ? 0 : -1;
 }

@@ -44,3 +44,15 @@ ssize_t read_fully(int fd, void *data, size_t size);
  * Fails with NULL, and errno EFBIG if there is more than max_size.
  */
 char *read_to_end(int fd, size_t max_size, size_t *size);
+
+/* The same for a directory's entry, which must not be a link. */
+char *read_file_at(int directory, const char *name, size_t max_size, size_t *size);
+
+/* Fills record from a file of just that size. */
+int read_record_at(int directory, const char *name, void *record, size_t size);
+
+/*
+ * Readers see the old file or the new; it is not synced to disk. Only this user may read it, and
+ * the group, unless that is (gid_t)-1.
+ */
+int replace_file_at(int directory, const char *name, const void *data, size_t size, gid_t group);

@@ -60,33 +60,32 @@ static int take_answer(struct bundle *bundle, int output, int status, struct err
     return result;
 }
 
-static bool was_interrupted(int status, struct error *err)
+static enum isolated_result judge(struct bundle *bundle, int output, int status, struct error *err)
 {
-    if (status == CHILD_TIMED_OUT)
-        return fail(err, "it took too long");
-    if (status == CHILD_LOST || (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL))
-        return fail(err, "it was killed");
-    if (WIFEXITED(status) && WEXITSTATUS(status) == EX_TEMPFAIL)
-        return fail(err, "memory ran out");
-    return false;
+    if (status == CHILD_TIMED_OUT || (WIFEXITED(status) && WEXITSTATUS(status) == EX_TEMPFAIL)) {
+        fail(err, status == CHILD_TIMED_OUT ? "it took too long" : "memory ran out");
+        return ISOLATED_STARVED;
+    }
+    if (status == CHILD_LOST || (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)) {
+        fail(err, "it was killed");
+        return ISOLATED_KILLED;
+    }
+    return take_answer(bundle, output, status, err) < 0 ? ISOLATED_FAILED : ISOLATED_DONE;
 }
 
 enum isolated_result isolated_fill(struct bundle *bundle, const struct isolated_work *work,
                                    struct error *err)
 {
-    enum isolated_result result = ISOLATED_INTERRUPTED;
+    enum isolated_result result = ISOLATED_STARVED;
     int output = memfd_create("bundle", MFD_CLOEXEC);
     pid_t pid = output < 0 ? -1 : fork();
 
     if (pid == 0)
         _exit(work_in_child(bundle, work, output));
-    if (pid < 0) {
+    if (pid < 0)
         fail_errno(err, "cannot start a process");
-    } else {
-        int status = child_wait(pid, clock_ms() + work->timeout_ms);
-        if (!was_interrupted(status, err))
-            result = take_answer(bundle, output, status, err) < 0 ? ISOLATED_FAILED : ISOLATED_DONE;
-    }
+    else
+        result = judge(bundle, output, child_wait(pid, clock_ms() + work->timeout_ms), err);
     if (output >= 0)
         close(output);
     return result;

@@ -13,8 +13,9 @@ struct isolated_work {
 
 enum isolated_result {
     ISOLATED_DONE,
-    ISOLATED_FAILED,      /* and would again */
-    ISOLATED_INTERRUPTED, /* it was killed, or ran out of time */
+    ISOLATED_FAILED, /* and would again */
+    ISOLATED_KILLED,
+    ISOLATED_STARVED, /* of time, memory or processes */
 };
 
 /*

@@ -1,0 +1,27 @@
+/* The collector's side of a job's directory (see common/run_dir.h). */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/arena.h"
+#include "common/error.h"
+#include "common/run_dir.h"
+
+struct job_dir {
+    int fd;
+    uint64_t ended_ns; /* when its epilog ran, or 0 */
+    bool is_overdue;   /* that epilog has had its turn: nothing more is put off */
+    struct arena arena;
+    LIST(const char *) steps; /* the names of the dump directories, as of opening */
+};
+
+/* Fails with errno. job_dir_close is needed only after success. */
+int job_dir_open(struct job_dir *job, const char *path);
+void job_dir_close(struct job_dir *job);
+
+/* Reads the note called name followed by suffix. Fails with errno ENOENT if there is none. */
+int job_dir_read_note(const struct job_dir *job, const char *name, const char *suffix,
+                      struct step_note *note, struct error *err);
+
+/* Keeps other collectors off whatever key names, until the result is closed. -1 after the wait. */
+int job_dir_lock(const struct job_dir *job, const char *key, int wait_ms, struct error *err);

@@ -1,0 +1,53 @@
+/*
+ * SpoolDir: one file for each bundle that has not been acknowledged. It takes no lock, because
+ * every change is a rename or a removal, and a bundle that is delivered twice changes nothing.
+ */
+#pragma once
+
+#include <limits.h>
+
+#include "common/bundle/bundle.h"
+
+/* Sizes are counted as a disk would, in whole blocks. */
+enum { OUTBOX_BLOCK_BYTES = 4096 };
+
+/* What is left of a bundle. A full outbox takes every bundle down one stage before the next. */
+enum outbox_stage { OUTBOX_WHOLE, OUTBOX_TOTALS, OUTBOX_FACTS, OUTBOX_STAGES };
+
+struct outbox_entry {
+    uint64_t queued_ns, writer, blocks;
+    enum outbox_stage stage;
+};
+
+struct outbox {
+    int directory;
+    struct arena arena;
+    LIST(struct outbox_entry) entries; /* oldest first, as of opening */
+    uint64_t bytes;
+};
+
+/* Creates the directory if need be. outbox_close is needed only after success. */
+int outbox_open(struct outbox *outbox, const char *path, struct error *err);
+void outbox_close(struct outbox *outbox);
+
+/* Returns once the bundle is on disk. */
+int outbox_add(struct outbox *outbox, struct bytes bundle, struct error *err);
+
+/* Returns the bundle for the caller to free, or NULL with errno. */
+char *outbox_read(const struct outbox *outbox, const struct outbox_entry *entry, size_t *size);
+
+void outbox_remove(struct outbox *outbox, struct outbox_entry *entry);
+
+/* Moves a bundle that will never load to the directory shelf, which keeps the newest few. */
+void outbox_set_aside(struct outbox *outbox, struct outbox_entry *entry, const char *shelf);
+
+/* Puts a lesser form of the bundle in its place. */
+int outbox_replace(struct outbox *outbox, struct outbox_entry *entry, struct bytes lesser,
+                   enum outbox_stage stage, struct error *err);
+
+/* Brings it within max_bytes, and returns how many bundles had to go altogether. */
+uint64_t outbox_trim(struct outbox *outbox, uint64_t max_bytes);
+
+/* How many bundles have gone so, until someone removes this file from SpoolDir. */
+#define OUTBOX_LOST_FILE "lost"
+uint64_t outbox_lost(const struct outbox *outbox);

@@ -1,0 +1,183 @@
+#include "collector/node/reporter.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "collector/dumps/isolated.h"
+#include "collector/node/facts.h"
+#include "collector/store/load.h"
+#include "common/clock.h"
+#include "common/files.h"
+#include "common/hostlist.h"
+#include "common/user.h"
+
+struct question {
+    uint32_t job_id;
+    const struct step_note *note; /* of a step of the run that is meant, or NULL for any */
+};
+
+/* A later run, or a later job with the same id, was submitted after the step had started. */
+static bool is_run_of(const struct slurm_job *job, const struct step_note *note)
+{
+    const struct bundle *bundle = &job->bundle;
+
+    if (bundle->uid != note->uid || !(job->is_running || bundle->job.final))
+        return false;
+    return bundle->job.submit <= note->start_ns / NS_PER_SECOND + CLOCK_SKEW_SECONDS;
+}
+
+/* Leaves the bundle as it is, without a submit time, if slurmctld no longer knows that run. */
+static int ask_in_child(struct bundle *bundle, const void *context, struct error *err)
+{
+    const struct question *question = context;
+    struct slurm_jobs answer;
+
+    if (facts_ask(&answer, question->job_id, err) < 0)
+        return -1;
+    struct slurm_job *job = facts_find(&answer, question->job_id);
+    if (!job || (question->note && !is_run_of(job, question->note)))
+        return 0;
+    *bundle = job->bundle;
+    bundle->restart -= job->is_requeued && bundle->restart > 0;
+    bundle->user = user_name(&bundle->arena, bundle->uid);
+    return 0;
+}
+
+/* The bundle needs bundle_free afterwards, even on failure. */
+static int ask(struct bundle *bundle, const struct courier *courier, struct question question,
+               struct error *err)
+{
+    struct isolated_work work = { ask_in_child, &question, -1, courier_patience_ms(courier) };
+
+    bundle_init(bundle, BUNDLE_JOB, ORIGIN_SLURM);
+    if (isolated_fill(bundle, &work, err) != ISOLATED_DONE)
+        return fail_within(err, "no facts from slurmctld");
+    return 0;
+}
+
+static bool is_known(const struct bundle *bundle)
+{
+    return bundle->job.submit != UNKNOWN;
+}
+
+static void read_earlier_facts(struct bundle *earlier, const struct job_dir *job)
+{
+    struct error ignored;
+    size_t size;
+    char *data = read_file_at(job->fd, FACTS_FILE, BUNDLE_MAX_BYTES, &size);
+
+    bundle_init(earlier, BUNDLE_JOB, ORIGIN_SLURM);
+    if (data && bundle_decode(earlier, (struct bytes){ data, size }, SECTION_ALL, &ignored) < 0)
+        earlier->job.submit = UNKNOWN;
+    free(data);
+}
+
+static int report_start(struct courier *courier, const struct job_dir *job,
+                        const struct step_note *note, struct error *err)
+{
+    struct bundle facts;
+    struct bytes encoded;
+    int status = ask(&facts, courier, (struct question){ note->job_id, note }, err);
+
+    /* Facts are final only from the epilog, which has the list of nodes. */
+    if (facts.job.final) {
+        facts.job.final = false;
+        facts.job.state = "RUNNING";
+        facts.job.exit_code = facts.job.exit_signal = UNKNOWN;
+    }
+    if (status == 0 && is_known(&facts) && (status = bundle_encode(&facts, &encoded, err)) == 0) {
+        status = courier_send(courier, encoded, err);
+        replace_file_at(job->fd, FACTS_FILE, encoded.data, encoded.size, (gid_t)-1);
+    }
+    bundle_free(&facts);
+    return status;
+}
+
+static void fill_in_nodes(struct bundle *facts, const struct bundle *earlier,
+                          const char *allocation)
+{
+    struct hosts hosts;
+    struct error ignored;
+
+    if (facts->job.node_list)
+        return;
+    if (is_known(earlier) && earlier->job.node_list) {
+        facts->job.nodes = earlier->job.nodes;
+        facts->job.node_list = earlier->job.node_list;
+    } else if (allocation && hostlist_expand(&facts->arena, allocation, &hosts, &ignored) == 0) {
+        facts->job.nodes = hosts.names.count;
+        facts->job.node_list = allocation;
+    }
+}
+
+/* Picks the facts to send. slurmctld forgets a run when it is requeued, and a job soon after. */
+static struct bundle *conclude(struct bundle *now, struct bundle *earlier, uint64_t ended_ns)
+{
+    if (!is_known(earlier))
+        return is_known(now) ? now : NULL;
+    if (is_known(now) && now->restart == earlier->restart && now->job.submit == earlier->job.submit)
+        return now;
+    earlier->job.final = true;
+    earlier->job.end = ended_ns / NS_PER_SECOND;
+    earlier->job.state = NULL;
+    return earlier;
+}
+
+static int report_end(struct courier *courier, const struct job_dir *job,
+                      const struct step_note *note, const char *allocation, struct error *err)
+{
+    struct bundle now, earlier;
+    struct bytes encoded;
+
+    read_earlier_facts(&earlier, job);
+    int status = ask(&now, courier, (struct question){ note->job_id, note }, err);
+    struct bundle *facts = status == 0 ? conclude(&now, &earlier, job->ended_ns) : NULL;
+    if (facts && !facts->job.final) {
+        status = fail(err, "it has given up this node, and runs on");
+    } else if (facts) {
+        fill_in_nodes(facts, &earlier, allocation);
+        status = bundle_encode(facts, &encoded, err) < 0 ? -1 : courier_send(courier, encoded, err);
+    }
+    if (status == 0)
+        unlinkat(job->fd, REPORTER_FILE, 0);
+    bundle_free(&now);
+    bundle_free(&earlier);
+    return status;
+}
+
+static bool is_due(const struct job_dir *job)
+{
+    return is_own(job->fd, REPORTER_FILE) && (job->ended_ns || !is_own(job->fd, FACTS_FILE));
+}
+
+int reporter_run(struct courier *courier, const struct job_dir *job, const char *allocation,
+                 struct error *err)
+{
+    struct step_note note;
+
+    if (!is_due(job))
+        return 0;
+    int lock = job_dir_lock(job, REPORTER_FILE, courier_patience_ms(courier), err);
+    if (lock < 0)
+        return -1;
+
+    int status = 0;
+    if (is_due(job) && (status = job_dir_read_note(job, REPORTER_FILE, "", &note, err)) == 0)
+        status = job->ended_ns ? report_end(courier, job, &note, allocation, err)
+                               : report_start(courier, job, &note, err);
+    close(lock);
+    return status;
+}
+
+bool reporter_admits(const struct courier *courier, uint32_t job_id)
+{
+    struct bundle facts;
+    struct error ignored;
+    bool admits = ask(&facts, courier, (struct question){ job_id, NULL }, &ignored) == 0 &&
+                  is_known(&facts) &&
+                  !config_excludes_job(courier->config, facts.job.partition, facts.job.account);
+
+    bundle_free(&facts);
+    return admits;
+}

@@ -1,0 +1,171 @@
+#include "collector/node/step.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "collector/dumps/copy.h"
+#include "collector/dumps/isolated.h"
+#include "collector/node/log.h"
+#include "common/executable.h"
+#include "common/files.h"
+#include "common/user.h"
+
+#define DAMAGED_SHELF "damaged"
+
+struct reading {
+    const struct step_note *note;
+    int directory;
+};
+
+/* Sets what Slurm said, and leaves what the dumps said. */
+static void describe(struct bundle *bundle, const struct step_note *note)
+{
+    struct arena *arena = &bundle->arena;
+    struct step_facts *step = &bundle->step;
+
+    bundle->origin = ORIGIN_SLURM;
+    bundle->cluster = arena_text(arena, note->cluster, sizeof note->cluster);
+    bundle->job_id = note->job_id;
+    bundle->restart = note->restart;
+    bundle->uid = note->uid;
+    step->id = note->step_id;
+    step->node = arena_text(arena, note->node, sizeof note->node);
+    step->name = arena_text(arena, note->name, sizeof note->name);
+    step->nodes = note->nodes;
+    step->tasks = note->tasks;
+    step->parts = note->parts;
+    step->start_ns = note->start_ns;
+    step->end_ns = note->has_ended ? note->end_ns : UNKNOWN;
+    step->exit_code = note->has_ended ? note->exit_code : UNKNOWN;
+    step->exit_signal = note->has_ended ? note->exit_signal : UNKNOWN;
+    if (!step->app && step->id < STEP_INTERACTIVE)
+        step->app = step->name;
+}
+
+static int open_dumps(const struct job_dir *job, const char *name)
+{
+    return openat(job->fd, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+}
+
+static void read_dumps(struct bundle *bundle, int directory, enum dumps_moment moment)
+{
+    struct error ignored;
+    size_t size;
+    char *silence = dump_copy(directory, SILENCE_FILE, EXPLANATION_SIZE, moment, &size, &ignored);
+
+    dumps_read(bundle, directory, moment, silence && *silence ? silence : NO_MPI_CALL);
+    free(silence);
+}
+
+void step_read(struct bundle *bundle, const struct job_dir *job, const char *name,
+               const struct step_note *note, enum dumps_moment moment)
+{
+    int directory = open_dumps(job, name);
+
+    bundle_init(bundle, BUNDLE_STEP, ORIGIN_SLURM);
+    describe(bundle, note);
+    read_dumps(bundle, directory, moment);
+    if (directory >= 0)
+        close(directory);
+}
+
+static int become_user(const struct step_note *note)
+{
+    if (geteuid() == note->uid)
+        return 0;
+    if (setgroups(0, NULL) < 0 || setresgid(note->gid, note->gid, note->gid) < 0)
+        return -1;
+    return setresuid(note->uid, note->uid, note->uid);
+}
+
+static int read_as_user(struct bundle *bundle, const void *context, struct error *err)
+{
+    const struct reading *reading = context;
+
+    if (become_user(reading->note) < 0)
+        return fail_errno(err, "cannot become user %u", reading->note->uid);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    read_dumps(bundle, reading->directory, DUMPS_FINAL);
+    return 0;
+}
+
+/* Unless a later attempt could do better, a step whose dumps cannot be read is recorded so. */
+static int make_bundle(struct bundle *bundle, const struct courier *courier,
+                       const struct job_dir *job, const struct reading *reading, struct error *err)
+{
+    struct isolated_work work = { read_as_user, reading, reading->directory,
+                                  courier_patience_ms(courier) };
+
+    describe(bundle, reading->note);
+    enum isolated_result result = isolated_fill(bundle, &work, err);
+    /* When Slurm kills a step, it takes the reader for one of the step's processes. */
+    if (result == ISOLATED_KILLED)
+        result = isolated_fill(bundle, &work, err);
+    if (result != ISOLATED_DONE) {
+        fail_within(err, "reading the dumps on %s failed", bundle->step.node);
+        if (result != ISOLATED_FAILED && !job->is_overdue)
+            return -1;
+        bundle->step.incomplete = true;
+        bundle->step.reason = arena_text(&bundle->arena, err->text, sizeof err->text);
+    }
+    /* The reader was the user's process, so whose step this is must not come from it. */
+    describe(bundle, reading->note);
+    bundle->user = user_name(&bundle->arena, bundle->uid);
+    return 0;
+}
+
+static void report_damage(struct bundle *bundle, const struct config *config, int directory)
+{
+    const char *label = arena_printf(&bundle->arena, "%u.%u", bundle->job_id, bundle->step.id);
+    const char *shelf = arena_printf(&bundle->arena, "%s/" DAMAGED_SHELF, config->run_dir);
+
+    node_log("step %s is partial: %s", label, bundle->step.reason ? bundle->step.reason : "");
+    if (dumps_set_aside(directory, shelf, label) > 0)
+        node_log("its damaged dumps are set aside in %s", shelf);
+}
+
+static int send_step(struct courier *courier, const struct job_dir *job, const char *name,
+                     const struct step_note *note, struct error *err)
+{
+    struct reading reading = { note, open_dumps(job, name) };
+    struct bundle bundle;
+    struct bytes encoded;
+
+    bundle_init(&bundle, BUNDLE_STEP, ORIGIN_SLURM);
+    bool sent = make_bundle(&bundle, courier, job, &reading, err) == 0 &&
+                dumps_encode(&bundle, &encoded, err) == 0 &&
+                courier_send(courier, encoded, err) == 0;
+    if (sent && bundle.step.incomplete)
+        report_damage(&bundle, courier->config, reading.directory);
+    bundle_free(&bundle);
+    if (reading.directory >= 0)
+        close(reading.directory);
+    return sent ? 0 : -1;
+}
+
+int step_collect(struct courier *courier, const struct job_dir *job, const char *name,
+                 struct error *err)
+{
+    int lock = job_dir_lock(job, name, courier_patience_ms(courier), err);
+    char note_name[NAME_MAX + 1];
+    struct step_note note;
+
+    if (lock < 0)
+        return -1;
+    int status = job_dir_read_note(job, name, NOTE_SUFFIX, &note, err);
+    if (status < 0 && errno == ENOENT) {
+        status = 0;
+    } else if (status == 0 && (status = send_step(courier, job, name, &note, err)) == 0) {
+        /* The note goes first, so that no later collector reads half a directory. */
+        snprintf(note_name, sizeof note_name, "%s" NOTE_SUFFIX, name);
+        unlinkat(job->fd, note_name, 0);
+        remove_tree(job->fd, name);
+    }
+    close(lock);
+    return status;
+}

@@ -1,0 +1,115 @@
+#include "collector/node/sweep.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+
+#include "collector/node/log.h"
+#include "collector/node/reporter.h"
+#include "collector/node/step.h"
+#include "common/clock.h"
+#include "common/files.h"
+#include "common/paths.h"
+
+static size_t report(struct courier *courier, const struct job_dir *job, const char *path,
+                     const char *allocation)
+{
+    struct error err;
+
+    if (reporter_run(courier, job, allocation, &err) == 0)
+        return 0;
+    node_log("the facts of %s wait: %s", path, err.text);
+    return 1;
+}
+
+static size_t collect(struct courier *courier, const struct job_dir *job, const char *path,
+                      const char *step)
+{
+    struct error err;
+
+    if (step_collect(courier, job, step, &err) == 0)
+        return 0;
+    node_log("%s/%s waits: %s", path, step, err.text);
+    return 1;
+}
+
+/* Another collector may have finished with the job. */
+static size_t report_unopened(const char *path)
+{
+    if (errno == ENOENT)
+        return 0;
+    node_log("cannot open %s: %s", path, strerror(errno));
+    return 1;
+}
+
+size_t sweep_step(struct courier *courier, const char *dump_dir)
+{
+    const char *step = basename(dump_dir);
+    char path[PATH_MAX];
+    struct job_dir job;
+    struct error ignored;
+
+    if (step == dump_dir ||
+        path_format(path, &ignored, "%.*s", (int)(step - dump_dir - 1), dump_dir) < 0 ||
+        job_dir_open(&job, path) < 0)
+        return report_unopened(dump_dir);
+    size_t waiting = collect(courier, &job, path, step);
+    waiting += report(courier, &job, path, NULL);
+    job_dir_close(&job);
+    return waiting;
+}
+
+static bool has_ended(const struct job_dir *job, const char *step)
+{
+    struct step_note note;
+    struct error ignored;
+
+    return job->ended_ns ||
+           (job_dir_read_note(job, step, NOTE_SUFFIX, &note, &ignored) == 0 && note.has_ended);
+}
+
+static bool is_past_its_epilog(const struct courier *courier, uint64_t ended_ns)
+{
+    return ended_ns && ended_ns + courier->config->collect_timeout_ms * NS_PER_MS < clock_wall_ns();
+}
+
+size_t sweep_job(struct courier *courier, const char *path, const char *allocation)
+{
+    struct job_dir job;
+
+    if (job_dir_open(&job, path) < 0)
+        return report_unopened(path);
+    job.is_overdue = is_past_its_epilog(courier, job.ended_ns);
+    /* The facts come first, because slurmctld keeps those of a requeued run only until now. */
+    size_t waiting = report(courier, &job, path, allocation);
+    EACH (step, job.steps)
+        if (has_ended(&job, *step))
+            waiting += collect(courier, &job, path, *step);
+    if (job.ended_ns && !waiting)
+        remove_tree(AT_FDCWD, path);
+    job_dir_close(&job);
+    return waiting;
+}
+
+size_t sweep_leftovers(struct courier *courier)
+{
+    bool is_flush = courier->occasion == AT_FLUSH;
+    DIR *listing = list_directory(courier->run_dir);
+    size_t waiting = 0;
+
+    for (const char *name; (name = next_name(listing));) {
+        char path[PATH_MAX];
+        struct error ignored;
+        if (!isdigit((unsigned char)*name) || !is_own(courier->run_dir, name) ||
+            (!is_flush && !has_suffix(name, ENDED_SUFFIX)) ||
+            path_format(path, &ignored, "%s/%s", courier->config->run_dir, name) < 0)
+            continue;
+        waiting += sweep_job(courier, path, NULL);
+        if (!is_flush)
+            break;
+    }
+    if (listing)
+        closedir(listing);
+    return waiting;
+}

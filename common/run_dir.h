@@ -1,0 +1,39 @@
+/*
+ * What the plugin leaves in RunDir for the collector. All is root's but the dump directories.
+ *
+ *   JOB.NODE/             a job that runs here; its epilog renames it to JOB.NODE.TIME.ended
+ *     STEP-START/         a step's dump directory, the user's
+ *     STEP-START.note     what Slurm told the plugin of that step
+ *     reporter            one step's note, if it is for this node to send the job's facts
+ */
+#pragma once
+
+#include <stdint.h>
+
+#define NOTE_SUFFIX ".note"
+#define ENDED_SUFFIX ".ended"
+#define REPORTER_FILE "reporter"
+/* In a job's directory: the facts as they were while it ran. */
+#define FACTS_FILE "facts"
+/* In a dump directory: a line of text that says why there may be no dump. */
+#define SILENCE_FILE "silence"
+/* In RunDir, from a failed delivery until the next that succeeds. */
+#define BACKOFF_FILE "backoff"
+
+/* Tells the collector which job's directory to take a snapshot of. */
+#define ENV_JOB_DIR "MPIACCT_JOB_DIR"
+
+enum { NOTE_VERSION = 1, NOTE_TEXT_SIZE = 256, RUN_DIR_MODE = 0755 };
+
+/* Never leaves its node, so it is stored as it is in memory. */
+struct step_note {
+    uint32_t version;
+    uint32_t job_id, step_id, restart;
+    uint32_t uid, gid;
+    uint32_t nodes, tasks;
+    uint32_t parts;
+    uint32_t has_ended; /* and what follows start_ns is known */
+    uint64_t start_ns, end_ns;
+    uint32_t exit_code, exit_signal;
+    char cluster[NOTE_TEXT_SIZE], node[NOTE_TEXT_SIZE], name[NOTE_TEXT_SIZE];
+};

@@ -1,0 +1,99 @@
+#include "plugin/directories.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "common/files.h"
+#include "common/paths.h"
+
+enum { DUMP_DIR_MODE = 0700 };
+
+const char *own_node_name(void)
+{
+    const char *name = getenv("SLURMD_NODENAME");
+
+    return name ? name : "unknown";
+}
+
+int job_dir_path(char path[PATH_MAX], const struct config *config, uint32_t job_id,
+                 struct error *err)
+{
+    return path_format(path, err, "%s/%u.%s", config->run_dir, job_id, own_node_name());
+}
+
+/* The job's group may read it, for --live. */
+static int write_note(const char *path, const struct step_note *note, struct error *err)
+{
+    if (replace_file_at(AT_FDCWD, path, note, sizeof *note, note->gid) < 0)
+        return fail_errno(err, "cannot write %s", path);
+    return 0;
+}
+
+static int ensure_own_directory(const char *path, struct error *err)
+{
+    int fd = open_own_directory(path, RUN_DIR_MODE, err);
+
+    return fd < 0 ? -1 : close(fd);
+}
+
+int step_dir_update(const struct step_paths *paths, const struct step_note *note, struct error *err)
+{
+    char path[PATH_MAX];
+
+    if (path_format(path, err, "%s" NOTE_SUFFIX, paths->dump_dir) < 0)
+        return -1;
+    return write_note(path, note, err);
+}
+
+int step_dir_create(struct step_paths *paths, const struct config *config,
+                    const struct step_note *note, struct error *err)
+{
+    if (ensure_own_directory(config->run_dir, err) < 0 ||
+        job_dir_path(paths->job_dir, config, note->job_id, err) < 0 ||
+        ensure_own_directory(paths->job_dir, err) < 0 ||
+        path_format(paths->dump_dir, err, "%s/%u-%" PRIu64, paths->job_dir, note->step_id,
+                    note->start_ns) < 0)
+        return -1;
+    if (mkdir(paths->dump_dir, DUMP_DIR_MODE) < 0 || chmod(paths->dump_dir, DUMP_DIR_MODE) < 0 ||
+        chown(paths->dump_dir, note->uid, note->gid) < 0)
+        return fail_errno(err, "cannot create %s", paths->dump_dir);
+    return step_dir_update(paths, note, err);
+}
+
+int job_dir_appoint(const char *job_dir, const struct step_note *note, struct error *err)
+{
+    char path[PATH_MAX];
+
+    if (path_format(path, err, "%s/" REPORTER_FILE, job_dir) < 0)
+        return -1;
+    return access(path, F_OK) == 0 ? 0 : write_note(path, note, err);
+}
+
+/* The name is free again at once, for a requeued job's next run. */
+int job_dir_end(char ended[PATH_MAX], const struct config *config, uint32_t job_id,
+                struct error *err)
+{
+    char running[PATH_MAX];
+
+    if (job_dir_path(running, config, job_id, err) < 0 ||
+        path_format(ended, err, "%s.%" PRIu64 ENDED_SUFFIX, running, clock_wall_ns()) < 0)
+        return -1;
+    if (rename(running, ended) == 0)
+        return 0;
+    *ended = '\0';
+    return errno == ENOENT ? 0 : fail_errno(err, "cannot rename %s", running);
+}
+
+bool has_entry(const char *directory, const char *name)
+{
+    char path[PATH_MAX];
+    struct error ignored;
+
+    return path_format(path, &ignored, "%s/%s", directory, name) == 0 && access(path, F_OK) == 0;
+}

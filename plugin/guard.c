@@ -1,0 +1,62 @@
+#include "plugin/guard.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "common/child.h"
+#include "common/clock.h"
+
+enum { GUARD_SECONDS = 5 };
+
+struct exchange {
+    bool has_returned;
+    int result;
+    struct error err;
+    max_align_t state[];
+};
+
+_Noreturn static void work_in_child(guarded_work *work, struct exchange *shared)
+{
+    sigset_t all;
+
+    /* Slurm's handlers are not for this process, nor are the signals that it sends to the step. */
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, NULL);
+    shared->result = work(shared->state, &shared->err);
+    shared->has_returned = true;
+    _exit(0);
+}
+
+static int fork_and_wait(guarded_work *work, struct exchange *shared, struct error *err)
+{
+    pid_t pid = fork();
+
+    if (pid < 0)
+        return fail_errno(err, "cannot start a process");
+    if (pid == 0)
+        work_in_child(work, shared);
+    if (child_wait(pid, clock_ms() + GUARD_SECONDS * MS_PER_SECOND) == CHILD_TIMED_OUT)
+        return fail(err, "the plugin's work took over %d s; is a file system hanging?",
+                    GUARD_SECONDS);
+    return shared->has_returned ? 0 : fail(err, "the plugin's child was killed");
+}
+
+int guard_run(guarded_work *work, void *state, size_t state_size, struct error *err)
+{
+    size_t size = sizeof(struct exchange) + state_size;
+    struct exchange *shared =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+    if (shared == MAP_FAILED)
+        return fail_errno(err, "cannot map memory");
+    memcpy(shared->state, state, state_size);
+    int result = fork_and_wait(work, shared, err);
+    if (result == 0) {
+        memcpy(state, shared->state, state_size);
+        *err = shared->err;
+        result = shared->result;
+    }
+    munmap(shared, size);
+    return result;
+}

@@ -1,0 +1,11 @@
+/* Work done in a child with a deadline, so that no crash or hung disk can take Slurm with it. */
+#pragma once
+
+#include <stddef.h>
+
+#include "common/error.h"
+
+typedef int guarded_work(void *state, struct error *err);
+
+/* Returns what work returns, or -1. If work returns at all, its changes to state are kept. */
+int guard_run(guarded_work *work, void *state, size_t state_size, struct error *err);

@@ -1,0 +1,54 @@
+#include "plugin/task.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/executable.h"
+#include "common/files.h"
+#include "common/paths.h"
+#include "plugin/guard.h"
+
+struct silence {
+    const char *dump_dir;
+    const char *cause; /* or NULL to look at the command */
+    char *const *argv;
+    const char *search_path;
+};
+
+static int write_silence(void *state, struct error *err)
+{
+    const struct silence *silence = state;
+    char path[PATH_MAX], explanation[EXPLANATION_SIZE];
+    const char *text = silence->cause ? silence->cause : explanation;
+
+    if (!silence->cause) {
+        /* Under --multi-prog the command is a list of programs, which tells nothing. */
+        if (!executable_find(silence->argv[0], silence->search_path, path))
+            return 0;
+        executable_explain_silence(silence->argv, silence->search_path, explanation);
+    }
+    if (path_format(path, err, "%s/" SILENCE_FILE, silence->dump_dir) < 0)
+        return -1;
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return -1;
+    int result = write_all(fd, text, strlen(text));
+    close(fd);
+    return result;
+}
+
+int task_monitor(const struct environment *environment, const struct config *config,
+                 const struct job *job, const char *dump_dir, bool leaves_word, struct error *err)
+{
+    int result = access(dump_dir, W_OK) < 0
+                     ? fail_errno(err, "the task cannot write to %s", dump_dir)
+                     : environment_monitor(environment, config, job->note.parts, dump_dir, err);
+    struct silence silence = { dump_dir, result < 0 ? err->text : NULL, job->argv,
+                               environment_get(environment, "PATH") };
+    struct error ignored;
+
+    if (leaves_word)
+        guard_run(write_silence, &silence, sizeof silence, &ignored);
+    return result;
+}
