@@ -1,5 +1,7 @@
 #include "nettest/pair/session.h"
 
+#include <ucs/config/global_opts.h>
+
 #include "nettest/pair/greeting.h"
 #include "nettest/record.h"
 #include "nettest/stopwatch.h"
@@ -24,7 +26,8 @@ static void start_ucx(struct session *session)
     /* Without this, asking to hear of a peer's death rules out shared memory. */
     setenv("UCX_MM_ERROR_HANDLING", "y", false);
     setenv("UCX_TCP_CM_REUSEADDR", "y", false);
-    setenv("UCX_WARN_UNUSED_ENV_VARS", "n", false);
+    /* UCX would warn of these two wherever it has no use for them. */
+    ucs_global_opts_set_value("WARN_UNUSED_ENV_VARS", "n");
 
     ucs_status_t status = ucp_init(&parameters, NULL, &session->context);
     if (status != UCS_OK)
