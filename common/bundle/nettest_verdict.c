@@ -78,7 +78,7 @@ static const char *judge_means(struct arena *arena, const struct worst *mean)
     if (mean->effect == UNKNOWN_EFFECT)
         return NULL;
     if (mean->effect <= FASTER)
-        return "Congestion did not slow the tests: no impact on a mean can be told to be above 1.";
+        return "Congestion did not measurably slow any test on average.";
 
     const char *evidence = describe(arena, mean, "mean");
     if (mean->effect == UNCLEAR)

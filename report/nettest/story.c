@@ -56,17 +56,18 @@ static bool any_has(const struct rows *results, const char *name)
 
 static int print_figures(struct call *call, const struct rows *results)
 {
-    const char *shown = "Min,Median,P999,Max", *hidden = LOAD_FIELDS;
+    const char *shown = "Min,Median,P999,Max";
 
+    /* Under load, the screen has no room for Size. */
     if (any_has(results, "LoadedAvg") || any_has(results, "ImpactAvg"))
-        shown = hidden = "";
-    else if (any_has(results, "Regions"))
+        return table_print(call, view_with_defaults(call, &nettest_by_test, "", "Size"));
+    if (any_has(results, "Regions"))
         shown = "MsgRate,Regions,Misses,Evictions";
     else if (any_has(results, "MsgRate"))
         shown = "Median,MsgRate";
     else if (!any_has(results, "Min"))
         shown = "";
-    return table_print(call, view_with_defaults(call, &nettest_by_test, shown, hidden));
+    return table_print(call, view_with_defaults(call, &nettest_by_test, shown, LOAD_FIELDS));
 }
 
 static const char *against(struct call *call, const struct row *result, const char *figure,
