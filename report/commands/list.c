@@ -40,6 +40,11 @@ static const struct column columns[] = {
     { "CollCalls", COLUMN_COUNT, 0, "collective calls, summed over ranks" },
     { "CollBytes", COLUMN_BYTES, COLUMN_DEFAULT, "the data that ranks handed in to them" },
     { "RMABytes", COLUMN_BYTES, 0, "one-sided payload, in both directions" },
+    { "Rcache", COLUMN_TEXT, 0, "the state of UCX's registration caches: see \"mpiacct rcache\"" },
+    { "RcacheRegions", COLUMN_COUNT, 0, "the most regions that one such cache held",
+      "rcache_sampled" },
+    { "RcacheBytes", COLUMN_BYTES, 0, "the most bytes that one held", "rcache_sampled" },
+    { "RcacheEvictions", COLUMN_COUNT, 0, "their evictions, summed" },
     { 0 },
 };
 

@@ -29,8 +29,15 @@ WITH entry AS (
            exact_sum(CASE WHEN ranks > 0 THEN offnode_bytes ELSE 0 END) AS offnode_bytes,
            exact_sum(CASE WHEN ranks > 0 THEN coll_calls ELSE 0 END) AS coll_calls,
            exact_sum(CASE WHEN ranks > 0 THEN coll_bytes ELSE 0 END) AS coll_bytes,
-           exact_sum(CASE WHEN ranks > 0 THEN rma_bytes ELSE 0 END) AS rma_bytes
+           exact_sum(CASE WHEN ranks > 0 THEN rma_bytes ELSE 0 END) AS rma_bytes,
+           max(step_rcache.state) AS rcache_state,
+           max(ranks > 0 AND parts & 8) AS rcache_asked,  -- MONITOR_RCACHE
+           max(peak_regions) AS rcache_regions,
+           max(peak_bytes) AS rcache_bytes,
+           count(evictions) < count(peak_regions) AS rcache_sampled,
+           present_sum(evictions) AS rcache_evictions
     FROM entry LEFT JOIN step ON step.id = entry.summed
+    LEFT JOIN step_rcache ON step_rcache.step = step.id
     GROUP BY entry.job, entry.step
 ), joined AS (
     SELECT DISTINCT entry.job, entry.step, part.world
@@ -106,6 +113,13 @@ SELECT coalesce((SELECT label FROM step_label WHERE id = step.id),
        CASE WHEN data <> 'none' THEN judged.coll_calls END AS CollCalls,
        CASE WHEN data <> 'none' THEN judged.coll_bytes END AS CollBytes,
        CASE WHEN data <> 'none' THEN judged.rma_bytes END AS RMABytes,
+       coalesce((SELECT name FROM rcache_state WHERE id = rcache_state),
+                CASE WHEN rcache_asked AND judged.incomplete THEN 'unavailable'
+                     WHEN rcache_asked THEN 'no UCX' END) AS Rcache,
+       rcache_regions AS RcacheRegions,
+       rcache_bytes AS RcacheBytes,
+       CASE WHEN NOT rcache_sampled THEN rcache_evictions END AS RcacheEvictions,
+       rcache_sampled,
        judged.estimated_time > 0.01 * judged.mpi_time AS estimated,
        judged.detail_dropped,
        job.id AS job

@@ -23,3 +23,4 @@ TEST_PROGRAMS += $(addprefix $(BUILD)/tests/ucx/system/,drive cost future.so)
 $(BUILD)/tests/unit/rcache_threads: EXTRA_LIBS += -lucs -lucm -ldl
 $(BUILD)/tests/unit/rcache_threads: \
 	$(call objects,tests/ucx/cache.c probe/runtime/mapping.c $(call sources,probe/rcache))
+$(BUILD)/tests/unit/rcache: $(call objects,probe/rcache/record.c probe/rcache/series.c)
