@@ -20,7 +20,7 @@ static int ignore_row(void *context, const struct row *row)
     return 0;
 }
 
-static void try_dump(struct store *store, struct bytes file)
+static void try_dump(struct bytes file)
 {
     static const char *const queries[] = { "rcache",       "rcache_nodes",   "rcache_time",
                                            "rcache_sizes", "rcache_summary", "rcache_trouble" };
@@ -35,13 +35,14 @@ static void try_dump(struct store *store, struct bytes file)
             return;
         }
     }
-    if (store_begin(store, &err) != 0 || load_and_free(store, &bundle, &err) != 0)
+    struct store *store = store_open(":memory:", STORE_WRITE, 0, &err);
+    if (load_and_free(store, &bundle, &err) != 0)
         abort();
     for (size_t i = 0; i < LENGTH(queries); i++)
         if (store_query(store, &(struct query){ .name = queries[i], .on_row = ignore_row },
                         &(struct caller){ .sees_all = true }, &err) != 0)
             abort();
-    store_rollback(store);
+    store_close(store);
 }
 
 static void make_valid(struct rcache_dump *dump)
@@ -62,13 +63,9 @@ static void make_valid(struct rcache_dump *dump)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static struct store *store;
     static struct rcache_dump dump;
-    struct error err;
 
-    if (!store)
-        store = store_open(":memory:", STORE_WRITE, 0, &err);
-    try_dump(store, (struct bytes){ data, size });
+    try_dump((struct bytes){ data, size });
 
     make_valid(&dump);
     for (size_t i = 0; i + sizeof(struct edit) <= size; i += sizeof(struct edit)) {
@@ -76,6 +73,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
         ((uint8_t *)&dump)[(edit->offset_high << 8 | edit->offset_low) % sizeof dump] = edit->value;
     }
-    try_dump(store, (struct bytes){ &dump, sizeof dump });
+    try_dump((struct bytes){ &dump, sizeof dump });
     return 0;
 }

@@ -1,6 +1,5 @@
 /* From dumps, written with the probe's own records and series, to the rows of the queries. */
 #include "collector/dumps/kind.h"
-#include "collector/store/selection.h"
 #include "collector/store/statement.h"
 #include "common/launch.h"
 #include "probe/rcache/record.h"
@@ -76,9 +75,9 @@ static void load_node(struct store *store, uint32_t node)
 static const char *query(struct store *store, const char *name, const char *select)
 {
     static char sql[8192];
-    struct error err;
 
-    assert_int_equal(selection_apply(store, NULL, &(struct caller){ .sees_all = true }, &err), 0);
+    rows_of(store, embedded_text(sql_files, "select/tables.sql"));
+    rows_of(store, "INSERT OR IGNORE INTO selected_step SELECT id FROM step");
     snprintf(sql, sizeof sql, "WITH result AS (%s) %s", embedded_text(sql_files, name), select);
     return rows_of(store, sql);
 }

@@ -18,7 +18,6 @@ enum { THREADS = 4, USES = 20000, BUFFERS = 64, LIMIT = 16, BYTES = 8192, LIVES 
 extern const struct dump_kind dump_kind_rcache;
 
 static char directory[] = "/tmp/mpiacct-rcache.XXXXXX";
-static struct bundle bundle;
 
 struct worker {
     pthread_t thread;
@@ -44,11 +43,11 @@ static struct rcache_cache recorded(const char *name)
 {
     static struct rcache_dump copy;
     struct rcache_cache sum = { 0 };
+    struct bundle bundle = { 0 };
     struct error err;
 
     memcpy(&copy, recorder_lock((struct ucx_version){ 0 }), sizeof copy);
     recorder_unlock();
-    bundle_free(&bundle);
     assert_int_equal(dump_kind_rcache.read(&bundle, "", (struct bytes){ &copy, sizeof copy }, &err),
                      0);
     EACH (cache, bundle.rcache.processes.items->caches) {
@@ -59,6 +58,7 @@ static struct rcache_cache recorded(const char *name)
         for (int figure = 0; figure < RCACHE_FIGURES; figure++)
             sum.end.figures[figure] += cache->end.figures[figure];
     }
+    bundle_free(&bundle);
     return sum;
 }
 
@@ -193,7 +193,6 @@ int main(void)
     setenv(ENV_DUMP_DIR, directory, true);
     setenv(ENV_RCACHE_INTERVAL, "1", true);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    bundle_free(&bundle);
     remove_tree(AT_FDCWD, directory);
     return failures;
 }

@@ -1,0 +1,91 @@
+#!/usr/bin/env bats
+# What the probe counts on a real UCX. tests/rig/ucx-versions.sh runs this on every release.
+
+load lib/common
+load lib/rcache
+
+setup() {
+    use_own_database
+    [[ -z ${UCX_RELEASE:-} ]] || use_conda_ucx "$UCX_RELEASE"
+}
+
+@test "buffers that fit are registered once, and agree with UCX's VFS" {
+    run -0 drive create 0 0 use 0 32 $MIB 3 use 32 5 $((8 * KIB)) 1 vfs destroy
+    assert_equal "$output" "37|$((32 * MIB + 40 * KIB))"
+    assert_equal "$(rcache Regions,Bytes)" "$output"
+    assert_equal "$(rcache Cache,State,Hits,Misses,Evictions,Invalidations,RegionLimit,UCX)" \
+        "test|active|64|37|0|0||$(ucx_version)"
+    assert_equal "$(rcache MinBytes,MaxBytes,Regions,Registrations --by size)" \
+        "8192|16383|5|5"$'\n'"$MIB|$((2 * MIB - 1))|32|32"
+}
+
+@test "a limit on regions or bytes evicts, and the peak between samples is kept" {
+    run -0 drive create 8 0 use 0 32 $MIB 3 vfs destroy
+    assert_equal "$(rcache Regions,Bytes)" "$output"
+    assert_equal "$(rcache Regions,PeakRegions,PeakBytes,Hits,Misses,Evictions,RegionLimit)" \
+        "8|9|$((9 * MIB))|0|96|88|8"
+
+    drive create 0 $((4 * MIB)) use 0 10 $MIB 1 destroy
+    assert_equal "$(rcache Bytes,PeakBytes,Evictions,ByteLimit)" "$((4 * MIB))|$((5 * MIB))|6|$((4 * MIB))"
+}
+
+@test "unmapping and merging invalidate, and what is unmapped is unreleased until the next miss" {
+    run -0 drive create 0 0 use 0 10 $MIB 1 unmap 0 4 $MIB use 9 1 $((2 * MIB)) 1 vfs destroy
+    assert_equal "$output" "6|$((7 * MIB))"
+    assert_equal "$(rcache Regions,Bytes,Misses,Evictions,Invalidations,Unreleased,PeakUnreleased)" \
+        "$output|11|0|5|0|$((4 * MIB))"
+}
+
+@test "a registration that fails is a miss and a failure, and holds nothing" {
+    drive create 0 0 use 0 2 $MIB 1 refuse 1 use 2 3 $MIB 1 destroy
+    assert_equal "$(rcache Regions,PeakBytes,Misses,Failures)" "2|$((2 * MIB))|5|3"
+}
+
+@test "the header's call gives the present figures, and fails without the probe or a cache" {
+    run -0 drive query create 8 0 use 0 10 $MIB 1 query destroy query
+    assert_equal "${lines[*]}" "-1|-1|-1|-1|-1 0|8|$((8 * MIB))|10|2 0|0|0|10|2"
+    assert_equal "$("$UCX_PROGRAMS/drive" create 0 0 use 0 1 $MIB 1 query)" "-1|-1|-1|-1|-1"
+}
+
+@test "a forked child changes nothing of its parent's" {
+    drive create 0 0 use 0 4 $MIB 2 fork 2 20 $MIB 2 destroy
+    assert_equal "$(rcache Regions,PeakRegions,Hits,Misses)" "4|4|4|4"
+}
+
+@test "an unknown release is sampled through the VFS, and its events are unknown" {
+    LD_PRELOAD=$UCX_PROGRAMS/future.so run -0 drive clock create 8 0 use 0 32 $((64 * KIB)) 3 \
+        unmap 31 1 $((64 * KIB)) tick 1 vfs query destroy
+    assert_equal "${lines[*]}" "8|$((512 * KIB)) 0|8|$((512 * KIB))|-1|-1"
+    assert_equal "$(rcache State,UCX,PeakRegions,Bytes,RegionLimit,PeakQueued,Hits,Misses,Evictions)" \
+        "sampled|1.99.0|8|$((512 * KIB))|8|1|||"
+    assert_equal "$(rcache MinBytes,MaxBytes,Regions,Registrations --by size)" "65536|131071|8|"
+    run -0 mpiacct rcache
+    assert_contains "$output" "~8"
+    assert_contains "$output" "UCX 1.99.0 is not a tested release"
+}
+
+@test "an unknown release that is killed before its first sample is unavailable, not empty" {
+    LD_PRELOAD=$UCX_PROGRAMS/future.so run -137 drive clock create 0 0 use 0 4 $MIB 1 signal 9
+    assert_equal "$(rcache State,PeakRegions)" "unavailable|"
+}
+
+@test "libucp's hits and misses are counted, inlined or not" {
+    UCX_PROTO_ENABLE=y monitor openmpi 2 rcache_churn
+    assert_equal "$(rcache Cache,Regions,Bytes,Hits,Misses,Evictions --rank 0)" \
+        "ucp_rcache|32|$((32 * MIB))|64|32|0"
+}
+
+@test "MPICH is counted too, with UCX's limit where that release obeys it" {
+    local expected="8|9|0|96|88"
+    [[ $(ucx_version) != 1.1[345].* ]] || expected="32|32|64|32|0"
+    [[ -e $PROGRAMS/rcache_churn.mpich ]] || skip "MPICH is not installed"
+
+    UCX_PROTO_ENABLE=y UCX_RCACHE_MAX_REGIONS=8 monitor mpich 2 rcache_churn
+    assert_equal "$(rcache Regions,PeakRegions,Hits,Misses,Evictions --rank 0)" "$expected"
+}
+
+@test "without UCX's memory hooks there is no cache, and no hit ratio" {
+    UCX_MEM_EVENTS=no timeout 60 mpiacct run -- ucx_perftest -l -t tag_bw -s $MIB -n 10
+    assert_equal "$(rcache State,UCX,PeakRegions,Hits,HitPct)" "no cache|$(ucx_version)|||"
+    assert_contains "$(mpiacct rcache 2>&1)" "memory hooks"
+}
