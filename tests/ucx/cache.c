@@ -87,9 +87,7 @@ void cache_create(struct cache *cache, const char *name, size_t max_regions, siz
         .context = cache,
         .max_regions = max_regions,
         .max_size = max_bytes,
-#if UCP_API_MINOR >= 13
         .max_unreleased = NO_LIMIT,
-#endif
     };
 
     /* Unmapping is announced by hand, so that UCX patches no code under a sanitizer. */

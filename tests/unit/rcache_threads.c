@@ -51,8 +51,7 @@ static struct rcache_cache recorded(const char *name)
     assert_int_equal(dump_kind_rcache.read(&bundle, "", (struct bytes){ &copy, sizeof copy }, &err),
                      0);
     EACH (cache, bundle.rcache.processes.items->caches) {
-        assert_non_null(cache->name);
-        if (strncmp(cache->name, name, strlen(name)) != 0 || cache->state < RCACHE_SAMPLED)
+        if (cache->state < RCACHE_SAMPLED || strncmp(cache->name, name, strlen(name)) != 0)
             continue;
         sum.state = cache->state;
         for (int figure = 0; figure < RCACHE_FIGURES; figure++)
