@@ -7,6 +7,9 @@ static uint64_t add_events(uint64_t sum, uint64_t events, uint32_t flags)
     return flags & RCACHE_DUMP_SAMPLED ? MPIACCT_UNKNOWN : count_add(sum, events);
 }
 
+/* The installed header finds this by name. size is that of the caller's structure. */
+__attribute__((visibility("default"))) mpiacct_rcache_reader mpiacct_probe_rcache;
+
 int mpiacct_probe_rcache(struct mpiacct_rcache *out, size_t size)
 {
     const struct rcache_dump *dump = recorder_peek();

@@ -89,3 +89,24 @@ setup() {
     assert_equal "$(rcache State,UCX,PeakRegions,Hits,HitPct)" "no cache|$(ucx_version)|||"
     assert_contains "$(mpiacct rcache 2>&1)" "memory hooks"
 }
+
+@test "a buffer of which only the beginning is registered is no hit" {
+    UCX_PROTO_ENABLE=y monitor openmpi 2 rcache_overlap
+    assert_equal "$(rcache Regions,Hits,Misses,Evictions,Invalidations --rank 0)" "1|1|2|0|1"
+}
+
+@test "a UCX that is loaded late and locally, and then unloaded, is found and does no harm" {
+    timeout 60 mpiacct run -- /usr/bin/python3 -c '
+import _ctypes, ctypes
+ucp = ctypes.CDLL("libucp.so.0", ctypes.RTLD_LOCAL)
+context, tag_feature = ctypes.c_void_p(), (ctypes.c_uint64 * 32)(1, 1)
+assert ucp.ucp_init_version(1, 13, tag_feature, None, ctypes.byref(context)) & 255 == 0
+ucp.ucp_cleanup(context)
+_ctypes.dlclose(ucp._handle)'
+    assert_equal "$(rcache Cache,State,UCX)" "ucp_rcache|empty|$(ucx_version)"
+}
+
+@test "MPI runs as usual on an unknown release" {
+    LD_PRELOAD=$UCX_PROGRAMS/future.so UCX_PROTO_ENABLE=y monitor openmpi 2 rcache_churn
+    assert_equal "$(rcache State,Regions,Bytes,Hits --rank 0)" "sampled|32|$((32 * MIB))|"
+}

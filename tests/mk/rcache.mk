@@ -7,11 +7,11 @@ UCX_CACHE := tests/ucx/cache.c tests/ucx/cache.h include/mpiacct_rcache.h
 
 $(BUILD)/tests/ucx/%/drive: tests/ucx/drive.c tests/ucx/clock.c $(UCX_CACHE)
 	$(call say,CC)
-	$(Q)$(UCX_COMPILE) -rdynamic -lucs -lucm -pthread
+	$(Q)$(UCX_COMPILE) -fno-pie -no-pie -rdynamic -lucs -lucm -ldl -pthread
 
 $(BUILD)/tests/ucx/%/cost: tests/ucx/cost.c $(UCX_CACHE)
 	$(call say,CC)
-	$(Q)$(UCX_COMPILE) -lucp -lucs -lucm
+	$(Q)$(UCX_COMPILE) -lucp -lucs -lucm -ldl
 
 $(BUILD)/tests/ucx/%/future.so: tests/ucx/future.c
 	$(call say,CC)
