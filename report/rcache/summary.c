@@ -5,22 +5,26 @@
 
 #include "report/units.h"
 
+static const char *counted(struct arena *arena, double count, const char *noun)
+{
+    return arena_printf(arena, "%s %s%s", format_count(count).text, noun, count == 1 ? "" : "s");
+}
+
 static const char *describe_figures(struct arena *arena, const struct row *row)
 {
     double hits = row_number(row, "hits"), misses = row_number(row, "misses");
     double evictions = row_number(row, "evictions");
-    const char *text = arena_printf(arena, "%s %s regions, %s in a rank",
-                                    isnan(misses) ? "highest sample" : "peak",
-                                    format_count(row_number(row, "peak_regions")).text,
+    const char *text = arena_printf(arena, "%s %s, %s", isnan(misses) ? "sampled peak" : "peak",
+                                    counted(arena, row_number(row, "peak_regions"), "region"),
                                     format_size(row_number(row, "peak_bytes")).text);
 
     if (hits + misses > 0)
         text = arena_printf(arena, "%s; %s%s%% hits", text,
-                            row_number(row, "hits_approximate") > 0 ? "~" : "",
+                            row_number(row, "hits_approximate") > 0 ? "about " : "",
                             format_percent(100 * hits / (hits + misses)).text);
-    if (!isnan(evictions))
-        text = arena_printf(arena, "%s; %s evictions", text, format_count(evictions).text);
-    return text;
+    if (isnan(evictions))
+        return text;
+    return arena_printf(arena, "%s; %s", text, counted(arena, evictions, "eviction"));
 }
 
 static const char *explain(struct arena *arena, const char *state, const char *version)

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/rcache/summary.h"
 #include "report/show/facts.h"
 #include "report/text.h"
 #include "report/units.h"
@@ -52,6 +53,17 @@ static int print_totals(struct call *call)
     print_fact(call, "Collectives", facts_collectives(call));
     if (call->overview.rma_bytes > 0)
         print_fact(call, "One-sided", format_size(call->overview.rma_bytes).text);
+    return status;
+}
+
+/* That a job without MPI has no UCX either is not worth a line. */
+static int print_rcache(struct call *call, bool has_mpi)
+{
+    struct rcache_summary rcache;
+    int status = rcache_summarize(call, &rcache);
+
+    if (rcache.state && (has_mpi || rcache.steps > 0))
+        print_fact(call, "UCX rcache", rcache.figures);
     return status;
 }
 
@@ -123,6 +135,8 @@ int screen_print(struct call *call, const struct findings *findings)
         status = print_totals(call);
     else
         print_fact(call, "No MPI data", text_inert(&call->arena, call->overview.reason));
+    if (!status)
+        status = print_rcache(call, has_mpi);
     if (!status && has_mpi && !(status = print_top_comms(call)))
         status = print_top_operations(call);
     if (!status && (has_mpi || findings->count))

@@ -8,15 +8,12 @@ setup() {
     use_own_database
 }
 
-assert_finding() {
+# assert_findings KINDS [TEXT...]: the last job has just these findings, and show has these words.
+assert_findings() {
     local part shown
+    assert_equal "$(mpiacct show -nP -o Kind | xargs)" "$1"
     shown=$(mpiacct show | tr -s ' \n' ' ')
-    for part; do assert_contains "$shown" "$part"; done
-}
-
-assert_no_finding() {
-    assert_equal "$(sqlite3 "$XDG_DATA_HOME"/mpiacct/*.db \
-        'SELECT kind FROM rcache_trouble WHERE step = (SELECT max(id) FROM step)')" ""
+    for part in "${@:2}"; do assert_contains "$shown" "$part"; done
 }
 
 @test "over time, each row has the levels at its end and the events within it" {
@@ -56,7 +53,7 @@ assert_no_finding() {
     assert_equal "$(rcache Cache,PeakRegions | xargs)" "test|9 test#2|3"
     assert_equal "$(mpiacct -XnP -j last -o Rcache,RcacheRegions,RcacheBytes,RcacheEvictions)" \
         "active|9|$((12 * MIB))|12"
-    assert_finding "peak 9 regions, 12.0 MiB"
+    assert_findings rcache-limit "peak 9 regions, 12 MiB"
 }
 
 @test "no UCX, an empty cache and rcache not asked for are each said, and none is a zero" {
@@ -77,53 +74,52 @@ assert_no_finding() {
 
 @test "thrashing is found where a quarter of the lookups evict" {
     drive create 8 0 use 0 108 $MIB 1 use 107 1 $MIB 292
-    assert_finding "is thrashing" "evicted 100 regions in 400 lookups" UCX_RCACHE_MAX_REGIONS
+    assert_findings rcache-thrashing "is thrashing" "evicted 100 regions in 400 lookups" UCX_RCACHE_MAX_REGIONS
 
     drive create 8 0 use 0 108 $MIB 1 use 107 1 $MIB 293
-    assert_finding "at or near UCX_RCACHE_MAX_REGIONS"
-    [[ $(mpiacct show) != *thrashing* ]]
+    assert_findings rcache-limit "at or near UCX_RCACHE_MAX_REGIONS"
 }
 
 @test "buffers that are freed after one use are found" {
     drive create 0 0 use 0 1000 $MIB 1 unmap 0 1000 $MIB use 0 1 $MIB 1000
-    assert_finding "registered again and again" "lost 1000 regions" UCX_RNDV_THRESH
+    assert_findings rcache-invalidations "registered again and again" "lost 1000 regions" UCX_RNDV_THRESH
 
     drive create 0 0 use 0 1000 $MIB 1 unmap 0 1000 $MIB use 0 1 $MIB 1001
-    assert_no_finding
+    assert_findings ""
 }
 
 @test "growth without bound is found, but not growth that ends, is small or has a limit" {
     drive clock create 0 0 grow 16 64 $MIB
-    assert_finding "grows without bound" "512.0 MiB halfway to 1.0 GiB" UCX_RCACHE_MAX_SIZE
+    assert_findings rcache-growth "grows without bound" "512 MiB halfway to 1 GiB" UCX_RCACHE_MAX_SIZE
     drive clock create 0 0 grow 16 64 $((4 * KIB))
-    assert_finding "grows without bound" "512 halfway to 1024 regions" UCX_RCACHE_MAX_REGIONS
+    assert_findings rcache-growth "grows without bound" "512 halfway to 1024 regions" UCX_RCACHE_MAX_REGIONS
 
     drive clock create 0 0 grow 16 64 $MIB tick 6
-    assert_no_finding
+    assert_findings ""
     drive clock create 0 0 grow 16 62 $MIB
-    assert_no_finding
+    assert_findings ""
     drive clock create 2000 0 grow 16 64 $MIB
-    assert_no_finding
+    assert_findings ""
 }
 
 @test "a cache within a tenth of its limit is found" {
     drive create 100 0 use 0 90 $MIB 1
-    assert_finding "held up to 90 regions, and evicts above 100" "Raise UCX_RCACHE_MAX_REGIONS"
+    assert_findings rcache-limit "held up to 90 regions, and evicts above 100" "Raise UCX_RCACHE_MAX_REGIONS"
     drive create 0 $((100 * MIB)) use 0 90 $MIB 1
-    assert_finding "held up to 90.0 MiB, and evicts above 100.0 MiB" "Raise UCX_RCACHE_MAX_SIZE"
+    assert_findings rcache-limit "held up to 90 MiB, and evicts above 100 MiB" "Raise UCX_RCACHE_MAX_SIZE"
 
     drive create 100 $((100 * MIB)) use 0 89 $MIB 1
-    assert_no_finding
+    assert_findings ""
 }
 
 @test "locked memory within a tenth of its limit is found, and so is a failed registration" {
     ulimit -S -l 40
     drive create 0 0 lock $((36 * KIB)) use 0 1 $MIB 1
     assert_equal "$(rcache PeakLocked,PeakPinned,LockLimit)" "$((36 * KIB))|0|$((40 * KIB))"
-    assert_finding "36.0 KiB of the 40.0 KiB allowed" "ulimit -l" UCX_RCACHE_MAX_SIZE
+    assert_findings rcache-lock-limit "36 KiB of the 40 KiB allowed" "ulimit -l" UCX_RCACHE_MAX_SIZE
     drive create 0 0 refuse 1 use 0 1 $MIB 1
-    assert_finding "failed to register memory" "It may lock 40.0 KiB"
+    assert_findings rcache-failures "failed to register memory" "It may lock 40 KiB"
 
     drive create 0 0 lock $((32 * KIB)) use 0 1 $MIB 1
-    assert_no_finding
+    assert_findings ""
 }

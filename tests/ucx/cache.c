@@ -90,7 +90,7 @@ void cache_create(struct cache *cache, const char *name, size_t max_regions, siz
         .max_unreleased = NO_LIMIT,
     };
 
-    /* Unmapping is announced by hand, so that UCX patches no code under a sanitizer. */
+    /* buffer_unmap announces these, so the cache needs none of UCX's memory hooks. */
     ucm_set_external_event(UCM_EVENT_VM_UNMAPPED);
     *cache = (struct cache){ .name = name };
     check(ucs_rcache_create(&params, name, NULL, &cache->rcache), "ucs_rcache_create");

@@ -178,7 +178,7 @@ static void the_vfs_is_never_read_while_a_cache_is_destroyed(void **state)
     assert_int_equal(seen.end.figures[RCACHE_MISSES], UNKNOWN);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_that_evict_lose_no_count),
@@ -187,6 +187,11 @@ int main(void)
         cmocka_unit_test(the_vfs_is_never_read_while_a_cache_is_destroyed),
     };
 
+    /* As it loads, UCX patches the C library's madvise, which ThreadSanitizer does not survive. */
+    if (argc == 1) {
+        setenv("UCX_MEM_MMAP_HOOK_MODE", "none", true);
+        return execl(argv[0], argv[0], "again", NULL);
+    }
     if (!mkdtemp(directory))
         return 1;
     setenv(ENV_DUMP_DIR, directory, true);
