@@ -10,7 +10,7 @@ int worlds_load(struct call *call, struct worlds *worlds)
             .id = row_value(row, "id")->integer,
             .size = (uint32_t)row_number(row, "size"),
             .recorded_ranks = (uint32_t)row_number(row, "ranks"),
-            .step = row_text(row, "step"),
+            .label = row_text(row, "label"),
             .app = row_text(row, "app"),
         };
     return status;
@@ -33,7 +33,7 @@ int world_enter_busiest(struct call *call, struct world *world)
         return call_fail(call, STATUS_NO_DATA, "%s has no MPI ranks", call->overview.label);
     *world = worlds.items[0];
     if (worlds.count > 1)
-        notice("this is the busiest of %zu MPI runs, in step %s; -j JOB.STEP chooses another",
-               worlds.count, world->step);
+        notice("this is the busiest of %zu MPI runs, in %s; -j JOB.STEP chooses another",
+               worlds.count, world->label);
     return world_enter(call, world);
 }

@@ -6,8 +6,8 @@
 struct world {
     int64_t id;
     uint32_t size, recorded_ranks;
-    const char *step; /* "4711.0" */
-    const char *app;  /* or NULL */
+    const char *label; /* "4711.0", or "4711" if it spans steps */
+    const char *app;   /* or NULL */
     /* Set by world_enter: node and rank_list, in the order of their first ranks. None in imports.
      */
     struct rows nodes;

@@ -130,7 +130,7 @@ static double saved_percent(const struct proposal *proposal)
 static int print_figures(struct table *table, const struct proposal *proposal)
 {
     const struct value values[] = {
-        { VALUE_TEXT, .text = proposal->world.step },
+        { VALUE_TEXT, .text = proposal->world.label },
         { VALUE_INTEGER, .integer = proposal->world.size },
         { VALUE_INTEGER, .integer = (int64_t)proposal->job.hosts.names.count },
         { VALUE_INTEGER, .integer = (int64_t)proposal->job.bytes },

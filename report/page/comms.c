@@ -6,6 +6,9 @@
 
 enum { MOST_COMMS = 500 };
 
+#define COMM_FIELDS                                                                                \
+    "comm,JobID,World,Comm,Size,Members,Count,Instances,Kind,P2PMsgs,P2PBytes,OffNodeBytes,"       \
+    "CollCalls,CollBytes,O2ABytes,A2OBytes,A2ABytes,RMABytes,Time,WaitTime,Straggler"
 #define OP_FIELDS "Op,Calls,SentBytes,RecvBytes,Time,AvgTime"
 
 struct chosen {
@@ -40,24 +43,31 @@ static int add_if_chosen(void *context, const struct row *row)
                : 0;
 }
 
+static int add_costliest(struct call *call, json_t *job, const char *key, struct rows *comms)
+{
+    int status = call_fetch(call, "comms", comms);
+    struct data_table *table = data_table_start(call, job, key, "comms", COMM_FIELDS, MOST_COMMS);
+
+    if (comms->count > MOST_COMMS)
+        LIST_SORT(comms, costliest_first);
+    EACH (comm, *comms)
+        data_table_add(table, comm);
+    return status;
+}
+
 static int add_comms(struct call *call, json_t *job, struct chosen *chosen)
 {
-    struct rows comms = { 0 };
-    int status = call_fetch(call, "comms", &comms);
-    struct data_table *table = data_table_start(
-        call, job, "comms", "comms",
-        "comm,JobID,Comm,Size,Members,Instances,P2PMsgs,P2PBytes,OffNodeBytes,CollCalls,CollBytes,"
-        "O2ABytes,A2OBytes,A2ABytes,RMABytes,Time,WaitTime,Straggler",
-        MOST_COMMS);
+    struct rows comms = { 0 }, folded = { 0 };
+    int status = add_costliest(call, job, "comms", &comms);
 
-    if (comms.count > MOST_COMMS)
-        LIST_SORT(&comms, costliest_first);
-    EACH (comm, comms) {
-        data_table_add(table, comm);
-        if (chosen->count < MOST_COMMS)
-            chosen->ids[chosen->count++] = row_value(comm, "comm")->integer;
-    }
+    for (; chosen->count < comms.count && chosen->count < MOST_COMMS; chosen->count++)
+        chosen->ids[chosen->count] = row_value(&comms.items[chosen->count], "comm")->integer;
     qsort(chosen->ids, chosen->count, sizeof *chosen->ids, by_id);
+
+    call_set_flag(call, "fold", true);
+    if (!status)
+        status = add_costliest(call, job, "folded_comms", &folded);
+    call_set_flag(call, "fold", false);
     return status;
 }
 

@@ -77,7 +77,8 @@ static void add_matrices(const struct drawing *drawing)
 
     for (enum axis axis = 0; axis < AXES; axis++)
         for (enum traffic traffic = 0; traffic < TRAFFICS; traffic++)
-            if (drawing->matrices[axis][traffic].cells.count)
+            if (drawing->matrices[BY_RANK][traffic].cells.count &&
+                drawing->matrices[axis][traffic].size)
                 json_array_append_new(
                     matrices, matrix_json(&drawing->matrices[axis][traffic], axis, traffic));
     json_object_set_new(drawing->json, "matrices", matrices);
@@ -94,7 +95,7 @@ int page_add_worlds(struct call *call, json_t *job)
     json_object_set_new(job, "worlds", list);
     for (size_t i = 0; i < count && !status; i++) {
         struct world *world = drawings[i].world = &worlds.items[i];
-        drawings[i].json = json_pack("{so so si}", "step", data_text(world->step), "app",
+        drawings[i].json = json_pack("{so so si}", "label", data_text(world->label), "app",
                                      data_text(world->app), "size", world->size);
         json_array_append_new(list, drawings[i].json);
         status = load(call, &drawings[i]);

@@ -1,6 +1,8 @@
 // The sections on communicators, operations and message sizes.
 
 const MOST_SIZE_SERIES = 5;
+const FEWEST_BINS = 9;
+const LONG_MEMBERS = 24;
 const CLASS_NAMES = { p2p: "Point-to-point", coll: "Collective", rma: "One-sided", other: "Any messages" };
 
 // Bin 0 holds empty transfers, and bin k those of 2^(k-1) to 2^k - 1 bytes.
@@ -21,8 +23,10 @@ function sizeSeries(records, nameOf, bins) {
 function sizesPlot(title, records, nameOf, { range = records, ...options } = {}) {
   if (!records.length) return null;
   const used = range.map((record) => record.bin);
-  const first = Math.max(0, Math.min(...used) - 1);
-  const bins = Array.from({ length: Math.max(...used) + 2 - first }, (_, index) => first + index);
+  const count = Math.max(...used) - Math.min(...used) + 1;
+  const spare = Math.max(1, Math.ceil((FEWEST_BINS - count) / 2));
+  const first = Math.max(0, Math.min(...used) - spare);
+  const bins = Array.from({ length: count + 2 * spare }, (_, index) => first + index);
   const series = sizeSeries(records, nameOf, bins).map((one) => ({ ...one, ...options.series }));
   return plot({
     title: series.length === 1 && series[0].name !== title ? `${title}: ${series[0].name}` : title,
@@ -41,40 +45,63 @@ function opsTable(data, records) {
   }), { sortBy: records.some((record) => record.Time) ? "Time" : "Calls" });
 }
 
+function commsTable(job, comms, open) {
+  const optional = (heading) => ({ heading, optional: true });
+  const some = (field) => comms.some((comm) => comm[field] != null);
+  return table(comms, columnsOf(job.comms, {
+    Comm: "Name",
+    ...(job.world_count > 1 && { JobID: "Step" }),
+    Size: "Size",
+    Members: "Members",
+    P2PMsgs: optional("Messages"),
+    P2PBytes: optional("Point-to-point"),
+    OffNodeBytes: optional("Off node"),
+    CollCalls: optional("Coll. calls"),
+    CollBytes: optional("Collective"),
+    RMABytes: optional("One-sided"),
+    Time: { heading: "Time", bar: true },
+    WaitTime: optional("Waiting"),
+    ...(some("Straggler") && { Straggler: "Straggler" }),
+  }), { sortBy: some("Time") ? "Time" : "P2PBytes", open });
+}
+
+function commDetail(job, comm) {
+  const ofComm = (data) => recordsOf(data).filter((record) => record.comm === comm.comm);
+  return stack(
+    columns(opsTable(job.comm_ops, ofComm(job.comm_ops)),
+      sizesPlot("Transfers by size", ofComm(job.comm_sizes), (size) => size.Op)),
+    facts([
+      ["Members", comm.Members?.length > LONG_MEMBERS && comm.Members],
+      ["Times made", comm.Instances > 1 && formatCount(comm.Instances)],
+      ["Between ranks, one to all", comm.O2ABytes && formatBytes(comm.O2ABytes)],
+      ["Between ranks, all to one", comm.A2OBytes && formatBytes(comm.A2OBytes)],
+      ["Between ranks, all to all", comm.A2ABytes && formatBytes(comm.A2ABytes)],
+    ]));
+}
+
+// Those of one name and size share a row, which opens into them.
+function foldedComms(job, comms) {
+  const keyOf = (comm) => JSON.stringify([comm.World, comm.Size, comm.Kind, comm.Comm]);
+  const members = groupBy(comms, keyOf);
+  const groups = recordsOf(job.folded_comms).map((group) =>
+    (group.Count > 1 ? { ...group, Members: plural(group.Count, "communicator") } : group));
+  return commsTable(job, groups, (group) => {
+    const held = members.get(keyOf(group));
+    if (!held) return hint("Left out of this page; “mpiacct comms” and “mpiacct ops” have it.");
+    return group.Count > 1 ? commsTable(job, held, (comm) => commDetail(job, comm)) : commDetail(job, group);
+  });
+}
+
 function commsSection(job) {
   const comms = recordsOf(job.comms);
-  if (!comms.length) return null;
-  const ops = groupBy(recordsOf(job.comm_ops), (op) => op.comm);
-  const sizes = groupBy(recordsOf(job.comm_sizes), (size) => size.comm);
-  const optional = (heading) => ({ heading, optional: true });
-
-  const open = (comm) => stack(
-    facts([
-      ["Members", comm.Members],
-      ["Times made", comm.Instances > 1 && formatCount(comm.Instances)],
-      ["One to all", comm.O2ABytes && formatBytes(comm.O2ABytes)],
-      ["All to one", comm.A2OBytes && formatBytes(comm.A2OBytes)],
-      ["All to all", comm.A2ABytes && formatBytes(comm.A2ABytes)],
-    ]),
-    columns(opsTable(job.comm_ops, ops.get(comm.comm) ?? []),
-      sizesPlot("Transfers by size", sizes.get(comm.comm) ?? [], (size) => size.Op)));
-
-  return section("comms", "Communicators", "Click a heading to sort, and a row for its operations and sizes.",
-    table(comms, columnsOf(job.comms, {
-      Comm: "Name",
-      ...(job.world_count > 1 && { JobID: "Step" }),
-      Size: "Size",
-      Members: "Members",
-      P2PMsgs: "Messages",
-      P2PBytes: "Point-to-point",
-      OffNodeBytes: optional("Off node"),
-      CollCalls: "Coll. calls",
-      CollBytes: "Collective",
-      RMABytes: optional("One-sided"),
-      Time: { heading: "Time", bar: true },
-      WaitTime: optional("Waiting"),
-      ...(comms.some((comm) => comm.Straggler != null) && { Straggler: "Straggler" }),
-    }), { sortBy: comms.some((comm) => comm.Time) ? "Time" : "P2PBytes", open }),
+  const worthFolding = job.comms.total > FIRST_ROWS && job.folded_comms.total < job.comms.total;
+  const layouts = [
+    worthFolding && ["Alike together", () => foldedComms(job, comms)],
+    ["Each", () => commsTable(job, comms, (comm) => commDetail(job, comm))],
+  ];
+  return comms.length > 0 && section("comms", "Communicators",
+    "Click a heading to sort, and a row for its operations and sizes.",
+    switcher("Rows", layouts.filter(Boolean), ([label]) => label, ([, draw]) => draw()),
     cutHint(job.comms, "communicators, those that took longest", "comms"));
 }
 

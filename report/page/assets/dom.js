@@ -28,7 +28,7 @@ const hint = (...text) => html("p", { class: "hint" }, text);
 const columns = (...parts) => html("div", { class: "columns" }, parts);
 const stack = (...parts) => html("div", { class: "stack" }, parts);
 const controls = (...parts) => html("div", { class: "controls" }, parts);
-const swatch = (color) => html("i", { class: "swatch", style: { background: color } });
+const swatch = (color, thin) => html("i", { class: thin ? "swatch thin" : "swatch", style: { background: color } });
 
 function section(id, title, explanation, ...content) {
   return html("section", { id }, html("h2", {}, title), hint(explanation), content);

@@ -8,12 +8,13 @@ const known = (format) => (value) => (value == null || !isFinite(value) ? UNKNOW
 const withDigits = (options) => new Intl.NumberFormat("en-US", options).format;
 const whole = withDigits({ maximumFractionDigits: 0 });
 const threeDigits = withDigits({ maximumSignificantDigits: 3 });
-const compact = withDigits({ notation: "compact", maximumSignificantDigits: 3 });
+const shortScale = withDigits({ notation: "compact", maximumSignificantDigits: 3 });
+const compact = (number) => shortScale(number).replace("K", "k").replace("B", "G");
 const twoDigits = (number) => String(number).padStart(2, "0");
 
 const formatInteger = known(String);
 const formatReal = known((value) => (Math.abs(value) < 1000 ? threeDigits(value) : whole(value)));
-const formatCount = known((count) => (count < 1e7 ? formatReal(count) : compact(count).replace("B", "G")));
+const formatCount = known((count) => (count < 1e7 ? formatReal(count) : compact(count)));
 const formatPercent = known((percent) => percent.toFixed(1) + "%");
 const formatFactor = known((factor) => formatReal(factor) + "×");
 

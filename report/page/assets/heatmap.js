@@ -5,6 +5,7 @@ const VIRIDIS = [[68, 1, 84], [71, 44, 122], [59, 81, 139], [44, 113, 142], [33,
   [39, 173, 129], [92, 200, 99], [170, 220, 50], [253, 231, 37]];
 const UNKNOWN_COLOR = "#888";
 const LARGEST_MAP = 520;
+const MOST_OUTLINES = 32;
 const MEASURES = [
   { title: "Bytes", field: "bytes", type: "bytes" },
   { title: "Messages", field: "messages", type: "count" },
@@ -68,11 +69,14 @@ function heatAxes(view, axis, { left, top, size }) {
   ];
 }
 
+const visibleNodes = (view, axis) =>
+  axis.runs.filter(([first, last]) => (last + 1 - first) * MOST_OUTLINES >= view.across * view.unit);
+
 // Outlines the traffic that stays within a node, where nodes are large enough to see.
 function nodeOutlines(view, axis, { left, top, size }) {
   const pixels = size / view.across / view.unit;
   const clipped = (rank, start) => Math.max(0, Math.min(size, (rank - start * view.unit) * pixels));
-  return axis.runs.filter(([first, last]) => (last + 1 - first) * pixels >= 16).map(([first, last]) => {
+  return visibleNodes(view, axis).map(([first, last]) => {
     const [x, y] = [clipped(first, view.left), clipped(first, view.top)];
     const [width, height] = [clipped(last + 1, view.left) - x, clipped(last + 1, view.top) - y];
     return svg("rect", { class: "node", x: left + x, y: top + y, width, height });

@@ -6,8 +6,8 @@ const TRAFFIC_COLORS = { "Point-to-point": 0, Collective: 1, "One-sided": 3 };
 
 // What an axis measures: how to write a value, and the unit in which steps are round.
 const QUANTITIES = {
-  count: { format: formatCount, unit: () => 1 },
-  real: { format: formatReal, unit: () => 1 },
+  count: { format: formatCount, tick: compact, unit: () => 1 },
+  real: { format: formatReal, tick: compact, unit: () => 1 },
   factor: { format: formatFactor, unit: () => 1 },
   percent: { format: formatPercent, tick: (percent) => formatReal(percent) + "%", unit: () => 1 },
   bytes: { format: formatBytes, unit: byteUnit },
@@ -146,6 +146,6 @@ function plot(chart) {
   if (!series.length) return null;
   const area = html("div", { style: { height: `${chart.height ?? 190}px` } });
   whenSized(area, (width) => fill(area, drawPlot(chart, series, width)));
-  const legend = chart.series.length > 1 && series.map((one) => html("span", {}, swatch(one.color), one.name));
+  const legend = chart.series.length > 1 && series.map((one) => html("span", {}, swatch(one.color, one.line), one.name));
   return html("figure", {}, html("figcaption", {}, chart.title, legend), area);
 }

@@ -26,7 +26,7 @@ function rankSlots(world, blocks) {
 function worldTimes(world) {
   const blocks = recordsOf(world.times);
   const { block, estimated } = world.times;
-  const each = (name, valueOf, line) => ({ name, values: blocks.map(valueOf), line });
+  const each = (name, color, valueOf, line) => ({ name, color, values: blocks.map(valueOf), line });
   const nodeOf = nodeFinder(world);
   const extreme = (name, field, sign) => {
     const found = blocks.reduce((best, one) => (sign * one[field] > sign * best[field] ? one : best));
@@ -42,11 +42,11 @@ function worldTimes(world) {
       title: block > 1 ? `Time in MPI, as the mean of each ${block} ranks` : "Time in MPI",
       slots: rankSlots(world, blocks),
       series: [
-        each("Synchronising collectives", (one) => one.sync),
-        each("Other calls", (one) => Math.max(0, one.mpi - one.sync)),
+        each("Synchronising collectives", seriesColor(TRAFFIC_COLORS.Collective), (one) => one.sync),
+        each("Other calls", seriesColor(0), (one) => Math.max(0, one.mpi - one.sync)),
         ...(block > 1 ? [
-          { ...each("Most of one rank", (one) => one.most, "steps"), color: "var(--muted)" },
-          { ...each("Least of one rank", (one) => one.least, "steps"), color: "var(--text)" },
+          each("Most of one rank", seriesColor(5), (one) => one.most, "steps"),
+          each("Least of one rank", "var(--text)", (one) => one.least, "steps"),
         ] : []),
       ],
       x: { title: "Rank", ticks },

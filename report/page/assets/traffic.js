@@ -37,7 +37,8 @@ function heaviestPairs({ view, cells, axis, measure }) {
   return table(pairs, [
     { field: "from", heading: "From", type: "text" },
     { field: "to", heading: "To", type: "text" },
-    ...MEASURES.map((one) => ({ ...one, heading: one.title, bar: one === measure })),
+    ...[MEASURES[0], measure === MEASURES[0] ? MEASURES[1] : measure]
+      .map((one) => ({ ...one, heading: one.title, bar: one === measure })),
   ], { caption: "Top cells in view", sortBy: measure.field });
 }
 
@@ -46,7 +47,7 @@ function windowHint({ view, axis }) {
   return hint([
     view.unit > 1 && `Each cell sums ${view.unit} × ${view.unit} ${axis.noun}s.`,
     canZoom(view) && `Click to zoom in, down to ${block > 1 ? "blocks of " + block : "single"} ${axis.noun}s.`,
-    axis.runs.length > 0 && "Traffic in a dashed square stays within a node.",
+    visibleNodes(view, axis).length > 0 && "Traffic in a dashed square stays within a node.",
     unplaced !== 0 && `Not shown: ${formatBytes(unplaced)} to peers that are not known.`,
   ].filter(Boolean).join(" "));
 }
@@ -57,7 +58,7 @@ function worldTraffic(world) {
   const traffics = [...groupBy(world.matrices, (matrix) => matrix.title).keys()];
   const chosen = { axis: axes[0], traffic: traffics[0], measure: MEASURES[0] };
   const [map, showMap] = heatmap(zoom, unzoom);
-  const side = stack();
+  const side = html("div", { class: "stack pairs" });
   const back = html("button", { type: "button", click: unzoom }, "Zoom out");
   let views;
 
@@ -95,11 +96,11 @@ function worldTraffic(world) {
       choice("Between", axes.map((axis) => `By ${axis.noun}`), (index) => choose({ axis: axes[index] })),
       choice("Colour", MEASURES.map((one) => one.title), (index) => choose({ measure: MEASURES[index] })),
       back),
-    html("div", { class: "columns traffic" }, map, side),
+    columns(map, side),
   ];
 }
 
-const worldLabel = (world) => [world.step, world.app].filter(Boolean).join(" ");
+const worldLabel = (world) => [world.label, world.app].filter(Boolean).join(" ");
 
 function trafficSection(job) {
   const worlds = job.worlds.filter((world) => world.matrices.length);
