@@ -25,10 +25,12 @@ static int run(struct call *call)
         return call_fail(call, STATUS_USAGE,
                          "the page is for a browser, not a terminal; add --output page.html");
 
+    bool is_site = call_option(call, "site");
     json_t *content = json_object();
     json_t *data = json_pack("{ss so so}", "version", MPIACCT_VERSION, "made",
-                             data_text(format_moment((double)time(NULL)).text), "job", content);
-    int status = page_add_job(call, content);
+                             data_text(format_moment((double)time(NULL)).text),
+                             is_site ? "site" : "job", content);
+    int status = is_site ? page_add_site(call, content) : page_add_job(call, content);
     if (!status)
         status = write_page(call, data);
     json_decref(data);
@@ -41,16 +43,20 @@ const struct command command_html = {
     .description = "Writes a page that works offline: findings, a heat map of traffic, "
                    "communicators with their operations and sizes, time per rank, the timeline, "
                    "UCX's registration cache and network tests. Without -j or another filter, it "
-                   "is about your last job.",
+                   "is about your last job.\n"
+                   "With --site it has the sums of \"mpiacct site\" instead: of every job that you "
+                   "may see, over all time, unless -S, -E, -u, -A, -r or -M narrow them.",
     .takes = TAKES_SOURCE | TAKES_FILTERS | TAKES_LIVE,
     .options =
         (const struct command_option[]){
             { "output", 'o', "FILE", "write the page here instead of to standard output" },
+            { "site", 0, NULL, "a page about the usage of the site" },
             { 0 },
         },
     .examples =
         (const struct example[]){
             { "mpiacct html -j 4711 --output job.html", "A page about one job." },
+            { "mpiacct html --site -S now-30days -o site.html", "The last 30 days of the site." },
             { 0 },
         },
     .run = run,

@@ -206,8 +206,8 @@ const struct command command_placement = {
         },
     .examples =
         (const struct example[]){
-            { "mpiacct placement -j 4711 --output hosts", "write a host file" },
-            { "mpiacct placement -j 4711 --hosts $SLURM_JOB_NODELIST", "for a new allocation" },
+            { "mpiacct placement -j 4711 --output hosts", "Write a host file." },
+            { "mpiacct placement -j 4711 --hosts $SLURM_JOB_NODELIST", "For a new allocation." },
             { 0 },
         },
     .views = (const struct view *const[]){ &view, NULL },

@@ -67,8 +67,8 @@ const struct command command_timeline = {
         },
     .examples =
         (const struct example[]){
-            { "mpiacct timeline -j 4711", "see the phases of a job" },
-            { "mpiacct timeline -j 4711 --csv", "get the figures for a plot" },
+            { "mpiacct timeline -j 4711", "The phases of a job." },
+            { "mpiacct timeline -j 4711 --csv", "The figures, for a plot." },
             { 0 },
         },
     .views = (const struct view *const[]){ &view, NULL },

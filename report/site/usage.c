@@ -102,9 +102,10 @@ static int set_window(struct call *call, bool days_only)
         first = day_of(start);
     if (to)
         last = day_of(end > start ? end - 1 : end);
-    if (from && !is_midnight(start))
+    bool repeated = json_object_get(call->parameters, "first_day");
+    if (!repeated && from && !is_midnight(start))
         notice("sums are kept by day, so these begin with all of %s", day_text(call, first));
-    if (end < now && !is_midnight(end))
+    if (!repeated && end < now && !is_midnight(end))
         notice("sums are kept by day, so these end with all of %s", day_text(call, last));
     set_periods(call, first, last, days_only);
     return 0;

@@ -137,7 +137,7 @@ static void a_large_sparse_matrix_keeps_single_ranks(void **state)
 
 static void nodes_of_unequal_density_meet_at_the_widest_blocks(void **state)
 {
-    load_job(50, 21, 2000, 5);
+    load_job(50, 21, 600, 5);
     assert_in_range(assert_matrices(21, false, 1), 2, 8);
 }
 

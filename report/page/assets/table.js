@@ -66,7 +66,10 @@ function cutHint(data, noun, command) {
 function table(records, allColumns, { caption, sortBy, open } = {}) {
   const shown = allColumns
     .filter((column) => !column.optional || records.some((record) => record[column.field]))
-    .map((column) => ({ ...column, most: column.bar && largest(records.map((r) => r[column.field])) }));
+    .map((column) => ({
+      ...column,
+      most: column.type === "percent" ? 100 : largest(records.map((record) => record[column.field])),
+    }));
   const ordered = [...records];
   const views = new Map();
   let limit = FIRST_ROWS;
