@@ -1,10 +1,20 @@
 #include "collector/store/rcache_trouble.h"
 
+#include "common/clock.h"
+
+/* Dropping regions is trouble if it is a large share of the lookups, and frequent or costly. */
+struct turnover {
+    enum rcache_figure event;
+    uint64_t least;
+    int percent;
+    double per_second;
+};
+
+static const struct turnover evicting = { RCACHE_EVICTIONS, 50, 25, 1 };
+static const struct turnover invalidating = { RCACHE_INVALIDATIONS, 1000, 50, 100 };
+static const double COSTLY_SHARE = 0.01; /* of the cache's life */
+
 enum {
-    MIN_EVICTIONS = 50,
-    EVICTION_PERCENT = 25,
-    MIN_INVALIDATIONS = 1000,
-    INVALIDATION_PERCENT = 50,
     MIN_GROWTH_POINTS = 8,
     MIN_GROWN_REGIONS = 1000,
     MIN_GROWN_BYTES = 1 << 30,
@@ -33,16 +43,21 @@ static void note(struct trouble *worst, const char *cache, uint64_t amount, uint
 
 /* Each region that was dropped stands for a registration that a lasting one would have saved. */
 static bool judge_turnover(struct trouble *worst, const struct rcache_cache *cache,
-                           enum rcache_figure dropping, uint64_t least, int percent)
+                           const struct turnover *rule)
 {
     const uint64_t *end = cache->end.figures;
-    uint64_t dropped = end[dropping], misses = end[RCACHE_MISSES];
+    uint64_t dropped = end[rule->event], misses = end[RCACHE_MISSES];
     uint64_t lookups = count_add(end[RCACHE_HITS], misses), cost_ns = cache->register_ns;
+    double seconds = (double)cache->lifetime_ms / MS_PER_SECOND;
 
-    if (dropped < least || !reaches(dropped, percent, lookups))
+    if (dropped < rule->least || !reaches(dropped, rule->percent, lookups))
         return false;
     if (cost_ns != UNKNOWN && dropped < misses)
         cost_ns = (uint64_t)((double)cost_ns * ((double)dropped / (double)misses));
+
+    bool costly = cost_ns != UNKNOWN && (double)cost_ns / NS_PER_SECOND >= COSTLY_SHARE * seconds;
+    if (!costly && (double)dropped < rule->per_second * seconds)
+        return false;
     note(worst, cache->name, dropped, lookups, cost_ns);
     return true;
 }
@@ -85,11 +100,9 @@ static void judge_limit(struct trouble *worst, const struct rcache_cache *cache,
 static void judge_cache(struct trouble *found, const struct rcache_cache *cache,
                         uint64_t lock_limit)
 {
-    bool thrashes = judge_turnover(&found[TROUBLE_EVICTIONS], cache, RCACHE_EVICTIONS,
-                                   MIN_EVICTIONS, EVICTION_PERCENT);
+    bool thrashes = judge_turnover(&found[TROUBLE_EVICTIONS], cache, &evicting);
 
-    judge_turnover(&found[TROUBLE_INVALIDATIONS], cache, RCACHE_INVALIDATIONS, MIN_INVALIDATIONS,
-                   INVALIDATION_PERCENT);
+    judge_turnover(&found[TROUBLE_INVALIDATIONS], cache, &invalidating);
     if (!is_set(cache->limits[RCACHE_BYTES]) && !is_set(cache->limits[RCACHE_REGIONS])) {
         judge_growth(&found[TROUBLE_BYTES_GROW], cache, RCACHE_BYTES, MIN_GROWN_BYTES);
         if (found[TROUBLE_BYTES_GROW].amount == 0)

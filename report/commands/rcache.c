@@ -16,12 +16,13 @@
     { "PeakBytes", COLUMN_BYTES, MAIN, "the most bytes that one cache held", "sampled" }
 #define EVENT_COLUMNS(counts, rate) \
     { "Hits", COLUMN_COUNT, (counts) | COLUMN_SUMS, "lookups that found their buffer registered", \
-      "hits_approximate" }, \
+      "HitsApproximate" }, \
     { "Misses", COLUMN_COUNT, COLUMN_DEFAULT | COLUMN_SUMS, "lookups that had to register it" }, \
-    { "HitPct", COLUMN_PERCENT, MAIN, "hits as a percentage of lookups", "hits_approximate" }, \
+    { "HitPct", COLUMN_PERCENT, MAIN, "hits as a percentage of lookups", "HitsApproximate" }, \
     { "Evictions", COLUMN_COUNT, MAIN | COLUMN_SUMS, "regions dropped to stay within a limit" }, \
     { "EvictionRate", COLUMN_REAL, rate, "evictions per second" }, \
-    { "Invalidations", COLUMN_COUNT, COLUMN_SUMS, "regions dropped because unmapped or merged" }
+    { "Invalidations", COLUMN_COUNT, COLUMN_SUMS, "regions dropped because unmapped or merged" }, \
+    { "HitsApproximate", COLUMN_INTEGER, 0, "1 if Hits and HitPct may be too high, else 0" }
 #define PROCESS_COLUMNS \
     { "Failures", COLUMN_COUNT, COLUMN_SUMS, "misses whose registration failed" }, \
     { "RegisterTime", COLUMN_SECONDS, COLUMN_SUMS, "time in registering and deregistering" }, \

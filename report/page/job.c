@@ -14,7 +14,8 @@ static const struct {
     { "rcache", "rcache_summary",
       "state,ucx,peak_regions,peak_bytes,hits,misses,evictions,hits_approximate" },
     { "rcache_time", "rcache_time",
-      "JobID,Cache,Time,Interval,Regions,Bytes,MaxRegions,MaxBytes,Hits,Misses,Evictions,HitPct" },
+      "JobID,Cache,Time,Interval,Regions,Bytes,MaxRegions,MaxBytes,Hits,Misses,Evictions,HitPct,"
+      "HitsApproximate" },
     { "nettest_runs", "nettest/runs",
       "run_id,JobID,Run,Tool,Mode,NNodes,Canaries,Ranks,Verdict,Problem" },
     { "nettest_results", "nettest/results",

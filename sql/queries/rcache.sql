@@ -9,7 +9,8 @@ SELECT step_label.label AS JobID, rank AS Rank, bundle.node AS Node, pid AS PID,
        invalidations AS Invalidations, failures AS Failures,
        register_time AS RegisterTime, lifetime AS Lifetime,
        peak_pinned AS PeakPinned, peak_locked AS PeakLocked, lock_limit AS LockLimit,
-       hits_approximate, rcache_state.name = 'sampled' AS sampled
+       CASE WHEN hits IS NOT NULL THEN hits_approximate END AS HitsApproximate,
+       rcache_state.name = 'sampled' AS sampled
 FROM selected_step
 CROSS JOIN step_label ON step_label.id = selected_step.id
 CROSS JOIN bundle ON bundle.step = selected_step.id

@@ -7,7 +7,7 @@ SELECT step_label.label AS JobID, node AS Node, cache AS Cache,
        evictions AS Evictions, evictions / lifetime AS EvictionRate,
        invalidations AS Invalidations, failures AS Failures, register_time AS RegisterTime,
        peak_pinned AS PeakPinned, peak_locked AS PeakLocked, lock_limit AS LockLimit,
-       hits_approximate, sampled
+       CASE WHEN hits IS NOT NULL THEN hits_approximate END AS HitsApproximate, sampled
 FROM (SELECT bundle.step, bundle.node, cache, max(state) AS state, count(*) AS processes,
              present_sum(regions) AS regions, present_sum(bytes) AS bytes,
              max(peak_regions) AS peak_regions, max(peak_bytes) AS peak_bytes,

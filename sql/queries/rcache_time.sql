@@ -29,7 +29,8 @@ SELECT step_label.label AS JobID, cache AS Cache, start_ms / 1000 AS Start,
        top_regions AS MaxRegions, top_bytes AS MaxBytes,
        hits AS Hits, misses AS Misses, 100.0 * hits / (hits + misses) AS HitPct,
        evictions AS Evictions, 1000.0 * evictions / (end_ms - start_ms) AS EvictionRate,
-       invalidations AS Invalidations, hits_approximate
+       invalidations AS Invalidations,
+       CASE WHEN hits IS NOT NULL THEN hits_approximate END AS HitsApproximate
 FROM summed
 CROSS JOIN step ON step.id = summed.step
 CROSS JOIN step_label ON step_label.id = step.id

@@ -80,11 +80,13 @@ assert_findings() {
     assert_findings rcache-limit "at or near UCX_RCACHE_MAX_REGIONS"
 }
 
-@test "buffers that are freed after one use are found" {
-    drive create 0 0 use 0 1000 $MIB 1 unmap 0 1000 $MIB use 0 1 $MIB 1000
+@test "buffers that are freed after one use are found, unless that is rare" {
+    drive clock create 0 0 use 0 1000 $MIB 1 unmap 0 1000 $MIB use 0 1 $MIB 1000 tick 10
     assert_findings rcache-invalidations "registered again and again" "lost 1000 regions" UCX_RNDV_THRESH
 
-    drive create 0 0 use 0 1000 $MIB 1 unmap 0 1000 $MIB use 0 1 $MIB 1001
+    drive clock create 0 0 use 0 1000 $MIB 1 unmap 0 1000 $MIB use 0 1 $MIB 1001 tick 10
+    assert_findings ""
+    drive clock create 0 0 use 0 1000 $MIB 1 unmap 0 1000 $MIB use 0 1 $MIB 1000 tick 11
     assert_findings ""
 }
 

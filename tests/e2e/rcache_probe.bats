@@ -73,6 +73,9 @@ setup() {
     UCX_PROTO_ENABLE=y monitor openmpi 2 rcache_churn
     assert_equal "$(rcache Cache,Regions,Bytes,Hits,Misses,Evictions --rank 0)" \
         "ucp_rcache|32|$((32 * MIB))|64|32|0"
+    local hits='~64'
+    [[ $(ucx_version) != 1.13.* ]] || hits=64
+    assert_equal "$(mpiacct rcache -n -o Hits --rank 0 | xargs)" "$hits"
 }
 
 @test "MPICH is counted too, with UCX's limit where that release obeys it" {

@@ -37,7 +37,7 @@ churn() {
     UCX_RCACHE_MAX_REGIONS=8 churn openmpi pmix
     assert_equal "$(rcache Cache,Regions,PeakRegions,Hits,Misses,Evictions --rank 0)" \
         "ucp_rcache|8|9|0|96|88"
-    assert_contains "$(mpiacct rcache --rank 0)" "~0"
+    assert_equal "$(rcache HitsApproximate --rank 0)" 1
     assert_contains "$(mpiacct show)" "is thrashing"
 }
 

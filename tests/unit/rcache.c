@@ -1,5 +1,6 @@
 /* From dumps, written with the probe's own records and series, to the rows of the queries. */
 #include "collector/dumps/kind.h"
+#include "collector/store/rcache_trouble.h"
 #include "collector/store/statement.h"
 #include "common/launch.h"
 #include "probe/rcache/record.h"
@@ -175,6 +176,26 @@ static void a_sampled_node_makes_the_sums_unknown(void **state)
     store_close(store);
 }
 
+static void rare_evictions_are_trouble_only_if_they_are_costly(void **state)
+{
+    struct rcache_cache cache;
+    struct rcache_process process = { .lock_limit = UNKNOWN, .caches = { &cache, 1, 1 } };
+    struct trouble found[TROUBLE_KINDS];
+
+    (void)state;
+    rcache_cache_init(&cache, RCACHE_ACTIVE);
+    cache.end = (struct rcache_point){ { [RCACHE_MISSES] = 200, [RCACHE_EVICTIONS] = 100 } };
+    cache.lifetime_ms = 1000 * SECOND;
+    cache.register_ns = UINT64_C(19000000000);
+    trouble_find(&process, found);
+    assert_int_equal(found[TROUBLE_EVICTIONS].amount, 0);
+
+    cache.register_ns = UINT64_C(21000000000);
+    trouble_find(&process, found);
+    assert_int_equal(found[TROUBLE_EVICTIONS].amount, 100);
+    assert_int_equal(found[TROUBLE_EVICTIONS].cost_ns, UINT64_C(10500000000));
+}
+
 static void many_caches_share_records_and_keep_their_counts(void **state)
 {
     struct bundle bundle = { 0 };
@@ -229,6 +250,7 @@ int main(void)
         cmocka_unit_test(a_series_of_any_length_is_bounded_and_true),
         cmocka_unit_test(nodes_add_up_in_either_order),
         cmocka_unit_test(a_sampled_node_makes_the_sums_unknown),
+        cmocka_unit_test(rare_evictions_are_trouble_only_if_they_are_costly),
         cmocka_unit_test(many_caches_share_records_and_keep_their_counts),
         cmocka_unit_test(a_damaged_dump_is_refused_whole),
     };

@@ -26,7 +26,7 @@ function cachePlots(points) {
       { "All ranks": (point) => point.Regions, "Fullest rank": (point) => point.MaxRegions }),
     lines("Events per second", QUANTITIES.real, { Misses: perSecond("Misses"), Evictions: perSecond("Evictions") }),
     lines("Hit rate", QUANTITIES.percent, { Hits: (point) => point.HitPct },
-      points.some((point) => point.hits_approximate)));
+      points.some((point) => point.HitsApproximate)));
 }
 
 function rcacheSection(job) {
