@@ -28,7 +28,8 @@ static mpiacct_rcache_reader *mpiacct_rcache_probe;
 /* A weak symbol would not do: in a program that is not position-independent it stays null. */
 __attribute__((constructor)) static void mpiacct_rcache_find_probe(void)
 {
-    mpiacct_rcache_probe = __extension__(mpiacct_rcache_reader *) dlsym(NULL, "mpiacct_probe_rcache");
+    mpiacct_rcache_probe =
+        __extension__(mpiacct_rcache_reader *) dlsym(NULL, "mpiacct_probe_rcache");
     dlerror();
 }
 

@@ -97,7 +97,7 @@ static struct request *request_on(const struct wrapped *wrapped)
 static void count_registration(const struct wrapped *wrapped, uint64_t size)
 {
     struct rcache_dump_cache *record = wrapped->record;
-    uint64_t bytes = record->held.bytes += size;
+    uint64_t bytes = atomic_fetch_add(&record->held.bytes, size) + size;
 
     record_raise(&record->peak_bytes, bytes);
     record_raise(&record->peak_regions, ++record->held.regions);

@@ -21,7 +21,9 @@ ucx_status ucp_init_version(unsigned major, unsigned minor, const void *params, 
     if (init && recorder_wanted() && recorder_lock(version))
         recorder_unlock();
     errno = saved_errno;
-    return init ? init(major, minor, params, config, context) : UCX_UNSUPPORTED;
+    if (!init)
+        return UCX_UNSUPPORTED;
+    return init(major, minor, params, config, context);
 }
 
 /* Returns whether the cache can be recorded at all. */

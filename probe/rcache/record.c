@@ -21,7 +21,8 @@ static struct rcache_dump_cache *add_record(struct rcache_dump *dump, const char
     snprintf(cache->name, sizeof cache->name, "%s", name);
     memcpy(cache->limits, limits, sizeof cache->limits);
     cache->last_bin = RCACHE_DUMP_BINS - 1;
-    cache->created_ms = cache->seen_ms = now_ms;
+    cache->created_ms = now_ms;
+    cache->seen_ms = now_ms;
     series_start(dump, cache, now_ms);
     dump->cache_count++;
     return cache;

@@ -40,7 +40,7 @@ static const char *explain(struct arena *arena, const char *state, const char *v
         return arena_printf(
             arena, "nothing was registered; %s fills ucp_rcache with UCX_PROTO_ENABLE=y", ucx);
     if (strcmp(state, "empty") == 0)
-        return "nothing was registered; UCX copies small messages instead";
+        return "nothing was registered through UCX's caches";
     if (strcmp(state, "sampled") == 0)
         return arena_printf(
             arena, "%s is not a tested release, so regions and bytes were only sampled", ucx);

@@ -4,6 +4,8 @@
 load lib/common
 load lib/rcache
 
+KIB=1024 MIB=1048576
+
 setup() {
     use_own_database
 }

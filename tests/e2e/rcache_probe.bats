@@ -4,6 +4,8 @@
 load lib/common
 load lib/rcache
 
+KIB=1024 MIB=1048576
+
 setup() {
     use_own_database
     [[ -z ${UCX_RELEASE:-} ]] || use_conda_ucx "$UCX_RELEASE"

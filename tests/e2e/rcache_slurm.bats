@@ -5,6 +5,8 @@ load lib/common
 load lib/cluster
 load lib/rcache
 
+MIB=1048576
+
 setup_file() {
     cluster_start
     install -m 755 "$UCX_PROGRAMS/drive" "$CLUSTER/programs"

@@ -1,4 +1,5 @@
-/* Rank 0 sends 1 MiB twice, and then 2 MiB, from one address: a miss, a hit, and a miss that merges. */
+/* Rank 0 sends 1 MiB twice, and then 2 MiB, from one address: a miss, a hit, and a miss that
+ * merges. */
 #include <mpi.h>
 
 enum { MIB = 1 << 20 };

@@ -46,4 +46,4 @@ if (($# == 0)); then
     report try_unwrapped 1.12.1 'sampled|32|33554432|'
     report try_unwrapped 1.9.0 'unavailable|||'
 fi
-exit "$failed"
+((failed == 0))

@@ -89,7 +89,8 @@ static void a_series_of_any_length_is_bounded_and_true(void **state)
 
     (void)state;
     for (int round = 0; round < 200; round++) {
-        uint64_t from = random_below(&seed, 5000), seconds = 1 + random_below(&seed, 1u << round % 14);
+        uint64_t from = random_below(&seed, 5000),
+                 seconds = 1 + random_below(&seed, 1u << round % 14);
         struct bundle bundle, decoded;
         struct bytes encoded;
         struct error err;
@@ -142,10 +143,9 @@ static void nodes_add_up_in_either_order(void **state)
         assert_string_equal(rows_of(store, "SELECT processes, peak_regions, peak_bytes, hits, "
                                            "misses, evictions, interval_ms FROM step_rcache"),
                             "2|200|819200|1050|630|420|4000");
-        assert_string_equal(
-            query(store, "queries/rcache.sql",
-                  "SELECT Rank, State, Hits, EvictionRate FROM result"),
-            "0|active|1000|2.0;1|active|50|2.0;2|no UCX|NULL|NULL");
+        assert_string_equal(query(store, "queries/rcache.sql",
+                                  "SELECT Rank, State, Hits, EvictionRate FROM result"),
+                            "0|active|1000|2.0;1|active|50|2.0;2|no UCX|NULL|NULL");
         assert_string_equal(query(store, "queries/rcache_time.sql",
                                   "SELECT Interval, Processes, Regions, MaxRegions, Evictions "
                                   "FROM result LIMIT 4"),
@@ -169,9 +169,9 @@ static void a_sampled_node_makes_the_sums_unknown(void **state)
         live(new_dump(node, 0), 0, node * 5);
         dump.caches[0].flags = node == 2 ? RCACHE_DUMP_SAMPLED : 0;
         load_node(store, node);
-        assert_string_equal(query(store, "queries/rcache_summary.sql",
-                                  "SELECT peak_regions, misses FROM result"),
-                            ((const char *[]){ "NULL|NULL", "5|15", "10|NULL" })[node]);
+        assert_string_equal(
+            query(store, "queries/rcache_summary.sql", "SELECT peak_regions, misses FROM result"),
+            ((const char *[]){ "NULL|NULL", "5|15", "10|NULL" })[node]);
     }
     store_close(store);
 }

@@ -216,7 +216,7 @@ static int read_dump(struct bundle *bundle, const char *file_name, struct bytes 
                      struct error *err)
 {
     struct arena *arena = &bundle->arena;
-    struct rcache_dump dump; /* a copy, since the file's bytes may lack its alignment */
+    struct rcache_dump dump = { 0 }; /* a copy, since the file's bytes may lack its alignment */
 
     (void)file_name;
     if (load_dump(&dump, file, err))

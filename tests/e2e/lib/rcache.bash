@@ -3,7 +3,6 @@
 # shellcheck disable=SC2034
 
 UCX_PROGRAMS=$BUILD/tests/ucx/${UCX_RELEASE:-system}
-KIB=1024 MIB=$((1 << 20))
 
 # Debian's Open MPI avoids UCX without these.
 export OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any
