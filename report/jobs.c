@@ -4,6 +4,7 @@
 
 #include "report/call.h"
 #include "report/cli/filters.h"
+#include "report/live/live.h"
 
 int call_no_jobs(struct call *call)
 {
@@ -27,9 +28,25 @@ int call_no_jobs(struct call *call)
                             : "try fewer filters");
 }
 
+static int take_snapshot(struct call *call)
+{
+    const char *id = call_option(call, "jobs");
+    const json_t *select = json_object_get(call->parameters, "select");
+    const json_t *jobs = json_object_get(select, "jobs");
+
+    if (json_array_size(jobs) != 1 || json_object_get(json_array_get(jobs, 0), "local"))
+        return call_fail(call, STATUS_USAGE,
+                         "--live needs -j with the id of one running Slurm job; squeue lists them");
+    source_close(&call->source);
+    call->source =
+        (struct source){ .path = "the snapshot", .store = live_snapshot(id, &call->err) };
+    call->overview.live = true;
+    return call->source.store ? 0 : STATUS_NO_DATA;
+}
+
 int call_find_source(struct call *call)
 {
-    return source_follow_selection(call);
+    return call_option(call, "live") ? take_snapshot(call) : source_follow_selection(call);
 }
 
 int call_find_jobs(struct call *call)

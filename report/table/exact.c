@@ -7,12 +7,22 @@
 #include "report/text.h"
 #include "report/units.h"
 
+/* Whether a reader would find the delimiter at the start of text, with another one following. */
+static bool starts_delimiter(const char *text, const char *delimiter)
+{
+    size_t length = strlen(delimiter), within = strnlen(text, length);
+
+    return strncmp(text, delimiter, within) == 0 &&
+           strncmp(delimiter + within, delimiter, length - within) == 0;
+}
+
 /* With a control character or the delimiter as \xNN, a row stays one line of the same fields. */
-static void put_escaped(const char *text, char delimiter, bool double_quotes)
+static void put_escaped(const char *text, const char *delimiter, bool double_quotes)
 {
     while (*text) {
         size_t length = text_control_length(text);
-        if (*text == delimiter || (text[0] == '\\' && text[1] == 'x'))
+        if ((*text == *delimiter && starts_delimiter(text, delimiter)) ||
+            (text[0] == '\\' && text[1] == 'x'))
             length = 1;
         if (!length && double_quotes && *text == '"')
             putchar_unlocked('"');
@@ -31,14 +41,14 @@ static void put_csv_text(const char *text)
     const char *quote = formula || strpbrk(text, "\",;") ? "\"" : "";
 
     printf("%s%s", quote, formula ? "'" : "");
-    put_escaped(text, '\0', true);
+    put_escaped(text, "", true);
     fputs(quote, stdout);
 }
 
 static void put_text(const struct layout *layout, const char *text)
 {
     if (layout->format == FORMAT_PARSABLE) {
-        put_escaped(text, layout->delimiter[0], false);
+        put_escaped(text, layout->delimiter, false);
     } else if (layout->format == FORMAT_CSV) {
         put_csv_text(text);
     } else {
