@@ -149,7 +149,8 @@ static void describe_step(struct import *import)
         if (import->step.ranks.count < step->tasks)
             import_notice(import, "the totals cover only the ranks whose lines were given");
         if (import->prof.coll_lines > PROF_MAX_COLL_LINES)
-            import_notice(import, "the C lines are too many to keep; only an export would show them");
+            import_notice(import,
+                          "the C lines are too many to keep; only an export would show them");
         if (import->step.ranks.items[0].caveat)
             import_notice(import, import->step.ranks.items[0].caveat);
         return;

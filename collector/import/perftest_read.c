@@ -245,8 +245,9 @@ static int read_row(struct reader *reader)
 
     if (reader->separator)
         perftest_plain_csv(lines->text, reader->separator);
-    enum perftest_line line = reader->separator ? perftest_parse_csv(lines, reader->name_columns, &row)
-                                          : perftest_parse_row(lines, reader->named, &row);
+    enum perftest_line line = reader->separator
+                                  ? perftest_parse_csv(lines, reader->name_columns, &row)
+                                  : perftest_parse_row(lines, reader->named, &row);
     if (line == PERFTEST_OTHER_TEXT)
         return 0;
     bool test_ended = table->rows.count && table->rows.items[table->rows.count - 1].final &&

@@ -35,7 +35,8 @@ enum prof_tag prof_line_tag(const char *text)
 
     for (enum prof_tag tag = 0; tag < PROF_TAGS; tag++) {
         const char *rest = text;
-        if (initial == *prof_tag_names[tag] && take_words(&rest, prof_tag_names[tag]) && fits_tag(tag, rest))
+        if (initial == *prof_tag_names[tag] && take_words(&rest, prof_tag_names[tag]) &&
+            fits_tag(tag, rest))
             return tag;
     }
     return PROF_FOREIGN;

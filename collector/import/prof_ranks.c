@@ -124,7 +124,8 @@ static void add_accesses(struct bundle *step, const struct prof_rank *rank,
     op->recv_bytes = fetched.bytes;
 }
 
-static void add_peers(const struct conversion *conversion, const struct prof_rank *rank, struct comm_record *comm)
+static void add_peers(const struct conversion *conversion, const struct prof_rank *rank,
+                      struct comm_record *comm)
 {
     static const enum peer_kind kinds[] = {
         [PROF_EXTERNAL] = PEER_P2P,     [PROF_INTERNAL] = PEER_INTERNAL,

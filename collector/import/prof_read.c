@@ -1,18 +1,12 @@
-/* Sorts the lines of a file into ranks. */
+/*
+ * Sorts the lines of a file into ranks. Each rank writes a section of three headings. Where they
+ * all wrote to one terminal, the sections overlap, and only the lines' own numbers tell the ranks.
+ */
 #include <search.h>
 #include <string.h>
 
-#include "collector/import/prof.h"
-#include "common/hash.h"
+#include "collector/import/prof_comm.h"
 #include "common/ranklist.h"
-
-/* Well above MPI_MAX_OBJECT_NAME, which is 64 in Open MPI. */
-enum { MAX_NAME_BYTES = 255 };
-
-#define MEMBERS_LABEL "procs:"
-#define INTERLEAVED                                                                                \
-    "lines are missing, or several ranks wrote at once (pml_monitoring_enable_output=3 gives "     \
-    "each a file)"
 
 struct reader {
     struct prof *prof;
@@ -22,9 +16,13 @@ struct reader {
     struct place section;  /* of the last "# POINT TO POINT" */
     struct prof_rank *rank;
     bool started;
-    struct place foreign; /* the first of the other lines since the last of ours */
-    struct arena scratch;
-    struct ranklist members;
+    struct place foreign;     /* the first of the other lines since the last of ours */
+    struct place overlap;     /* where sections were first seen to; its line is 0 until then */
+    size_t counts[PROF_TAGS]; /* of the lines of each kind */
+    size_t earlier_ranks, earlier_comms; /* of other files */
+    struct prof_listing listing;
+    struct lines start;
+    enum { NOT_LOOKED_AHEAD, SECTIONS_APART, SECTIONS_OVERLAP } ahead;
 };
 
 static void keep_rank(void *rank)
@@ -67,25 +65,33 @@ static int add_rank(struct reader *reader, uint32_t number)
     return 0;
 }
 
-/* A section is one rank's. Without headings, the lines of a file's ranks may come in any order. */
+/* Returns false if there is only one section so far. */
+static bool note_overlap(struct reader *reader)
+{
+    if (reader->counts[PROF_P2P_HEADING] < 2)
+        return false;
+    if (!reader->overlap.line)
+        reader->overlap = reader->lines->place;
+    return true;
+}
+
 static int select_rank(struct reader *reader, uint32_t number)
 {
     struct place here = reader->lines->place;
 
     if (reader->rank && reader->rank->rank == number)
         return 0;
-    if (reader->rank && in_section(reader))
-        return fail_at(reader->err, here, "a line of rank %u stands among those of rank %u: %s",
-                       number, reader->rank->rank, INTERLEAVED);
     struct prof_rank *const *known = tfind(&number, &reader->prof->rank_index, compare_ranks);
+    if (known && (*known)->place.file != here.file)
+        return fail_at(reader->err, here,
+                       "rank %u was already read from %s:%zu; import each run or phase on its own",
+                       number, (*known)->place.file, (*known)->place.line);
+    if (in_section(reader) && (known || reader->rank) && !note_overlap(reader))
+        return fail_at(reader->err, here, "this line of rank %u stands among another's: %s", number,
+                       PROF_JUMBLED);
     if (!known)
         return add_rank(reader, number);
     reader->rank = *known;
-    struct place first = reader->rank->place;
-    if (in_section(reader) || first.file != here.file)
-        return fail_at(reader->err, here,
-                       "rank %u was already read from %s:%zu; import each run or phase on its own",
-                       number, first.file, first.line);
     return 0;
 }
 
@@ -136,120 +142,56 @@ static int read_peer(struct reader *reader, enum prof_tag tag)
     return 0;
 }
 
-static char *find_last_label(char *text)
+static int read_lines(struct reader *reader);
+
+static bool overlaps_anywhere(struct reader *reader)
 {
-    char *last = NULL;
-
-    while ((text = strcasestr(text, MEMBERS_LABEL)))
-        last = text++;
-    return last;
-}
-
-/* A name is not escaped, so it may hold line ends. Returns the text of the members, or NULL. */
-static const char *read_name(struct reader *reader, struct prof_comm *comm)
-{
-    char name[MAX_NAME_BYTES + 2] = "";
-    char *text = reader->lines->text + strlen(prof_tag_names[PROF_COMM]);
-    char *label, *end = name;
-
-    for (;;) {
-        if ((label = find_last_label(text)))
-            *label = '\0';
-        text = trim(text);
-        if (strlen(name) + strlen(text) > MAX_NAME_BYTES)
-            return NULL;
-        end = stpcpy(end, text);
-        if (label)
-            break;
-        *end++ = '\n';
-        if (!lines_next(reader->lines) || prof_recognises(reader->lines->text))
-            return NULL;
-        text = reader->lines->text;
+    if (reader->ahead == NOT_LOOKED_AHEAD) {
+        struct prof prof = { 0 };
+        struct lines lines = reader->start;
+        struct error ignored;
+        struct reader trial = { &prof, &lines, &ignored, PROF_FOREIGN, .ahead = SECTIONS_APART };
+        read_lines(&trial);
+        reader->ahead = trial.overlap.line ? SECTIONS_OVERLAP : SECTIONS_APART;
+        arena_free(&trial.listing.scratch);
+        prof_free(&prof);
     }
-    text = trim(name);
-    comm->name = *text ? arena_text(&reader->prof->arena, text, MAX_NAME_BYTES) : NULL;
-    comm->key = hash_add_text(0, comm->name);
-    return label + strlen(MEMBERS_LABEL);
+    return reader->ahead == SECTIONS_OVERLAP;
 }
 
-static bool read_members(struct reader *reader, const char *cursor, struct prof_comm *comm)
+/*
+ * For an intercommunicator Open MPI lists the remote group, and gives a rank out of that. So it
+ * looks like another rank's communicator, and can be told only where sections do not overlap.
+ */
+static bool is_intercomm(struct reader *reader)
 {
-    __typeof__(reader->members.ranks) *ranks = &reader->members.ranks;
+    const char *name = reader->listing.comm.name;
 
-    ranks->count = 0;
-    if (take_words(&cursor, "(null)"))
-        return at_end(cursor);
-    do {
-        uint64_t rank;
-        if (!take_count(&cursor, &rank) || rank >= MAX_WORLD_SIZE || ranks->count == MAX_WORLD_SIZE)
-            return false;
-        *LIST_ADD(&reader->scratch, ranks) = (uint32_t)rank;
-        comm->key = hash_add(comm->key, rank);
-        if (rank > comm->highest_member)
-            comm->highest_member = (uint32_t)rank;
-    } while (take_words(&cursor, ","));
-    comm->size = (uint32_t)ranks->count;
-    comm->members = ranklist_format(&reader->prof->arena, ranks->items, ranks->count);
-    reader->prof->member_bytes += strlen(comm->members);
-    return at_end(cursor);
-}
-
-static int read_classes(struct reader *reader, struct prof_comm *comm, uint32_t *rank)
-{
-    struct lines *lines = reader->lines;
-
-    for (enum prof_tag tag = PROF_O2A; tag <= PROF_A2A; tag++) {
-        struct prof_line line;
-        if (!lines_next(lines) || prof_line_tag(lines->text) != tag)
-            return fail_at(reader->err, lines->place,
-                           "the file is cut off or damaged: the communicator of line %zu has no "
-                           "%s line",
-                           comm->line, prof_tag_names[tag]);
-        if (prof_line_parse(lines, tag, &line, reader->err))
-            return -1;
-        if (tag > PROF_O2A && line.rank != *rank)
-            return fail_at(reader->err, lines->place, "the rank is not that of the line before: %s",
-                           INTERLEAVED);
-        *rank = line.rank;
-        comm->classes[tag - PROF_O2A] = (struct prof_class){ line.bytes, line.messages };
-    }
-    return 0;
-}
-
-static bool is_member(const struct reader *reader, uint32_t rank)
-{
-    EACH (member, reader->members.ranks)
-        if (*member == rank)
-            return true;
-    return false;
+    return in_section(reader) && reader->rank && !reader->overlap.line &&
+           !prof_lists_member(&reader->listing, reader->rank->rank) &&
+           !(name && strcmp(name, "MPI_COMM_SELF") == 0) && !overlaps_anywhere(reader);
 }
 
 static int read_comm(struct reader *reader)
 {
+    struct prof *prof = reader->prof;
+    struct prof_listing *listing = &reader->listing;
     struct place start = reader->lines->place;
-    struct prof_comm comm = { .line = start.line };
-    uint32_t rank = PROF_NO_RANK;
 
-    if (++reader->prof->comm_lines > PROF_MAX_COMM_LINES)
+    if (++prof->comm_lines > PROF_MAX_COMM_LINES)
         return fail_limit(reader, PROF_MAX_COMM_LINES, "D lines");
-    const char *members = read_name(reader, &comm);
-    if (!members || !read_members(reader, members, &comm))
-        return fail_at(reader->err, start,
-                       "the line is cut off or damaged: expected \"D NAME procs: RANK,RANK...\", "
-                       "with at most %d bytes of name",
-                       MAX_NAME_BYTES);
-    if (reader->prof->member_bytes > PROF_MAX_MEMBER_BYTES)
-        return fail_limit(reader, PROF_MAX_MEMBER_BYTES, "bytes in lists of members");
-    if (read_classes(reader, &comm, &rank))
+    if (prof_read_listing(listing, &prof->arena, reader->lines, reader->err))
         return -1;
-    /* For an intercommunicator Open MPI lists the remote group, and gives a rank out of that. */
-    comm.inter = in_section(reader) && reader->rank && !is_member(reader, reader->rank->rank);
-    if (!comm.inter && !is_member(reader, rank))
+    prof->member_bytes += listing->comm.members ? strlen(listing->comm.members) : 0;
+    if (prof->member_bytes > PROF_MAX_MEMBER_BYTES)
+        return fail_limit(reader, PROF_MAX_MEMBER_BYTES, "bytes in lists of members");
+    listing->comm.inter = is_intercomm(reader);
+    if (!listing->comm.inter && !prof_lists_member(listing, listing->rank))
         return fail_at(reader->err, start,
                        "the rank on the next lines is not one of these members");
-    if (!comm.inter && select_rank(reader, rank))
+    if (!listing->comm.inter && select_rank(reader, listing->rank))
         return -1;
-    *LIST_ADD(&reader->prof->arena, &reader->rank->comms) = comm;
+    *LIST_ADD(&prof->arena, &reader->rank->comms) = listing->comm;
     return 0;
 }
 
@@ -272,35 +214,42 @@ static enum prof_tag next_heading(enum prof_tag heading)
     return heading == PROF_OSC_HEADING ? PROF_COLL_HEADING : PROF_P2P_HEADING;
 }
 
-static int end_section(struct reader *reader)
+static void start_section(struct reader *reader)
 {
-    if (!in_section(reader))
-        return 0;
-    if (reader->heading != PROF_COLL_HEADING)
-        return fail_at(reader->err, reader->lines->place,
-                       "the file is cut off or damaged: \"%s\" is missing",
-                       prof_tag_names[next_heading(reader->heading)]);
-    /* A rank that sent nothing, with no monitoring of collectives, writes only the headings. */
-    uint32_t named = rank_in_name(reader->section.file);
-    return reader->rank || named == PROF_NO_RANK ? 0 : select_rank(reader, named);
-}
-
-static int start_section(struct reader *reader)
-{
-    if (end_section(reader))
-        return -1;
+    if (in_section(reader) && reader->heading != PROF_COLL_HEADING)
+        note_overlap(reader);
     reader->heading = PROF_P2P_HEADING;
     reader->section = reader->lines->place;
     reader->rank = NULL;
-    return 0;
+}
+
+static int check_sections(struct reader *reader)
+{
+    const struct prof *prof = reader->prof;
+    struct place place = reader->overlap.line ? reader->overlap : reader->lines->place;
+    size_t sections = reader->counts[PROF_P2P_HEADING];
+    size_t ranks = prof->ranks.count - reader->earlier_ranks;
+
+    for (enum prof_tag tag = PROF_OSC_HEADING; tag != PROF_P2P_HEADING; tag = next_heading(tag))
+        if (reader->counts[tag] != sections)
+            return fail_at(reader->err, place, "the file is cut off or damaged: \"%s\" is %s",
+                           prof_tag_names[tag],
+                           reader->counts[tag] < sections ? "missing" : "repeated");
+    /* A repeated peer shows by itself, but a repeated communicator would pass for another. */
+    if (reader->overlap.line && prof->comm_lines > reader->earlier_comms && sections != ranks)
+        return fail_at(reader->err, place,
+                       "the file has %zu sections for %zu ranks; import each run or phase on its "
+                       "own",
+                       sections, ranks);
+    /* A rank that sent nothing, with no monitoring of collectives, writes only the headings. */
+    uint32_t named = rank_in_name(reader->lines->place.file);
+    return sections == 1 && !ranks && named != PROF_NO_RANK ? select_rank(reader, named) : 0;
 }
 
 static bool is_in_place(const struct reader *reader, enum prof_tag tag)
 {
     if (tag == PROF_OSC_HEADING || tag == PROF_COLL_HEADING)
         return tag == next_heading(reader->heading);
-    if (tag >= PROF_O2A)
-        return false;
     if (!in_section(reader))
         return true;
     return tag > reader->heading &&
@@ -309,15 +258,18 @@ static bool is_in_place(const struct reader *reader, enum prof_tag tag)
 
 static int read_record(struct reader *reader, enum prof_tag tag)
 {
-    if (tag == PROF_P2P_HEADING)
-        return start_section(reader);
-    if (reader->started && reader->foreign.line)
+    reader->counts[tag]++;
+    if (tag == PROF_P2P_HEADING) {
+        start_section(reader);
+        return 0;
+    }
+    if (reader->started && reader->foreign.line && !reader->overlap.line)
         return fail_at(reader->err, reader->foreign,
                        "this line stands inside Open MPI's monitoring output, but is not part of "
                        "it; remove it");
-    if (!is_in_place(reader, tag))
+    if (tag >= PROF_O2A || (!is_in_place(reader, tag) && !note_overlap(reader)))
         return fail_at(reader->err, reader->lines->place, "\"%s\" is out of place: %s",
-                       prof_tag_names[tag], INTERLEAVED);
+                       prof_tag_names[tag], PROF_JUMBLED);
     if (*prof_tag_names[tag] != '#')
         return tag == PROF_COMM ? read_comm(reader) : read_peer(reader, tag);
     reader->heading = tag;
@@ -331,7 +283,7 @@ static bool is_foreign(const struct reader *reader, enum prof_tag tag)
 
     if (tag == PROF_FOREIGN)
         return true;
-    return !reader->started && !prof_recognises(text) && !strcasestr(text, MEMBERS_LABEL) &&
+    return !reader->started && !prof_recognises(text) && !strcasestr(text, PROF_MEMBERS_LABEL) &&
            !strcasestr(text, "bytes");
 }
 
@@ -342,6 +294,9 @@ static int read_lines(struct reader *reader)
     while (lines_next(lines)) {
         enum prof_tag tag = prof_line_tag(lines->text);
         if (is_foreign(reader, tag)) {
+            /* Among other text a damaged line would pass unnoticed. */
+            if (reader->overlap.line && strcasestr(lines->text, "msgs sent"))
+                return fail_at(reader->err, lines->place, "the line is damaged");
             if (!reader->foreign.line && !strstr(lines->text, "flushing monitoring to"))
                 reader->foreign = lines->place;
             continue;
@@ -356,14 +311,26 @@ static int read_lines(struct reader *reader)
     if (!reader->started)
         return fail_at(reader->err, (struct place){ lines->place.file, 1 },
                        "this is not the output of Open MPI's monitoring");
-    return end_section(reader);
+    return check_sections(reader);
 }
 
 int prof_read(struct prof *prof, struct lines *lines, struct error *err)
 {
-    struct reader reader = { .prof = prof, .lines = lines, .err = err, .heading = PROF_FOREIGN };
+    struct reader reader = {
+        .prof = prof,
+        .lines = lines,
+        .err = err,
+        .heading = PROF_FOREIGN,
+        .earlier_ranks = prof->ranks.count,
+        .earlier_comms = prof->comm_lines,
+        .start = *lines,
+    };
     int status = read_lines(&reader);
 
-    arena_free(&reader.scratch);
+    arena_free(&reader.listing.scratch);
+    if (status && reader.overlap.line && !strstr(err->text, PROF_JUMBLED)) {
+        struct error cause = *err;
+        fail(err, "%s; " PROF_JUMBLED, cause.text);
+    }
     return status;
 }

@@ -218,7 +218,8 @@ static int settle_level(struct prof *prof, unsigned level, struct error *err)
     if (level == 2)
         return 0;
     if (!internal) {
-        prof->mixed = level == 1 || old || (find_with_tag(prof, PROF_COLL) && find_with_tag(prof, PROF_EXTERNAL));
+        prof->mixed = level == 1 || old ||
+                      (find_with_tag(prof, PROF_COLL) && find_with_tag(prof, PROF_EXTERNAL));
         return 0;
     }
     if (old && !internal->sizes[1].count && !find_with_tag(prof, PROF_EXTERNAL)) {

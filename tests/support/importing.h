@@ -25,5 +25,6 @@ const char *imported(const char *sql);
 /* The last job's notices, one a line. */
 const char *import_notices(void);
 
-/* The query gives the same of the file when it has CRLF, a BOM, other blanks, labels, colours or a title. */
+/* The query gives the same of the file when it has CRLF, a BOM, other blanks, labels, colours or a
+ * title. */
 void assert_any_saving_gives_same(const char *file, const char *sql);

@@ -78,6 +78,37 @@ static void one_file_may_hold_every_rank_however_it_is_saved(void **state)
     }
 }
 
+/* A communicator's four lines are written at once. */
+static const char *end_of_record(const char *text)
+{
+    for (int lines = *text == 'D' ? 4 : 1; lines > 0; lines--)
+        text = strchr(text, '\n') + 1;
+    return text;
+}
+
+static void ranks_may_have_written_to_one_terminal(void **state)
+{
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        const char *rest[] = { rank_file(2, 0), rank_file(2, 1), rank_file(2, 2), rank_file(2, 3) };
+        char log[8192] = "", *end = log;
+        uint64_t random = seed << 32;
+
+        for (size_t rank = 0; *rest[0] || *rest[1] || *rest[2] || *rest[3];) {
+            if (!*rest[rank] || random_below(&random, 1 + seed % 10) == 0) {
+                rank = random_below(&random, LENGTH(rest));
+                if (!*rest[rank])
+                    continue;
+            }
+            const char *next = end_of_record(rest[rank]);
+            end = mempcpy(end, rest[rank], (size_t)(next - rest[rank]));
+            rest[rank] = next;
+        }
+        must_import(FILES(log));
+        assert_string_equal(imported(TOTALS), "4|4|40|40960|4096|NULL|NULL");
+        assert_collectives_and_sizes();
+    }
+}
+
 static void missing_ranks_leave_sums_partial_and_calls_unknown(void **state)
 {
     must_import(FILES(rank_file(2, 3)));
@@ -139,6 +170,15 @@ static void names_are_not_escaped(void **state)
                         "NULL|1;a|b procs: 7|2;two\nlines|3;twin|9");
 }
 
+static void an_intercommunicator_lists_the_other_group(void **state)
+{
+    must_import(
+        FILES(HEADINGS "D\tall\tprocs: 0,1\n" CLASSES(0, 1) "D\tbridge\tprocs: 1\n" CLASSES(1, 8)));
+    assert_string_equal(imported("SELECT ranks FROM step; SELECT kind, members, a2a_bytes FROM "
+                                 "comm WHERE name = 'bridge'"),
+                        "1;inter|NULL|8");
+}
+
 static void sums_past_63_bits_are_unknown(void **state)
 {
     must_import(FILES("E 0 1 9223372036854775807 bytes 1 msgs sent\nE 1 0 1 bytes 1 msgs sent\n"));
@@ -156,6 +196,11 @@ static void runs_are_not_mixed_and_nothing_is_read_twice(void **state)
     assert_text_contains(refusal_of(FILES(rank_file(2, 0), rank_file(1, 1))),
                          "f2:1: rank 1 has no I lines");
     assert_text_contains(refusal_of(FILES(replaced("@@", "@", line))), "f1:2: line 1 already has");
+    assert_text_contains(
+        refusal_of(FILES(replaced("@@", "@", HEADINGS "D x procs: 0\n" CLASSES(0, 8)))),
+        "2 sections for 1 ranks");
+    assert_text_contains(refusal_of(FILES(replaced(all_in_one_file(2), "# OSC\nS\t1", "S\t1"))),
+                         "\"# OSC\" is missing");
     assert_text_contains(refusal_of(FILES(rank_file(2, 1), line)), "the layout is not that of");
     assert_text_contains(
         refusal_of(FILES(rank_file(2, 0), replaced(rank_file(2, 1), "0,1,2,3", "0,1,2,3,4"))),
@@ -223,11 +268,13 @@ int main(void)
         cmocka_unit_test(level_2_keeps_the_librarys_messages_apart),
         cmocka_unit_test(level_1_counts_them_once_and_says_so),
         cmocka_unit_test(one_file_may_hold_every_rank_however_it_is_saved),
+        cmocka_unit_test(ranks_may_have_written_to_one_terminal),
         cmocka_unit_test(missing_ranks_leave_sums_partial_and_calls_unknown),
         cmocka_unit_test(the_old_layout_has_only_messages),
         cmocka_unit_test(old_tags_in_the_old_order_are_flagged_and_can_be_swapped),
         cmocka_unit_test(a_get_is_one_access),
         cmocka_unit_test(names_are_not_escaped),
+        cmocka_unit_test(an_intercommunicator_lists_the_other_group),
         cmocka_unit_test(sums_past_63_bits_are_unknown),
         cmocka_unit_test(runs_are_not_mixed_and_nothing_is_read_twice),
         cmocka_unit_test(foreign_text_is_refused_with_its_line),
