@@ -10,12 +10,39 @@ $(BUILD)/obj/preload/%.o: %.c $(FLAGS_STAMP) | generated
 	$(call say,CC)
 	$(Q)$(PROBE_COMPILE) $(call folder_flags,$<) -c -o $@ $<
 
+$(BUILD)/obj/preload/%.o: %.S $(FLAGS_STAMP)
+	$(call say,AS)
+	$(Q)$(CC) -I. $(CPPFLAGS) -MMD -MP -c -o $@ $<
+
 $(BUILD)/gen/shim.map: probe/shim/exports.map $(wildcard probe/rcache/exports)
 	$(call say,GEN)
 	$(Q)$(CC) -E -P -I. -x c -o $@ $<
 
 SHIM := $(TREE)/lib/mpiacct/libmpiacct.so
 TREE_FILES += $(SHIM)
-$(SHIM): $(call probe_objects,probe/shim probe/runtime probe/rcache) $(BUILD)/gen/shim.map
+$(SHIM): $(call probe_objects,probe/shim probe/runtime probe/rcache) \
+		$(BUILD)/obj/preload/probe/shim/entries.o $(BUILD)/gen/shim.map
 	$(call say,LINK)
 	$(Q)$(PROBE_LINK) -Wl,--version-script=$(filter %.map,$^) -o $@ $(filter %.o,$^) -ldl -pthread
+
+# A back end needs its MPI's header but is linked to no MPI, so it can never load a second one.
+define probe_backend
+TREE_FILES += $(TREE)/lib/mpiacct/libmpiacct-$1.so
+$(TREE)/lib/mpiacct/libmpiacct-$1.so: $(call probe_objects,probe/count probe/runtime) \
+		$(patsubst %.c,$(BUILD)/obj/preload-$1/%.o,$(call sources,probe/mpi))
+	$$(call say,LINK)
+	$(Q)$$(PROBE_LINK) -o $$@ $$^ -ldl -pthread
+
+$(BUILD)/obj/preload-$1/%.o: %.c $(FLAGS_STAMP) | generated
+	$$(call say,CC)
+	$(Q)$$(PROBE_COMPILE) $(mpi_cflags.$1) -c -o $$@ $$<
+endef
+$(foreach mpi,$(MPIS),$(eval $(call probe_backend,$(mpi))))
+
+TREE_FILES += $(addprefix $(TREE)/,$(wildcard include/*.h))
+$(TREE)/include/%.h: include/%.h
+	$(call say,COPY)
+	$(Q)cp $< $@
+
+.PHONY: probe
+probe: $(filter $(TREE)/lib/mpiacct/libmpiacct%,$(TREE_FILES))

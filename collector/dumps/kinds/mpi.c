@@ -1,0 +1,128 @@
+/* Turns a rank's dump (common/dump.h) into its rank_record and its share of the timeline. */
+#include <string.h>
+
+#include "collector/dumps/kind.h"
+#include "collector/dumps/mpi/records.h"
+#include "common/operations.h"
+
+static const char *text_of(struct arena *arena, const char *text)
+{
+    return *text ? arena_text(arena, text, DUMP_NAME_BYTES) : NULL;
+}
+
+static const char *excuse(struct arena *arena, const struct dump_header *header)
+{
+    const char *app = *header->app ? text_of(arena, header->app) : "the program";
+    const char *library = text_of(arena, header->library);
+
+    if (header->state == DUMP_RUNNING || header->state == DUMP_FINALIZED)
+        return arena_printf(arena, "%s ended inside MPI_Init", app);
+    if (header->state == DUMP_SESSIONS_ONLY)
+        return arena_printf(arena, "%s uses MPI sessions without MPI_Init, which is not counted", app);
+    if (!library)
+        return arena_printf(arena, "%s uses an unknown MPI library", app);
+    if (header->state == DUMP_NO_BACK_END)
+        return arena_printf(arena, "%s uses %s, for which this installation has no back end", app,
+                            library);
+    return arena_printf(arena, "%s uses an unsupported MPI library: %s", app, library);
+}
+
+static const char *caveat(uint32_t flags)
+{
+    if (flags & DUMP_LOST)
+        return "the probe ran out of memory or of room in RunDir, so some calls are not counted";
+    if (flags & DUMP_FOLDED)
+        return "the probe reached its memory cap, so some detail is in the (overflow) row";
+    if (flags & DUMP_OTHER_WORLD)
+        return "spawned or connected processes are worlds of their own; peers there are not listed";
+    return NULL;
+}
+
+/* A thread that is inside a call says more than one that merely made the last. */
+static bool says_more(const struct dump_thread *thread, const struct dump_thread *other)
+{
+    if ((thread->call ^ other->call) & DUMP_IN_CALL)
+        return thread->call & DUMP_IN_CALL;
+    return thread->seen_ns > other->seen_ns;
+}
+
+static void describe_end(struct rank_record *rank, const struct dump_records *records)
+{
+    const struct dump_header *header = records->header;
+    const struct dump_thread *witness = NULL;
+    uint64_t end_ns = header->end_ns;
+
+    EACH (thread, records->threads) {
+        if (!witness || says_more(*thread, witness))
+            witness = *thread;
+        if ((*thread)->seen_ns > end_ns)
+            end_ns = (*thread)->seen_ns;
+    }
+    const uint32_t call = witness ? witness->call : OP_NONE;
+    const bool finalized = header->state == DUMP_FINALIZED;
+    rank->state = finalized ? RANK_FINALIZED : call & DUMP_IN_CALL ? RANK_IN_CALL : RANK_OUTSIDE;
+    rank->last_op = finalized ? OP_Finalize : call & ~DUMP_IN_CALL;
+    rank->wall_ns = end_ns > header->start_ns ? dump_count(end_ns - header->start_ns) : 0;
+}
+
+static void add_timeline(struct bundle *bundle, const struct dump_thread *thread, uint32_t measured)
+{
+    struct timeline_point points[DUMP_POINTS];
+    const struct timeline timeline = { thread->shift, thread->first, { points, thread->count, 0 } };
+
+    _Static_assert(TIMELINE_BASE_NS == 1 << DUMP_POINT_SHIFT, "intervals are the same in both");
+    for (uint32_t i = 0; i < thread->count; i++) {
+        const uint64_t *bytes = thread->points[i].bytes;
+        points[i] = (struct timeline_point){
+            measured & MEASURED_P2P ? dump_count(bytes[DUMP_P2P]) : UNKNOWN,
+            measured & MEASURED_COLL ? dump_count(bytes[DUMP_COLL]) : UNKNOWN,
+            measured & MEASURED_RMA ? dump_count(bytes[DUMP_RMA]) : UNKNOWN,
+            dump_count(thread->points[i].mpi_ns),
+        };
+    }
+    if (!thread->thinning && measured)
+        timeline_add(&bundle->arena, &bundle->timeline, &timeline);
+}
+
+static void add_rank(struct bundle *bundle, const struct dump_records *records)
+{
+    const struct dump_header *header = records->header;
+    struct rank_record *rank = LIST_ADD(&bundle->arena, &bundle->ranks);
+
+    *rank = (struct rank_record){
+        .world = header->world,
+        .world_size = header->world_size,
+        .rank = header->rank,
+        .local_size = header->local_size,
+        .pid = header->pid,
+        .app = text_of(&bundle->arena, header->app),
+        .library = text_of(&bundle->arena, header->library),
+        .caveat = caveat(header->flags),
+        .start_ns = header->start_ns,
+    };
+    describe_end(rank, records);
+    dump_add_comms(&bundle->arena, rank, records);
+    EACH (thread, records->threads)
+        add_timeline(bundle, *thread, dump_measured(header));
+    if (header->flags & DUMP_LOST) {
+        bundle->step.incomplete = true;
+        bundle->step.reason = rank->caveat;
+    }
+}
+
+static int read_dump(struct bundle *bundle, const char *file_name, struct bytes file,
+                     struct error *err)
+{
+    struct dump_records records;
+    const int status = dump_records_read(&records, file, err);
+
+    (void)file_name;
+    if (status == 0 && records.header->state <= DUMP_FINALIZED && records.header->world_size > 0)
+        add_rank(bundle, &records);
+    else if (status == 0 && !bundle->step.reason)
+        bundle->step.reason = excuse(&bundle->arena, records.header);
+    arena_free(&records.arena);
+    return status;
+}
+
+const struct dump_kind dump_kind_mpi = { DUMP_SUFFIX, DUMP_MAX_BYTES, 0, read_dump };

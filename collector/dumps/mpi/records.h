@@ -1,0 +1,35 @@
+/* The records of a rank's dump, checked so that every field and reference can be relied on. */
+#pragma once
+
+#include "common/bundle/bundle.h"
+#include "common/dump.h"
+
+/* Lists are in the order of the file, and point into it. */
+struct dump_records {
+    struct arena arena;
+    const struct dump_header *header;
+    LIST(const struct dump_members *) members;
+    LIST(const struct dump_comm *) comms;
+    LIST(const struct dump_op *) ops;
+    LIST(const struct dump_peer *) peers;
+    LIST(const struct dump_thread *) threads;
+};
+
+/* The arena needs arena_free afterwards, even on failure. */
+int dump_records_read(struct dump_records *records, struct bytes file, struct error *err);
+
+/* The place in its list of the record at an offset, or -1. */
+ptrdiff_t dump_find_comm(const struct dump_records *records, uint32_t offset);
+ptrdiff_t dump_find_members(const struct dump_records *records, uint32_t offset);
+
+/* The enum measured that the selected parts come to. */
+uint32_t dump_measured(const struct dump_header *header);
+
+/* Sums each communicator over the rank's threads. */
+void dump_add_comms(struct arena *arena, struct rank_record *rank,
+                    const struct dump_records *records);
+
+static inline uint64_t dump_count(uint64_t value)
+{
+    return count_add(value, 0);
+}

@@ -1,0 +1,41 @@
+/*
+ * The rows of calls.def. The shim takes the symbols from that table, and a back end the rest.
+ * Define these before including it or one of its parts:
+ *
+ *   WRAP(symbol, op, uncounted, before, after, parameters...)
+ *       A call of the operation OP_op. "before" says what it is on and starts its stopwatch, and
+ *       "after" sees its result. "uncounted" replaces both where another MPI call makes this one.
+ *   HOOK(symbol, before, after, parameters...)
+ *       A call that is watched but not counted.
+ *
+ * A parameter is (type, name). A row costs nothing where the library lacks its symbol, so all rows
+ * are built for every MPI, whatever its mpi.h declares.
+ */
+#pragma once
+
+/* "after" runs only on success, since the arguments of a failed call may be anything. */
+#define CALL(symbol, op, before, after, ...) \
+    WRAP(symbol, op, , before, if (result == MPI_SUCCESS) { after; }, __VA_ARGS__)
+
+/* A call and its large-count form. SIGNATURE takes the types of counts and of displacements. */
+#define SIZED(op, before, after, SIGNATURE, ...) \
+    CALL(MPI_##op, op, before, after, SIGNATURE(int, int), ##__VA_ARGS__) \
+    CALL(MPI_##op##_c, op, before, after, SIGNATURE(MPI_Count, MPI_Aint), ##__VA_ARGS__)
+
+#define ON_COMM on_comm(&call, comm)
+#define COMM (MPI_Comm, comm)
+#define INFO (MPI_Info, info)
+#define REQUEST (MPI_Request *, request)
+#define STATUS (MPI_Status *, status)
+#define BUFFER(POINTER, COUNT) (POINTER, buffer), (COUNT, count), (MPI_Datatype, type)
+
+/*
+ * Frees a communicator, window or file. Another thread can get the same handle before the call
+ * has returned, so it is withdrawn first. A callback that frees one must be noticed too.
+ */
+#define RELEASE(op, TYPE, KEY) \
+    WRAP(MPI_##op, op, if (handle) comm_release(comm_withdraw(KEY(*handle))), \
+         const uint64_t key = handle ? KEY(*handle) : NO_KEY; on_object(&call, key); \
+         struct comm *withdrawn = comm_withdraw(key), \
+         if (result == MPI_SUCCESS) comm_release(withdrawn); else comm_restore(key, withdrawn), \
+         (TYPE *, handle))

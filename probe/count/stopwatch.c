@@ -1,0 +1,104 @@
+#include "probe/count/stopwatch.h"
+
+#include <sys/param.h>
+
+#include "probe/count/timeline.h"
+
+enum {
+    /* An operation earns credit by taking time, and each of its calls spends this much. */
+    SLOW_CALL_NS = 750,
+    MOST_CREDIT_NS = 250 * NS_PER_MS,
+    /* Besides, a thread may time one call in so many clock readings' worth of wall time. */
+    READS_PER_ALLOWED_CALL = 400,
+    MOST_ALLOWED_CALLS = 2000,
+    /* Runs vary in length so that they cannot keep step with a loop. */
+    SHORTEST_RUN = 64,
+    RUN_LENGTH_BITS = 7,
+    /* Shorter calls are estimated from samples and longer ones from ticks: each where it errs less. */
+    LONG_CALL_NS = 40000,
+};
+
+static void note_time(struct thread *thread, uint64_t now, uint64_t busy_ns)
+{
+    thread->stamp_ns = now;
+    thread->point = timeline_advance(thread->record, now, busy_ns);
+}
+
+void stopwatch_stamp(struct thread *thread)
+{
+    note_time(thread, clocks_exact(), 0);
+}
+
+void stopwatch_restart(struct thread *thread)
+{
+    thread->record->count = thread->record->shift = 0;
+    stopwatch_stamp(thread);
+}
+
+static void add_credit(struct dump_pace *pace, uint64_t ns, uint64_t calls)
+{
+    const uint64_t credit = pace->credit_ns + ns, cost = calls * SLOW_CALL_NS;
+
+    pace->credit_ns = credit > cost ? (uint32_t)MIN(credit - cost, MOST_CREDIT_NS) : 0;
+}
+
+static bool take_allowance(struct thread *thread, uint64_t now)
+{
+    const uint64_t price = READS_PER_ALLOWED_CALL * clocks.read_ns;
+    const uint64_t paid = MAX(thread->allowance_ns, now - MOST_ALLOWED_CALLS * price) + price;
+
+    if (paid > now)
+        return false;
+    thread->allowance_ns = paid;
+    return true;
+}
+
+static uint16_t run_length(struct thread *thread)
+{
+    thread->random = thread->random * UINT64_C(6364136223846793005) + 1;
+    return (uint16_t)(SHORTEST_RUN + (thread->random >> (64 - RUN_LENGTH_BITS)));
+}
+
+struct elapsed stopwatch_stop_exact(struct thread *thread, struct dump_pace *pace, uint64_t start)
+{
+    const uint64_t now = clocks_exact(), measured = now - start;
+    const uint64_t bare = measured - MIN(measured, clocks.read_ns);
+    const uint64_t run = pace->untimed_run;
+    const uint64_t run_ns = bare < LONG_CALL_NS ? run * bare : 0;
+    /* The measurement spans one of its two readings, and the program waited for both. */
+    const struct elapsed elapsed = { measured + clocks.read_ns + run_ns, run > 0 };
+
+    add_credit(pace, bare + run_ns, 1 + run);
+    const bool stay_exact = pace->credit_ns > 0 || take_allowance(thread, now);
+    pace->untimed_left = pace->untimed_run = stay_exact ? 0 : run_length(thread);
+    note_time(thread, now, elapsed.ns);
+    return elapsed;
+}
+
+/*
+ * A call is hit by ticks in proportion to its length, so charging it for whole ticks is right on
+ * average. The last exact reading bounds it from above, and among fast calls does so closely.
+ */
+static uint64_t long_call_ns(uint64_t by_ticks, uint64_t at_most)
+{
+    if (at_most < LONG_CALL_NS)
+        return 0;
+    const bool several_ticks = by_ticks > clocks.tick_ns + clocks.tick_ns / 2;
+    return several_ticks && at_most < by_ticks + clocks.tick_ns ? at_most : by_ticks;
+}
+
+struct elapsed stopwatch_stop_ticked(struct thread *thread, struct dump_pace *pace, uint64_t start,
+                                     uint64_t tick)
+{
+    const uint64_t now = clocks_exact();
+    const uint64_t ns = long_call_ns(tick - start, now - thread->stamp_ns);
+
+    if (ns > 0) {
+        add_credit(pace, ns, 0);
+        pace->untimed_run = (uint16_t)(pace->untimed_run - pace->untimed_left - 1);
+        pace->untimed_left = 0;
+    }
+    thread->tick = tick;
+    note_time(thread, now, ns);
+    return (struct elapsed){ ns, true };
+}

@@ -1,0 +1,76 @@
+/* What each thread keeps to itself, so that counting a call takes no lock. */
+#pragma once
+
+#include "common/dump.h"
+#include "probe/count/map.h"
+
+enum { RECENT_REQUESTS = 64 };
+
+struct thread {
+    const void *frame; /* of the wrapper that it is in, or NULL */
+    uint64_t epoch;    /* the value of threads_epoch that it has caught up with */
+    bool counting;
+    struct dump_thread *record;
+    const void *in_use; /* the object that its latest call was on, which must not be freed */
+
+    struct map objects;  /* handles to communicators: a cache, emptied with each epoch */
+    struct map counters; /* row and operation to struct dump_op */
+    struct map peers;    /* row, kind and world rank to struct dump_peer */
+    struct dump_peer *free_peer, *peers_end;
+
+    struct dump_point *point; /* of the timeline, for the present */
+    uint64_t tick;            /* the coarse clock when it was last looked at */
+    uint64_t stamp_ns;        /* the exact clock, likewise */
+    uint64_t allowance_ns;    /* the moment up to which exact timing has been paid for */
+    uint64_t random;
+
+    /* By the address that the program keeps them at, for handles that the library shares. */
+    struct recent_request {
+        uint64_t key;
+        uint32_t row;
+    } recent[RECENT_REQUESTS];
+
+    struct thread *next;
+    bool ended; /* so a new thread can take it over */
+};
+
+enum counting_mode { COUNTING_OFF, COUNTING_PAUSED, COUNTING_ON };
+
+extern _Thread_local struct thread *this_thread;
+extern uint64_t threads_epoch;
+
+/* Starts out off; anything else needs an open store. */
+void threads_set_mode(enum counting_mode mode);
+enum counting_mode threads_mode(void);
+
+/* Makes every thread empty its cache of objects before its next call. */
+void threads_invalidate(void);
+
+/* With the store's lock. */
+bool threads_use(const void *object);
+
+struct thread *thread_catch_up(const void *frame);
+
+/*
+ * Marks this thread as inside op until thread_leave. Returns NULL instead if the probe is off, or
+ * if the call comes from inside another.
+ */
+static inline struct thread *thread_enter(uint32_t op, const void *frame)
+{
+    struct thread *thread = this_thread;
+
+    if (UNLIKELY(!thread || thread->frame || thread->epoch != PEEK(threads_epoch))) {
+        thread = thread_catch_up(frame);
+        if (!thread)
+            return NULL;
+    }
+    thread->frame = frame;
+    thread->record->call = op | DUMP_IN_CALL;
+    return thread;
+}
+
+static inline void thread_leave(struct thread *thread, uint32_t op)
+{
+    thread->record->call = op;
+    thread->frame = NULL;
+}

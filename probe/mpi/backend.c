@@ -1,0 +1,35 @@
+/* Hands the wrappers to the shim. */
+#include <string.h>
+
+#include "probe/mpi/library.h"
+#include "probe/mpi/lifecycle.h"
+
+call_table next_functions;
+_Thread_local bool entered_through_tool;
+
+/* Only their addresses are taken here, so their true types do not matter. */
+#define WRAP(symbol, ...) void wrap_##symbol(void), tool_##symbol(void);
+#define HOOK WRAP
+#include "probe/calls/calls.def"
+#undef WRAP
+
+static const call_table wrappers = {
+#define WRAP(symbol, ...) { [ENTRY_MPI] = tool_##symbol, [ENTRY_PMPI] = wrap_##symbol },
+#include "probe/calls/calls.def"
+};
+
+__attribute__((visibility("default"))) backend_start mpiacct_backend_start;
+
+int mpiacct_backend_start(struct backend *backend)
+{
+    if (!library_open(backend))
+        return -1;
+    memcpy(next_functions, backend->next, sizeof next_functions);
+    for (int call = 0; call < CALL_COUNT; call++) {
+        const bool has_tool = backend->next[call][ENTRY_MPI] != backend->next[call][ENTRY_PMPI];
+        backend->wrappers[call][ENTRY_MPI] = wrappers[call][has_tool ? ENTRY_MPI : ENTRY_PMPI];
+        backend->wrappers[call][ENTRY_PMPI] = wrappers[call][ENTRY_PMPI];
+    }
+    backend->read_counters = read_counters;
+    return 0;
+}

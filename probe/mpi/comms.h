@@ -1,0 +1,40 @@
+/* The communicators, windows and files that the program holds. None of these changes errno. */
+#pragma once
+
+#include "probe/count/rows.h"
+#include "probe/count/thread.h"
+#include "probe/mpi/shape.h"
+
+/* A window or file has a copy of its communicator's, since it can outlive that. */
+struct comm {
+    uint32_t offset; /* of the row */
+    bool owns_row;
+    struct shape *shape;
+    struct row *row;
+    MPI_Comm handle;
+    struct comm *next_released;
+};
+
+/* Stands in where a handle is unknown or a call has none. */
+extern struct comm no_comm;
+
+/* Before MPI_Init; and after it, for the predefined communicators. */
+void comms_open(void);
+void comms_add_predefined(void);
+
+/* Looks past the thread's cache and fills it; thread may be NULL. NULL if the key is unknown. */
+struct comm *comm_find(struct thread *thread, uint64_t key);
+
+/* For a valid handle that no counted call has made. */
+struct comm *comm_adopt(MPI_Comm handle);
+
+/* After a constructor. A copy is not looked at, since that of MPI_Comm_idup is not ready yet. */
+void comm_copied(struct comm *parent, uint32_t op, MPI_Comm made);
+void comm_derived(struct comm *parent, uint32_t op, MPI_Comm made);
+void comm_attach(const struct comm *comm, uint64_t key);
+void comm_named(MPI_Comm handle, const char *name);
+
+/* Forgets a handle. What it returns, NULL too, goes to one of the other two. */
+struct comm *comm_withdraw(uint64_t key);
+void comm_restore(uint64_t key, struct comm *comm);
+void comm_release(struct comm *comm);

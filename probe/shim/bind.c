@@ -1,0 +1,115 @@
+/* Fills the slots that the entry points jump through, when a process first calls MPI. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "include/mpiacct.h"
+#include "probe/runtime/dump_header.h"
+#include "probe/runtime/mapping.h"
+#include "probe/shim/backend.h"
+#include "probe/shim/identify.h"
+#include "probe/shim/lookup.h"
+
+/* Both are used by entries.S. */
+call_table shim_slots;
+function shim_bind(unsigned slot);
+
+/* Arrays and not pointers, which would each need a relocation. */
+static const char profiling_names[CALL_COUNT][sizeof "PMPI_Intercomm_create_from_groups" + 6] = {
+#define WRAP(symbol, ...) "P" #symbol,
+#define HOOK(symbol, ...) "P" #symbol,
+#include "probe/calls/calls.def"
+};
+
+static pthread_mutex_t binding = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static struct backend backend;
+static bool bound, counting;
+
+static const char *name_of(unsigned call, unsigned entry)
+{
+    return profiling_names[call] + (entry == ENTRY_MPI);
+}
+
+/* Stands for a function that nothing defines, which a program found by looking for it. */
+static int missing_function(void)
+{
+    return -1;
+}
+
+static bool start_backend(const char *name)
+{
+    char path[PATH_MAX];
+    Dl_info shim;
+
+    if (!dladdr(&backend, &shim))
+        return false;
+    const char *slash = strrchr(shim.dli_fname, '/');
+    snprintf(path, sizeof path, "%.*slibmpiacct-%s.so",
+             slash ? (int)(slash + 1 - shim.dli_fname) : 0, shim.dli_fname, name);
+
+    void *object = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    backend_start *start = object ? dlsym(object, BACKEND_START) : NULL;
+    return start && start(&backend) == 0;
+}
+
+static bool start_counting(void)
+{
+    static char library[DUMP_NAME_BYTES];
+    const char *name = identify_library(library, sizeof library);
+    struct mapping excuse;
+
+    backend.library = library;
+    backend.find = lookup_next;
+    if (name && start_backend(name))
+        return true;
+    dump_excuse(&excuse, name ? DUMP_NO_BACK_END : DUMP_UNKNOWN_MPI, library);
+    return false;
+}
+
+static void bind_all(void)
+{
+    bound = true;
+    for (unsigned call = 0; call < CALL_COUNT; call++)
+        for (unsigned entry = 0; entry < ENTRY_POINTS; entry++)
+            backend.next[call][entry] = (function)lookup_next(name_of(call, entry));
+
+    const bool started = monitored_parts() && start_counting();
+    __atomic_store_n(&counting, started, __ATOMIC_RELEASE);
+    for (unsigned call = 0; call < CALL_COUNT; call++) {
+        for (unsigned entry = 0; entry < ENTRY_POINTS; entry++) {
+            function target = backend.next[call][entry];
+            if (started && target && backend.next[call][ENTRY_PMPI])
+                target = backend.wrappers[call][entry];
+            __atomic_store_n(&shim_slots[call][entry], target, __ATOMIC_RELEASE);
+        }
+    }
+}
+
+function shim_bind(unsigned slot)
+{
+    const unsigned call = slot / ENTRY_POINTS, entry = slot % ENTRY_POINTS;
+    const int saved_errno = errno;
+
+    pthread_mutex_lock(&binding);
+    /* A serial stand-in for MPI has no profiling names. */
+    if (!bound && (lookup_anywhere("PMPI_Init") || lookup_anywhere(name_of(call, entry))))
+        bind_all();
+    function target = shim_slots[call][entry];
+    if (!target) {
+        target = (function)lookup_anywhere(name_of(call, entry));
+        __atomic_store_n(&shim_slots[call][entry], target, __ATOMIC_RELEASE);
+    }
+    dlerror(); /* the program must not find our failed look-ups there */
+    pthread_mutex_unlock(&binding);
+    errno = saved_errno;
+    return target ? target : (function)missing_function;
+}
+
+int mpiacct_probe_counters(const void *comm, struct mpiacct_counters *counters, size_t size)
+{
+    if (!__atomic_load_n(&counting, __ATOMIC_ACQUIRE) || size < sizeof *counters)
+        return -1;
+    return backend.read_counters(comm, counters);
+}
