@@ -49,6 +49,14 @@ setup() {
     assert_equal "$("$UCX_PROGRAMS/drive" create 0 0 use 0 1 $MIB 1 query)" "-1|-1|-1|-1|-1"
 }
 
+@test "a cache that registers through another keeps its own counts" {
+    run -0 drive create 4 0 stack 8 use 0 10 $MIB 1 use 9 1 $MIB 3 query
+    assert_equal "$(rcache Cache,Regions,Hits,Misses,Evictions,Invalidations | xargs)" \
+        "test|4|0|10|6|0 ucp_rcache|8|3|10|2|0"
+    # Only up to 1.15 do UCX's own caches lie so, and hold the same memory.
+    [[ $(ucx_version) != 1.1[345].* ]] || assert_equal "$output" "0|8|$((8 * MIB))|20|8"
+}
+
 @test "a forked child changes nothing of its parent's" {
     drive create 0 0 use 0 4 $MIB 2 fork 2 20 $MIB 2 destroy
     assert_equal "$(rcache Regions,PeakRegions,Hits,Misses)" "4|4|4|4"

@@ -55,6 +55,25 @@ churn() {
     assert_equal "$(rcache Regions,Misses --by time | xargs)" "10|10 20|10 30|10 35|5"
 }
 
+has_three_samples() {
+    (($(login mpiacct rcache -j "$1" --live --by time -nP | wc -l) > 3))
+}
+
+@test "a running job's series can be watched, and outlasts scancel" {
+    configure RcacheInterval=0.1
+    local job
+    job=$(login sbatch --parsable --monitor --wrap "srun $CLUSTER/programs/drive create 0 0 use 0 10 $MIB 2 hang")
+    eventually 60 has_three_samples "$job"
+    login scancel "$job"
+    wait_for_jobs
+    configure
+
+    run -0 --separate-stderr rcache Regions --by time -j "$job"
+    ((${#lines[@]} > 3))
+    assert_equal "${lines[-1]}" 10
+    assert_equal "$(rcache Hits,Misses -j "$job")" "10|10"
+}
+
 @test "RcacheInterval sets the time between samples" {
     configure RcacheInterval=2
     login srun --monitor "$CLUSTER/programs/drive" clock create 0 0 grow 5 10 $MIB

@@ -28,11 +28,14 @@ static ucs_status_t on_register(void *context, ucs_rcache_t *rcache, void *argum
 {
     struct cache *cache = context;
 
-    (void)region, (void)flags;
+    (void)flags;
     if (rcache != cache->rcache || argument != cache)
         abort();
     if (cache->refuses)
         return UCS_ERR_IO_ERROR;
+    if (cache->below)
+        cache_use(cache->below, (region->super.start >> BUFFER_SHIFT) - 1,
+                  region->super.end - region->super.start);
     cache->registered++;
     return UCS_OK;
 }

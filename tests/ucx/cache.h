@@ -13,7 +13,8 @@
 struct cache {
     struct ucs_rcache *rcache;
     const char *name;
-    bool refuses; /* registration fails */
+    struct cache *below; /* registers through this one, if set */
+    bool refuses;        /* registration fails */
     /* What UCX asked of the cache's owner: the tests' own record, beside the probe's. */
     _Atomic unsigned long registered, deregistered;
 };

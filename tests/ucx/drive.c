@@ -28,6 +28,12 @@ static void create(const size_t *n)
     cache_create(cache, "test", n[0] ? n[0] : NO_LIMIT, n[1] ? n[1] : NO_LIMIT);
 }
 
+static void stack(const size_t *n)
+{
+    cache_create(++cache, "ucp_rcache", n[0], NO_LIMIT);
+    cache->below = cache - 1;
+}
+
 static void destroy(const size_t *n)
 {
     (void)n;
@@ -109,6 +115,12 @@ static void fork_and_use(const size_t *n)
         errx(1, "the child failed, with status %d", status);
 }
 
+static void hang(const size_t *n)
+{
+    (void)n;
+    pause();
+}
+
 static void send_signal(const size_t *n)
 {
     raise((int)n[0]);
@@ -119,17 +131,22 @@ static const struct action {
     int numbers;
     void (*run)(const size_t *numbers);
 } actions[] = {
-    { "create", 2, create },                           /* MAX_REGIONS MAX_BYTES */
-    { "destroy", 0, destroy },    { "use", 4, use },   /* FIRST_BUFFER BUFFERS BYTES PASSES */
-    { "fork", 4, fork_and_use },                       /* the same, in a child */
-    { "unmap", 3, unmap },                             /* FIRST_BUFFER BUFFERS BYTES */
-    { "refuse", 1, refuse },                           /* 1 or 0: whether registrations fail */
-    { "lock", 1, lock },                               /* BYTES */
-    { "clock", 0, stop_clock },   { "tick", 1, tick }, /* SECONDS */
-    { "grow", 3, grow },                               /* SECONDS NEW_BUFFERS_IN_EACH BYTES */
-    { "vfs", 0, print_vfs },                           /* prints regions|bytes */
+    { "create", 2, create }, /* MAX_REGIONS MAX_BYTES */
+    { "stack", 1, stack },   /* MAX_REGIONS of a cache that registers through the newest */
+    { "destroy", 0, destroy },
+    { "use", 4, use },           /* FIRST_BUFFER BUFFERS BYTES PASSES */
+    { "fork", 4, fork_and_use }, /* the same, in a child */
+    { "unmap", 3, unmap },       /* FIRST_BUFFER BUFFERS BYTES */
+    { "refuse", 1, refuse },     /* 1 or 0: whether registrations fail */
+    { "lock", 1, lock },         /* BYTES */
+    { "clock", 0, stop_clock },
+    { "tick", 1, tick },         /* SECONDS */
+    { "grow", 3, grow },         /* SECONDS NEW_BUFFERS_IN_EACH BYTES */
+    { "vfs", 0, print_vfs },     /* prints regions|bytes */
     { "query", 0, print_query }, /* prints status|regions|bytes|misses|evictions */
-    { "signal", 1, send_signal }, { 0 },
+    { "hang", 0, hang },
+    { "signal", 1, send_signal },
+    { 0 },
 };
 
 int main(int argc, char **argv)
