@@ -7,17 +7,10 @@ enum {
     WITHOUT_ALIGNMENTS = 16,
 };
 
-/* Add a release only once tests/rig/ucx-versions.sh passes on it. */
 static const struct abi tested[] = {
-    { 13, WITH_ALIGNMENTS, .stacked = true },
-    { 14, WITH_ALIGNMENTS, .inline_hits = true, .stacked = true },
-    { 15, WITH_ALIGNMENTS, .inline_hits = true, .stacked = true },
-    { 16, WITH_ALIGNMENTS, .inline_hits = true },
-    { 17, WITHOUT_ALIGNMENTS, .inline_hits = true },
-    { 18, WITHOUT_ALIGNMENTS, .inline_hits = true },
-    { 19, WITHOUT_ALIGNMENTS, .inline_hits = true },
-    { 20, WITHOUT_ALIGNMENTS, .inline_hits = true },
-    { 22, WITHOUT_ALIGNMENTS, .inline_hits = true },
+#define UCX_RELEASE(...) { __VA_ARGS__ },
+#include "common/ucx_releases.def"
+#undef UCX_RELEASE
 };
 
 const struct abi *abi_find(unsigned major, unsigned minor)

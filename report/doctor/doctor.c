@@ -1,0 +1,69 @@
+#include "report/doctor/doctor.h"
+
+#include <libgen.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/child.h"
+#include "common/clock.h"
+#include "common/files.h"
+
+enum { ANSWER_MS = 20000, MAX_ANSWER_BYTES = 1 << 20, MAX_DETAIL_BYTES = 2048 };
+
+void diagnose(struct doctor *doctor, const char *check, enum verdict verdict, const char *fix,
+              const char *format, ...)
+{
+    char detail[MAX_DETAIL_BYTES];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(detail, sizeof detail, format, arguments);
+    va_end(arguments);
+    *LIST_ADD(doctor->arena, &doctor->diagnoses) =
+        (struct diagnosis){ verdict, check, arena_text(doctor->arena, detail, sizeof detail), fix };
+}
+
+const char *doctor_ask(struct doctor *doctor, const char *const *argv)
+{
+    struct error err;
+    size_t size;
+    int answer = memfd_create("answer", MFD_CLOEXEC);
+    pid_t pid = child_start(&(struct child){ argv, .output = answer, .errors = answer }, &err);
+
+    if (pid > 0)
+        child_wait(pid, clock_ms() + ANSWER_MS);
+    lseek(answer, 0, SEEK_SET);
+    char *text = pid > 0 ? read_to_end(answer, MAX_ANSWER_BYTES, &size) : NULL;
+    const char *copy = text ? arena_text(doctor->arena, text, size) : NULL;
+    free(text);
+    close(answer);
+    return copy;
+}
+
+const char *doctor_line(struct doctor *doctor, const char *text, const char *prefix)
+{
+    for (const char *line = text; line && *line; line += strspn(line, "\n")) {
+        if (strncmp(line, prefix, strlen(prefix)) == 0) {
+            line += strlen(prefix);
+            line += strspn(line, " \t=");
+            return arena_text(doctor->arena, line, strcspn(line, "\n"));
+        }
+        line += strcspn(line, "\n");
+    }
+    return NULL;
+}
+
+const char *doctor_closed_part(struct doctor *doctor, const char *path, unsigned mode)
+{
+    struct stat status;
+
+    for (char *part = arena_printf(doctor->arena, "%s", path); strlen(part) > 1;
+         part = dirname(part), mode = S_IXOTH)
+        if (stat(part, &status) == 0 && (status.st_mode & mode) != mode)
+            return part;
+    return NULL;
+}

@@ -1,0 +1,37 @@
+/* The checks of "mpiacct doctor". None of them changes anything. */
+#pragma once
+
+#include "common/arena.h"
+#include "common/config.h"
+
+enum verdict { VERDICT_OK, VERDICT_SKIPPED, VERDICT_WARNING, VERDICT_FAULT };
+
+struct diagnosis {
+    enum verdict verdict;
+    const char *check, *detail;
+    const char *fix; /* NULL if there is nothing to do */
+};
+
+struct doctor {
+    struct arena *arena;
+    const struct config *config;
+    LIST(struct diagnosis) diagnoses;
+};
+
+void diagnose(struct doctor *doctor, const char *check, enum verdict verdict, const char *fix,
+              const char *format, ...) __attribute__((format(printf, 5, 6)));
+
+/* What a command prints on stdout and stderr in a few seconds, or NULL if it is not installed. */
+const char *doctor_ask(struct doctor *doctor, const char *const *argv);
+
+/* The rest of the first line that begins with prefix, without leading blanks; or NULL. */
+const char *doctor_line(struct doctor *doctor, const char *text, const char *prefix);
+
+/* The part of path that keeps other users from the access that mode's "other" bits name, or NULL.
+ */
+const char *doctor_closed_part(struct doctor *doctor, const char *path, unsigned mode);
+
+void check_slurm(struct doctor *doctor);
+void check_probe(struct doctor *doctor);
+void check_node(struct doctor *doctor);
+void check_storage(struct doctor *doctor);

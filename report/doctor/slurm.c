@@ -1,0 +1,198 @@
+/* Whether Slurm is told to load the plugin, and does. */
+#include <glob.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/paths.h"
+#include "report/doctor/doctor.h"
+
+#define PLUGIN_NAME "spank_mpiacct.so"
+#define BLANKS " \t\r\n"
+
+enum { MAX_INCLUDE_DEPTH = 8 };
+
+struct plugin_line {
+    const char *place, *plugin;
+    const char *conf; /* NULL for the installed file */
+    bool required;
+};
+
+struct plugin_lines {
+    LIST(struct plugin_line) lines;
+};
+
+static const char *beside(struct arena *arena, const char *file, const char *name)
+{
+    return *name == '/'
+               ? name
+               : arena_printf(arena, "%s/%s", dirname(arena_printf(arena, "%s", file)), name);
+}
+
+static void read_plugstack(struct arena *arena, const char *pattern, int depth,
+                           struct plugin_lines *found);
+
+static void read_file(struct arena *arena, const char *path, int depth, struct plugin_lines *found)
+{
+    FILE *file = fopen(path, "re");
+    char text[PATH_MAX * 2], *rest;
+
+    for (int number = 1; file && fgets(text, sizeof text, file); number++) {
+        text[strcspn(text, "#")] = '\0';
+        const char *kind = strtok_r(text, BLANKS, &rest);
+        const char *name = kind ? strtok_r(NULL, BLANKS, &rest) : NULL;
+        if (name && strcmp(kind, "include") == 0) {
+            read_plugstack(arena, beside(arena, path, name), depth + 1, found);
+        } else if (name && strstr(name, PLUGIN_NAME)) {
+            struct plugin_line *line = LIST_ADD(arena, &found->lines);
+            line->place = arena_printf(arena, "%s:%d", path, number);
+            line->plugin = arena_printf(arena, "%s", name);
+            line->required = strcmp(kind, "required") == 0;
+            for (const char *word; (word = strtok_r(NULL, BLANKS, &rest));)
+                if (strncmp(word, "conf=", strlen("conf=")) == 0)
+                    line->conf = arena_printf(arena, "%s", word + strlen("conf="));
+        }
+    }
+    if (file)
+        fclose(file);
+}
+
+static void read_plugstack(struct arena *arena, const char *pattern, int depth,
+                           struct plugin_lines *found)
+{
+    glob_t files;
+
+    if (depth > MAX_INCLUDE_DEPTH || glob(pattern, 0, NULL, &files) != 0)
+        return;
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        read_file(arena, files.gl_pathv[i], depth, found);
+    globfree(&files);
+}
+
+static bool is_same_file(const char *left_path, const char *right_path)
+{
+    struct stat left, right;
+
+    return stat(left_path, &left) == 0 && stat(right_path, &right) == 0 &&
+           left.st_dev == right.st_dev && left.st_ino == right.st_ino;
+}
+
+static void check_line(struct doctor *doctor, const struct plugin_line *line)
+{
+    struct error err;
+    char installed[PATH_MAX] = "";
+
+    path_installed_config(installed, &err);
+    const char *conf = line->conf ? line->conf : installed;
+    if (access(conf, R_OK) != 0)
+        diagnose(doctor, "plugstack", VERDICT_FAULT,
+                 "create that file, readable by all; mpiacct.conf(5) describes it",
+                 "%s uses %s, which cannot be read, so mpiacct would not find what jobs record",
+                 line->place, conf);
+    else if (!is_same_file(conf, doctor->config->path))
+        diagnose(doctor, "plugstack", VERDICT_WARNING,
+                 "name one file in both places, or set MPIACCT_CONF to the plugin's",
+                 "%s uses %s, but mpiacct reads %s", line->place, conf, doctor->config->path);
+    else if (line->required)
+        diagnose(doctor, "plugstack", VERDICT_WARNING, "change \"required\" to \"optional\"",
+                 "%s is required, so every job would fail after an upgrade of Slurm", line->place);
+    else
+        diagnose(doctor, "plugstack", VERDICT_OK, NULL, "%s", line->place);
+}
+
+/* Returns whether the plugin is named once, and exists. */
+static bool check_plugstack(struct doctor *doctor, const char *path)
+{
+    struct plugin_lines found = { 0 };
+    struct error err;
+    char own[PATH_MAX] = PLUGIN_NAME;
+
+    path_installed(own, "lib/mpiacct/" PLUGIN_NAME, &err);
+    read_plugstack(doctor->arena, path, 0, &found);
+    const struct plugin_line *line = found.lines.items;
+    if (found.lines.count == 0) {
+        diagnose(doctor, "plugstack", VERDICT_FAULT,
+                 arena_printf(doctor->arena, "add this line on every host:\noptional %s", own),
+                 "%s does not name the plugin", path);
+    } else if (found.lines.count > 1) {
+        diagnose(doctor, "plugstack", VERDICT_FAULT, "remove one of the two lines",
+                 "the plugin is named twice, in %s and %s", line[0].place, line[1].place);
+    } else if (line->plugin[0] == '/' && access(line->plugin, R_OK) != 0) {
+        diagnose(
+            doctor, "plugstack", VERDICT_FAULT,
+            arena_printf(doctor->arena, "install the plugin on this host, and name it %s", own),
+            "%s names %s, which cannot be read", line->place, line->plugin);
+    } else {
+        check_line(doctor, line);
+        return true;
+    }
+    return false;
+}
+
+/* srun itself is the judge of whether a plugin fits. */
+static void check_loads(struct doctor *doctor)
+{
+    const char *help = doctor_ask(doctor, (const char *[]){ "srun", "--help", NULL });
+    const char *version = doctor_ask(doctor, (const char *[]){ "srun", "--version", NULL });
+    const char *cause = doctor_line(doctor, help, "srun: ");
+
+    version = doctor_line(doctor, version, "slurm");
+    version = version ? version + strcspn(version, "0123456789") : "?";
+    if (help && strstr(help, "--monitor"))
+        diagnose(doctor, "plugin", VERDICT_OK, NULL, "Slurm %s loads it", version);
+    else
+        diagnose(doctor, "plugin", VERDICT_FAULT,
+                 arena_printf(doctor->arena, "build and install mpiacct against Slurm %s", version),
+                 "Slurm %s does not load it: %s", version,
+                 cause ? cause : "it may have been built for another release");
+}
+
+static void check_containers(struct doctor *doctor, const char *container)
+{
+    const char *run_dir = doctor->config->run_dir;
+
+    if (container && strstr(container, "tmpfs") &&
+        (strncmp(run_dir, "/tmp/", strlen("/tmp/")) == 0 ||
+         strncmp(run_dir, "/dev/shm/", strlen("/dev/shm/")) == 0))
+        diagnose(doctor, "RunDir", VERDICT_FAULT, "set RunDir to a place such as /run/mpiacct",
+                 "%s hides %s from jobs", container, run_dir);
+}
+
+static void check_one_machine(struct doctor *doctor)
+{
+    const char *nodes = doctor_ask(doctor, (const char *[]){ "sinfo", "-ho", "%D", NULL });
+
+    if (!*doctor->config->server && nodes && strtol(nodes, NULL, 10) > 1)
+        diagnose(doctor, "server", VERDICT_WARNING, "run mpiacctd on one host, and set Server",
+                 "there are several nodes and no Server, so each node writes a file of its own");
+}
+
+void check_slurm(struct doctor *doctor)
+{
+    const char *settings =
+        doctor_ask(doctor, (const char *[]){ "scontrol", "show", "config", NULL });
+    const char *plugstack = doctor_line(doctor, settings, "PlugStackConfig ");
+    const char *conf = getenv("SLURM_CONF");
+
+    if (!settings) {
+        diagnose(doctor, "slurm", VERDICT_SKIPPED, NULL,
+                 "not installed; \"mpiacct run\" needs none");
+        return;
+    }
+    if (!conf)
+        conf = doctor_line(doctor, settings, "SLURM_CONF ");
+    if (!plugstack || !conf) {
+        diagnose(doctor, "slurm", VERDICT_WARNING, "start slurmctld, or set SLURM_CONF",
+                 "it does not answer, so the plugin is unchecked: %s",
+                 arena_text(doctor->arena, settings, strcspn(settings, "\n")));
+        return;
+    }
+    if (strcmp(plugstack, "(null)") == 0)
+        plugstack = "plugstack.conf";
+    if (check_plugstack(doctor, beside(doctor->arena, conf, plugstack)))
+        check_loads(doctor);
+    check_containers(doctor, doctor_line(doctor, settings, "JobContainerType "));
+    check_one_machine(doctor);
+}
