@@ -72,7 +72,8 @@ static void close_endpoint(struct link *link)
 void link_close(struct link *link)
 {
     link_set_mode(link, PROGRESS_BLOCKING);
-    close_endpoint(link);
+    if (link->endpoint)
+        close_endpoint(link);
     ucp_worker_destroy(link->worker);
     sem_destroy(&link->work_done);
 }
@@ -91,8 +92,10 @@ ucs_status_t link_connect(struct link *link, ucp_ep_params_t parameters)
     link->failure = UCS_OK;
 
     ucs_status_t status = ucp_ep_create(link->worker, &parameters, &link->endpoint);
-    if (status != UCS_OK)
+    if (status != UCS_OK) {
+        link->endpoint = NULL;
         return status;
+    }
     status = await(link, ucp_ep_flush_nbx(link->endpoint, &(ucp_request_param_t){ 0 }));
     if (status != UCS_OK)
         link->failure = status;

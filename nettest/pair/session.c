@@ -1,6 +1,8 @@
 #include "nettest/pair/session.h"
 
+#include <netinet/in.h>
 #include <ucs/config/global_opts.h>
+#include <unistd.h>
 
 #include "nettest/pair/greeting.h"
 #include "nettest/record.h"
@@ -11,6 +13,7 @@
 enum { RETRY_NS = 50 * NS_PER_MS };
 
 struct door {
+    struct link link; /* for its worker alone */
     ucp_listener_h listener;
     ucp_conn_request_h waiting;
 };
@@ -23,10 +26,8 @@ static void start_ucx(struct session *session)
         .mt_workers_shared = true,
     };
 
-    /* Without this, asking to hear of a peer's death rules out shared memory. */
-    setenv("UCX_MM_ERROR_HANDLING", "y", false);
     setenv("UCX_TCP_CM_REUSEADDR", "y", false);
-    /* UCX would warn of these two wherever it has no use for them. */
+    /* UCX would warn of our variables wherever it has no use for them. */
     ucs_global_opts_set_value("WARN_UNUSED_ENV_VARS", "n");
 
     ucs_status_t status = ucp_init(&parameters, NULL, &session->context);
@@ -58,8 +59,9 @@ static void open_door(struct session *session, struct door *door)
         .sockaddr = address_of(&session->place),
         .conn_handler = { hear_knock, door },
     };
-    ucs_status_t status = ucp_listener_create(session->links->worker, &parameters, &door->listener);
 
+    link_open(&door->link, session->context, NULL);
+    ucs_status_t status = ucp_listener_create(door->link.worker, &parameters, &door->listener);
     if (status != UCS_OK)
         give_up("cannot listen on %s: %s; try another --port or --listen", session->place.name,
                 ucs_status_string(status));
@@ -67,19 +69,49 @@ static void open_door(struct session *session, struct door *door)
         fprintf(stderr, "mpiacct-nettest: waiting for a client on %s\n", session->place.name);
 }
 
-static void let_in(struct session *session, struct door *door, struct link *link)
+static bool is_on_this_host(const struct sockaddr_storage *address)
 {
-    ucp_ep_params_t parameters = { .field_mask = UCP_EP_PARAM_FIELD_CONN_REQUEST };
+    struct sockaddr_storage any_port = *address;
+    int fd = socket(address->ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
 
-    do {
-        while (!door->waiting)
-            link_progress(session->links);
-        parameters.conn_request = door->waiting;
-        door->waiting = NULL;
-    } while (link_connect(link, parameters) != UCS_OK);
+    /* The port has the same place in an IPv6 address. */
+    ((struct sockaddr_in *)&any_port)->sin_port = 0;
+    bool is_ours = bind(fd, (struct sockaddr *)&any_port, sizeof any_port) == 0;
+    close(fd);
+    return is_ours;
 }
 
-static void knock(struct session *session, struct link *link, int64_t deadline)
+/*
+ * Asking to hear of a peer's death rules out shared memory, unless this is set before the worker
+ * is made. It stays unset between hosts: UCX takes containers for one host, but cannot wake a
+ * process in another.
+ */
+static void allow_shared_memory_with(const struct sockaddr_storage *peer)
+{
+    if (is_on_this_host(peer))
+        setenv("UCX_MM_ERROR_HANDLING", "y", false);
+}
+
+static void let_in(struct session *session, struct door *door, struct link *link, const char *peer)
+{
+    ucp_ep_params_t parameters = { .field_mask = UCP_EP_PARAM_FIELD_CONN_REQUEST };
+    ucp_conn_request_attr_t client = { .field_mask = UCP_CONN_REQUEST_ATTR_FIELD_CLIENT_ADDR };
+
+    for (;; link_close(link)) {
+        while (!door->waiting)
+            link_progress(&door->link);
+        parameters.conn_request = door->waiting;
+        door->waiting = NULL;
+        if (link == session->links &&
+            ucp_conn_request_query(parameters.conn_request, &client) == UCS_OK)
+            allow_shared_memory_with(&client.client_address);
+        link_open(link, session->context, peer);
+        if (link_connect(link, parameters) == UCS_OK)
+            return;
+    }
+}
+
+static void knock(struct session *session, struct link *link, const char *peer, int64_t deadline)
 {
     ucp_ep_params_t parameters = {
         .field_mask = UCP_EP_PARAM_FIELD_FLAGS | UCP_EP_PARAM_FIELD_SOCK_ADDR,
@@ -87,6 +119,7 @@ static void knock(struct session *session, struct link *link, int64_t deadline)
         .sockaddr = address_of(&session->place),
     };
 
+    link_open(link, session->context, peer);
     for (ucs_status_t status; (status = link_connect(link, parameters)) != UCS_OK;) {
         watchdog_set(deadline,
                      "no server answered on %s within --timeout: %s; start one there, with a "
@@ -118,34 +151,43 @@ static void greet(struct session *session, char *const *argv)
     }
 }
 
+static void serve(struct session *session, char *const *argv)
+{
+    struct door door = { 0 };
+
+    open_door(session, &door);
+    let_in(session, &door, session->links, "the client");
+    greet(session, argv);
+    for (size_t i = 1; i < session->options.threads; i++)
+        let_in(session, &door, &session->links[i], session->links->peer);
+    if (door.waiting)
+        ucp_listener_reject(door.listener, door.waiting);
+    ucp_listener_destroy(door.listener);
+    link_close(&door.link);
+}
+
+static void visit(struct session *session, char *const *argv, int64_t deadline)
+{
+    allow_shared_memory_with(&session->place.address);
+    knock(session, session->links, "the server", deadline);
+    greet(session, argv);
+    for (size_t i = 1; i < session->options.threads; i++)
+        knock(session, &session->links[i], session->links->peer, deadline);
+}
+
 void session_open(struct session *session, char *const *argv)
 {
     bool serves = session->place.serves;
     int64_t deadline = now_ns() + (int64_t)session->options.timeout_ms * NS_PER_MS;
-    struct door door = { 0 };
 
     start_ucx(session);
     watchdog_set(deadline, "no %s on %s within --timeout; start it sooner, or raise --timeout",
                  serves ? "client came" : "server answered", session->place.name);
     session->links = arena_alloc(&session->arena, MAX_THREADS, sizeof *session->links);
-    /* The server learns the number of threads from the greeting. */
-    for (size_t i = 0; i < session->options.threads; i++) {
-        struct link *link = &session->links[i];
-        link_open(link, session->context,
-                  i > 0 ? session->links->peer : serves ? "the client" : "the server");
-        if (serves && i == 0)
-            open_door(session, &door);
-        if (serves)
-            let_in(session, &door, link);
-        else
-            knock(session, link, deadline);
-        if (i == 0)
-            greet(session, argv);
-    }
-    if (door.waiting)
-        ucp_listener_reject(door.listener, door.waiting);
     if (serves)
-        ucp_listener_destroy(door.listener);
+        serve(session, argv);
+    else
+        visit(session, argv, deadline);
 }
 
 void session_expect_peer(const struct session *session, int64_t within)

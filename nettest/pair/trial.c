@@ -23,8 +23,7 @@ struct runner {
     pthread_barrier_t *barrier;
     struct traffic traffic;
     int64_t batch, window; /* of the next order, as far as the time allows */
-    int64_t start, end;
-    uint64_t messages;
+    double rate;           /* messages that it sent per second */
     struct tally tally;
     struct nettest_rcache rcache;
 };
@@ -127,19 +126,21 @@ static struct scale scale_of(const struct trial *trial)
 /* Runs at least one batch, unless limit is 0. */
 static void run_until(struct runner *runner, int64_t deadline, int64_t limit, bool timed)
 {
-    int64_t done = 0, busy = 0;
+    int64_t done = 0, messages = 0, busy = 0;
 
     while (done < limit && (done == 0 || now_ns() < deadline)) {
         int64_t iterations = least(runner->batch, limit - done);
         int64_t took = order_batch(runner, iterations, timed ? &runner->tally.times : NULL);
-        runner->messages += timed ? iterations * runner->window : 0;
+        messages += iterations * runner->window;
         done += iterations;
         busy += took;
         if (iterations == runner->batch)
             adapt(runner, took);
     }
-    if (timed)
-        tally_end_batch(&runner->tally, scale_of(runner->trial), done, busy);
+    if (!timed)
+        return;
+    tally_end_batch(&runner->tally, scale_of(runner->trial), done, busy);
+    runner->rate = (double)messages * NS_PER_SECOND / (double)most(1, busy);
 }
 
 static struct nettest_rcache read_rcache(void)
@@ -170,11 +171,8 @@ static void *lead(void *argument)
     else
         run_until(runner, start + budget / 2, (int64_t)options->warmup, false);
     pthread_barrier_wait(runner->barrier);
-
-    runner->start = now_ns();
     run_until(runner, start + budget - budget / BATCHES_PER_BUDGET,
               options->iterations == UNKNOWN ? INT64_MAX : (int64_t)options->iterations, true);
-    runner->end = now_ns();
     order_batch(runner, 0, NULL);
 
     /* The caches are the process's, and forget a buffer when it is freed. */
@@ -215,7 +213,6 @@ void trial_follow(const struct trial *trial)
     arena_free(&arena);
 }
 
-/* Rates are of all threads over one span: a sum would be too high if they ran one after another. */
 void trial_lead(const struct trial *trial, struct nettest_result *result)
 {
     struct arena arena = { 0 };
@@ -226,14 +223,12 @@ void trial_lead(const struct trial *trial, struct nettest_result *result)
 
     for (const struct runner *runner = runners + 1; runner < runners + threads; runner++) {
         tally_merge(&all->tally, &runner->tally);
-        all->messages += runner->messages;
-        all->start = least(all->start, runner->start);
-        all->end = most(all->end, runner->end);
+        all->rate += runner->rate;
     }
 
     bool is_latency = trial->test == TAG_LATENCY;
-    double messages = (double)all->messages * (is_latency ? scale.per_iteration : 1);
-    double rate = messages * NS_PER_SECOND / (double)most(1, all->end - all->start);
+    /* As in ucx_perftest, a reply counts as a message. */
+    double rate = all->rate * (is_latency ? scale.per_iteration : 1);
     result->isolated = tally_figures(&all->tally, scale);
     result->messages.per_second = rate;
     result->messages.mib_per_second = rate * (double)trial->size / (1 << 20);

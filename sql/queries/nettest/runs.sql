@@ -13,6 +13,8 @@ SELECT run.id AS run_id, step_label.label AS JobID, run.number AS Run, job.user 
         WHERE run = run.id AND test LIKE '%bandwidth%' AND avg IS NOT NULL
         ORDER BY size DESC, id) AS Bandwidth,
        (SELECT max(impact_avg) FROM nettest_result WHERE run = run.id) AS Impact,
+       (SELECT max(coalesce(impact_avg_low, impact_avg)) FROM nettest_result WHERE run = run.id)
+           AS impact_low,
        (SELECT max(regression) FROM nettest_result WHERE run = run.id) AS Regression,
        (SELECT group_concat(DISTINCT test) FROM nettest_result
         WHERE run = run.id AND regression IS NOT NULL) AS RegressedTests,
