@@ -10,10 +10,9 @@ static const enum operation_id class_operations[PROF_CLASSES] = { OP_ANY_O2A, OP
                                                                   OP_ANY_A2A };
 
 /* Every histogram counts a pair's E and I messages together. */
-enum histograms {
-    HISTOGRAMS_UNUSABLE,
-    HISTOGRAMS_OF_PROGRAM, /* no pair has both, so those on E lines are the program's */
-    HISTOGRAMS_OF_ALL,
+struct histograms {
+    bool with_library; /* some pair has both, so the program's cannot be told apart */
+    bool present, absent, miscounted;
 };
 
 struct traffic {
@@ -23,7 +22,7 @@ struct traffic {
 struct conversion {
     const struct prof *prof;
     struct bundle *step;
-    enum histograms histograms;
+    struct histograms histograms;
     uint64_t *received; /* by world rank; NULL unless every rank is there */
 };
 
@@ -45,27 +44,45 @@ static struct traffic total(const struct prof_rank *rank, enum prof_tag tag)
     return sum;
 }
 
-static enum histograms judge_histograms(const struct prof *prof)
+static void judge_histogram(struct histograms *verdict, const struct prof_peer *peer,
+                            uint64_t messages)
 {
-    enum histograms verdict = HISTOGRAMS_OF_PROGRAM;
-    bool all_add_up = true, program_adds_up = true;
+    verdict->absent |= peer->binned == UNKNOWN;
+    verdict->present |= peer->binned != UNKNOWN;
+    verdict->miscounted |= peer->binned != UNKNOWN && peer->binned != messages;
+}
+
+static struct histograms judge_histograms(const struct prof *prof)
+{
+    struct histograms program = { 0 }, all = { 0 };
 
     EACH (rank, prof->ranks) {
         EACH (peer, (*rank)->peers) {
-            if (peer->tag == PROF_EXTERNAL) {
-                const struct prof_peer *library = prof_find_peer(*rank, PROF_INTERNAL, peer->rank);
-                program_adds_up &=
-                    peer->binned == count_add(peer->messages, library ? library->messages : 0);
-                verdict = library ? HISTOGRAMS_OF_ALL : verdict;
-            } else if (peer->tag == PROF_INTERNAL) {
-                bool shared = prof_find_peer(*rank, PROF_EXTERNAL, peer->rank);
-                all_add_up &= peer->binned == (shared ? UNKNOWN : peer->messages);
-            }
+            if (peer->tag > PROF_INTERNAL)
+                continue;
+            bool external = peer->tag == PROF_EXTERNAL;
+            const struct prof_peer *twin =
+                prof_find_peer(*rank, external ? PROF_INTERNAL : PROF_EXTERNAL, peer->rank);
+            uint64_t messages = count_add(peer->messages, twin ? twin->messages : 0);
+            all.with_library |= twin != NULL;
+            if (external)
+                judge_histogram(&program, peer, messages);
+            if (external || !twin)
+                judge_histogram(&all, peer, messages);
+            else
+                all.miscounted |= peer->binned != UNKNOWN;
         }
     }
-    if (!program_adds_up || (verdict == HISTOGRAMS_OF_ALL && !all_add_up))
-        return HISTOGRAMS_UNUSABLE;
-    return verdict;
+    return all.with_library ? all : program;
+}
+
+static const char *describe_histograms(struct histograms histograms)
+{
+    if (histograms.miscounted)
+        return "message sizes are unknown, since the histograms do not add up";
+    if (histograms.absent && histograms.present)
+        return "message sizes cover only the lines that have a histogram";
+    return NULL;
 }
 
 static struct op_record *add_op(struct bundle *step, struct comm_record *comm, enum operation_id id)
@@ -100,13 +117,13 @@ static void add_messages(const struct conversion *conversion, const struct prof_
     op->sent_bytes = sent.bytes;
     if (conversion->received)
         op->recv_bytes = conversion->received[rank->rank];
-    if (conversion->histograms == HISTOGRAMS_OF_PROGRAM)
-        add_sizes(conversion->step, op, rank, false);
-    if (conversion->histograms == HISTOGRAMS_OF_ALL) {
+    if (!conversion->histograms.present || conversion->histograms.miscounted)
+        return;
+    if (conversion->histograms.with_library) {
         op = add_op(conversion->step, comm, OP_ANY_MESSAGE);
         op->transfers = count_add(sent.messages, total(rank, PROF_INTERNAL).messages);
-        add_sizes(conversion->step, op, rank, true);
     }
+    add_sizes(conversion->step, op, rank, conversion->histograms.with_library);
 }
 
 static void add_accesses(struct bundle *step, const struct prof_rank *rank,
@@ -299,9 +316,7 @@ static const char *describe_gaps(const struct conversion *conversion)
         prof->world_size_guessed ? "the world is taken to end at the highest rank mentioned" : NULL,
         lacks_comms(prof) ? "some collectives were on communicators that the files do not list"
                           : NULL,
-        conversion->histograms == HISTOGRAMS_UNUSABLE
-            ? "message sizes are unknown, since histograms are missing or do not add up"
-            : NULL,
+        describe_histograms(conversion->histograms),
     };
     const char *text = NULL;
 

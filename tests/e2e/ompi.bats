@@ -121,3 +121,11 @@ row|2-3|200|0|200000"
     assert_equal "$(cat batch.out)" ""
     assert_internal_peers batch login mpiacct
 }
+
+@test "a user who may not write the site's database imports into their own" {
+    need_root
+    cluster_enter
+    run -0 as_user alice mpiacct import - <"$ROOT/tests/data/import/ompi/enable2.0.prof"
+    assert_contains "$output" "goes into your own"
+    assert_equal "$(as_user alice mpiacct -X -j last -n -P -o JobID,User,P2PBytes)" "L1|alice|10240"
+}

@@ -151,6 +151,18 @@ static void old_tags_in_the_old_order_are_flagged_and_can_be_swapped(void **stat
     assert_null(strstr(import_notices(), "--swap"));
 }
 
+static void sizes_are_shown_as_far_as_they_are_known(void **state)
+{
+    const char *file = rank_file(2, 3), *histogram = strstr(file, "\t0,0,0,10,2");
+
+    must_import(FILES(replaced(file, cut_before(histogram, "\n"), "")));
+    assert_string_equal(imported(SIZES), "0|5;4|1;5|2;11|11");
+    assert_text_contains(imported(CAVEAT), "only the lines that have a histogram");
+    must_import(FILES(replaced(file, "\t0,0,0,10,2", "\t0,0,0,10,3")));
+    assert_string_equal(imported(SIZES), "");
+    assert_text_contains(imported(CAVEAT), "do not add up");
+}
+
 static void a_get_is_one_access(void **state)
 {
     must_import(FILES("# POINT TO POINT\n# OSC\nS\t0\t1\t8 bytes\t3 msgs sent\n"
@@ -272,6 +284,7 @@ int main(void)
         cmocka_unit_test(missing_ranks_leave_sums_partial_and_calls_unknown),
         cmocka_unit_test(the_old_layout_has_only_messages),
         cmocka_unit_test(old_tags_in_the_old_order_are_flagged_and_can_be_swapped),
+        cmocka_unit_test(sizes_are_shown_as_far_as_they_are_known),
         cmocka_unit_test(a_get_is_one_access),
         cmocka_unit_test(names_are_not_escaped),
         cmocka_unit_test(an_intercommunicator_lists_the_other_group),
