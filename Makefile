@@ -15,7 +15,7 @@ TREE := $(BUILD)/tree
 
 include mk/toolchain.mk mk/rules.mk
 # Each folder adds what it installs to TREE_FILES.
-include common/build.mk $(wildcard $(addsuffix /build.mk,sql probe collector plugin nettest report docs))
+include common/build.mk $(wildcard $(addsuffix /build.mk,sql probe collector plugin nettest report docs packaging))
 include mk/install.mk mk/lint.mk mk/tasks.mk tests/build.mk tests/fuzz/build.mk
 
 all: $(TREE_FILES)

@@ -1,0 +1,53 @@
+#!/bin/bash
+# "make demo": LAMMPS and a network test on a private Slurm, and what mpiacct says about them.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+build=${BUILD:-build}
+rig=$PWD/tests/rig/cluster.sh
+tree=$(realpath "$build/tree")
+database=$(realpath -m "$build/demo.db")
+input=/usr/share/lammps/examples/melt/in.melt
+nodes=$((EUID == 0 ? 2 : 1))
+
+# Inside an allocation, these would lead to the site's own cluster.
+unset "${!SLURM_@}" "${!SRUN_@}" "${!SBATCH_@}" "${!MPIACCT_@}"
+export PATH=$tree/bin:$PATH OMP_NUM_THREADS=1 OMPI_MCA_mpi_yield_when_idle=1
+# One-sided operations between nodes that have only TCP.
+export OMPI_MCA_osc=pt2pt
+
+cluster=$(mktemp -d /tmp/mpiacct.XXXXXX)
+trap '"$rig" down "$cluster"; rm -rf "$cluster"' EXIT
+chmod 755 "$cluster" # munged insists
+rm -f "$database" "$database"-{wal,shm}
+export MPIACCT_CONF=$cluster/mpiacct.conf TMPDIR=$cluster/local
+printf '%s\n' "Database=$database" "RunDir=$cluster/local/run" "SpoolDir=$cluster/local/spool" \
+    >"$MPIACCT_CONF"
+echo "optional $tree/lib/mpiacct/spank_mpiacct.so conf=$MPIACCT_CONF" >"$cluster/plugstack.conf"
+
+show() {
+    printf '\n$ %s\n' "$*"
+    "$rig" exec "$cluster" "$@"
+}
+
+echo "Starting a private Slurm with $nodes node(s) in $cluster"
+"$rig" up "$cluster" "$nodes" || { tail -n 5 "$cluster"/log/*.out >&2; exit 1; }
+
+show srun --monitor --mpi=pmix "-N$nodes" -n4 lmp -in "$input" -log none -screen none
+show mpiacct show -j last
+show mpiacct comms -j last
+if ((nodes > 1)); then
+    show srun --monitor --mpi=pmix -N2 -n2 mpiacct-nettest --time 3
+else
+    show srun --monitor --mpi=pmix -n3 mpiacct-nettest --node-per-rank --time 3
+fi
+show mpiacct
+
+cat <<END
+
+The cluster stops now, and its database stays. To explore it:
+
+    export PATH=$tree/bin:\$PATH
+    mpiacct peers -j 1 --db $database
+    mpiacct html -j 1 --db $database --output lammps.html
+    mpiacct --help
+END
