@@ -28,6 +28,6 @@ $(TREE)/share/bash-completion/completions/mpiacct: report/manual/completion.bash
 fields: $(MANUAL)
 	$(Q)$(MANUAL) fields >docs/fields.md
 
-lint: lint-fields
+run-lint: lint-fields
 lint-fields: $(MANUAL)
 	$(Q)$(MANUAL) fields | diff docs/fields.md - || { echo 'docs/fields.md is stale: run "make fields"'; exit 1; }

@@ -41,3 +41,9 @@ SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DMPIACCT_VERSION='"$(VERSION)"' -I. -I$(B
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(HARDENING) $(SANITIZER) \
 	-fPIC -fvisibility=hidden $(CFLAGS) -MMD -MP
 LINK = $(CC) $(SANITIZER) $(CFLAGS) -Wl,--as-needed,-z,relro,-z,now $(LDFLAGS)
+
+# $(call left_out,WHAT IS MISSING,WHAT IS LEFT OUT,DEBIAN PACKAGE); silent where set-up comes first.
+left_out = $(if $(filter-out clean $(TASKS),$(or $(MAKECMDGOALS),all)),$(info $1 was not found, so $2 \
+	is left out; install $3 to have it.))
+$(if $(OPENMPI_LIBS),,$(call left_out,Open MPI,its back end,libopenmpi-dev))
+$(if $(MPICH_LIBS),,$(call left_out,MPICH,its back end,libmpich-dev))

@@ -1,6 +1,7 @@
 # Only nettest/mpi depends on an MPI's ABI, and only nettest/pair on UCX.
 UCX_CFLAGS := $(call package_cflags,ucx)
 UCX_LIBS := $(call package_libs,ucx)
+$(if $(UCX_LIBS),,$(call left_out,UCX,"mpiacct-nettest pair",libucx-dev))
 flags.nettest := -DHAVE_UCX=$(if $(UCX_LIBS),1,0)
 flags.nettest/pair := $(UCX_CFLAGS)
 

@@ -4,6 +4,4 @@ REPORT_LIBS += $(METIS_LIBS)
 flags.report/placement := $(if $(METIS_LIBS),-DHAVE_METIS)
 
 $(call objects,report/placement/bisect.c): $(call remember,metis,$(METIS_LIBS))
-ifeq ($(METIS_LIBS),)
-$(info METIS was not found, so "mpiacct placement" is left out; install libmetis-dev to have it.)
-endif
+$(if $(METIS_LIBS),,$(call left_out,METIS,"mpiacct placement",libmetis-dev))

@@ -4,6 +4,4 @@ REPORT_LIBS += $(POSTGRES_LIBS)
 flags.report/postgres := $(call package_cflags,libpq)
 REPORT_SOURCES := $(filter-out report/postgres/$(if $(POSTGRES_LIBS),absent,postgres).c,$(REPORT_SOURCES))
 
-ifeq ($(POSTGRES_LIBS),)
-$(info libpq was not found, so "mpiacct export --postgres" is left out; install libpq-dev to have it.)
-endif
+$(if $(POSTGRES_LIBS),,$(call left_out,libpq,"mpiacct export --postgres",libpq-dev))
