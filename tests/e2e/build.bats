@@ -1,0 +1,106 @@
+#!/usr/bin/env bats
+# make, make install and make uninstall. The sources are a copy, with this build's objects.
+
+load lib/common
+
+setup_file() {
+    export COPY=$BATS_FILE_TMPDIR/copy
+    mkdir "$COPY"
+    (cd "$ROOT" && cp -a Makefile collector common docs include mk nettest packaging plugin probe \
+        report sql tests "$COPY")
+    [[ $BUILD == "$ROOT/build" ]] || return 0
+    mkdir "$COPY/build"
+    cp -a "$BUILD"/{gen,lib,manual,obj,stamps,tree} "$COPY/build"
+    build
+}
+
+setup() {
+    use_own_database
+    [[ -d $COPY/build ]] || skip "the build's own tests run on the default build folder only"
+    STAGE=$BATS_TEST_TMPDIR/stage
+}
+
+build() {
+    make --no-print-directory -C "$COPY" -j2 BUILD=build "$@"
+}
+
+# planned [ARGUMENT...]: the commands that make would run.
+planned() {
+    build --dry-run V=1 "$@"
+}
+
+@test "a second make does nothing" {
+    run -0 build
+    [[ $output != *"  CC "* && $output != *"  LINK "* && $output != *"  GEN "* ]]
+}
+
+@test "a changed header or query rebuilds what uses it, and nothing else" {
+    run -0 planned --what-if=common/dump.h
+    assert_contains "$output" "collector/dumps/kinds/mpi.c"
+    assert_contains "$output" "-o build/tree/lib/mpiacct/libmpiacct-openmpi.so"
+    [[ $output != *report/units.c* ]]
+
+    run -0 planned --what-if=sql/queries/comms.sql
+    assert_contains "$output" "-o build/tree/sbin/mpiacctd"
+    [[ $output != *spank_mpiacct.so* ]]
+}
+
+@test "every compile and link takes the caller's CC, CFLAGS, CPPFLAGS and LDFLAGS" {
+    planned BUILD=other CC=their-cc CFLAGS=-Dtheirs CPPFLAGS=-Dcpp LDFLAGS=-Ltheirs 2>/dev/null |
+        sed -e :a -e '/\\$/N; s/\\\n//; ta' | grep -E ' -o other/' >"$BATS_TEST_TMPDIR/commands"
+    cd "$BATS_TEST_TMPDIR"
+    (($(wc -l <commands) > 200))
+    run -1 grep -v '^their-cc ' commands
+    assert_equal "$(grep -E '\.c$' commands | grep -vc -- '-Dcpp .*-Dtheirs')" 0
+    assert_equal "$(grep -- '-o other/tree/' commands | grep -vc -- -Ltheirs)" 0
+}
+
+@test "a part whose library is missing is left out with a notice" {
+    run -0 planned BUILD=other MPICH_LIBS= METIS_LIBS= POSTGRES_LIBS=
+    assert_contains "$output" "MPICH was not found, so its back end is left out"
+    assert_contains "$output" "install libmetis-dev"
+    assert_contains "$output" "install libpq-dev"
+    [[ $output != *libmpiacct-mpich.so* && $output != *-lmetis* && $output != *-lpq* ]]
+}
+
+@test "every program and library is hardened" {
+    mapfile -t files < <(find "$TREE" -type f -perm -u+x)
+    ((${#files[@]} >= 7))
+    for file in "${files[@]}"; do
+        facts=$(readelf --wide --file-header --segments --dynamic --dyn-syms "$file")
+        for sign in 'Type: +DYN' GNU_RELRO 'BIND_NOW' 'GNU_STACK.* RW ' __stack_chk_fail; do
+            grep -qE "$sign" <<<"$facts" || { echo "$file lacks $sign" && false; }
+        done
+    done
+}
+
+@test "an installation works wherever it is moved, and uninstall removes all of it" {
+    build install DESTDIR="$STAGE" PREFIX=/opt/mpiacct
+    for file in bin/mpiacct bin/mpiacct-nettest sbin/mpiacctd lib/mpiacct/spank_mpiacct.so; do
+        [[ -x $STAGE/opt/mpiacct/$file ]]
+    done
+    grep -qx 'ExecStart=/opt/mpiacct/sbin/mpiacctd -D' "$STAGE/opt/mpiacct/lib/systemd/system/mpiacctd.service"
+
+    cp -R "$STAGE/opt/mpiacct" "$BATS_TEST_TMPDIR/moved"
+    build uninstall DESTDIR="$STAGE" PREFIX=/opt/mpiacct
+    assert_equal "$(find "$STAGE" -type f -o -path '*/opt/mpiacct/*' -name mpiacct)" ""
+
+    PATH=$BATS_TEST_TMPDIR/moved/bin:$PATH
+    assert_contains "$(mpiacct run -- printenv LD_PRELOAD)" "$BATS_TEST_TMPDIR/moved/lib/"
+    monitor openmpi 4 known_answer
+    assert_equal "$(mpiacct -XnP -j last -o P2PMsgs,P2PBytes)" "500|4010000"
+}
+
+@test "the packages have the Makefile's version" {
+    version=$(mpiacct --version | grep -oE '[0-9]+(\.[0-9]+)+')
+    assert_contains "$(head -n 1 "$ROOT/packaging/debian/changelog")" "($version)"
+    grep -qE "^Version: +$version$" "$ROOT/packaging/rpm/mpiacct.spec"
+}
+
+@test "the folder check catches a dependency that runs the wrong way" {
+    "$COPY/mk/check-folders.sh"
+    echo '#include "report/units.h"' >"$COPY/common/wrong.h"
+    run -1 "$COPY/mk/check-folders.sh"
+    rm "$COPY/common/wrong.h"
+    assert_contains "$output" "common/wrong.h"
+}

@@ -1,0 +1,76 @@
+#!/bin/bash
+# usage: tests/rig/freeze.sh VERSION
+# Keeps what this build stores, and what it reports of that, as tests/data/formats/VERSION.
+# Run it once for each release that changes a format, as root and after "make test-programs".
+set -euo pipefail
+cd "$(dirname "$0")/../e2e"
+bats_require_minimum_version() { :; }
+source lib/common.bash
+source lib/cluster.bash
+source lib/frozen.bash
+
+target=$ROOT/tests/data/formats/${1:?usage: $0 VERSION}
+mkdir -p "${target%/*}"
+mkdir "$target"
+trap cluster_stop EXIT
+cluster_start 2
+mkdir dumps bundles
+chmod 700 bundles
+
+# keep_dumps NAME -nTASKS PROGRAM...: one job of alice's, whose dumps are kept too.
+keep_dumps() {
+    mkdir "dumps/$1"
+    # The copy of a node's last task is the one that stays.
+    # shellcheck disable=SC2016
+    as_user alice srun --monitor --mpi=pmix -N2 -J "$1" "$2" sh -c \
+        '"$@" && flock "$TMPDIR" cp "${MPIACCT_DUMP_DIR:?}"/*.* "$TMPDIR"' sh "${@:3}" >/dev/null
+    find "$CLUSTER"/nodes/n?/local -maxdepth 1 -type f -name '*.*' -exec mv -t "dumps/$1" {} +
+}
+
+# With the database out of reach, every bundle stays in its outbox.
+configure Database=/dev/null/mpiacct.db
+keep_dumps answer -n4 "$(program known_answer.openmpi)"
+OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any UCX_TLS=self,tcp \
+    UCX_PROTO_ENABLE=y keep_dumps churn -n2 "$(program rcache_churn.openmpi)"
+OMPI_MCA_osc=pt2pt keep_dumps nettest -n2 mpiacct-nettest --time 2 --seed 1
+wait_for_jobs
+cp "$CLUSTER"/nodes/n?/local/spool/*.bundle bundles
+configure
+flush_nodes
+mpiacct admin backup mpiacct.db
+tar --create --zstd --sparse --owner=0 --group=0 --file "$target/stored.tar.zst" dumps bundles mpiacct.db
+
+# ask JOB VIEW...: names every field, so that those of later releases change nothing.
+ask() {
+    local fields
+    fields=$(mpiacct "${@:2}" -j "$1" --db "$database" -P -o ALL | sed -n 1p | tr '|' '\n' |
+        grep -vxE "$unfrozen" | paste -sd,)
+    echo "$ mpiacct ${*:2} -j $1 -P -o $fields"
+}
+
+# ask_views PREFIX: the views of the three jobs, whose ids start so.
+ask_views() {
+    local view
+    for view in comms ops peers sizes ranks timeline; do ask "${1}1" $view; done
+    for view in rank size; do ask "${1}2" rcache --by=$view; done
+    # Its times count from the job's start, which for loaded dumps is now.
+    unfrozen+='|Time' ask "${1}2" rcache --by=time
+    for view in test node pair; do ask "${1}3" nettest --by=$view; done
+}
+
+ask_database() {
+    local view
+    ask 1,2,3 list
+    ask_views ''
+    for view in $(sqlite3 mpiacct.db "SELECT name FROM sqlite_master WHERE name GLOB 'v[0-9]*_*'"); do
+        echo "$ SELECT $(sqlite3 mpiacct.db "SELECT group_concat(name) FROM pragma_table_info('$view')") FROM $view"
+    done
+}
+
+database=mpiacct.db unfrozen=''
+ask_database | replay mpiacct.db >"$target/database.txt"
+
+# Loaded dumps take their node's name from the machine that runs the test.
+load_dumps dumps.db
+database=dumps.db unfrozen='(Src|Dst)?Node'
+ask_views L | replay dumps.db >"$target/dumps.txt"
