@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <ini.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +9,7 @@
 #include <strings.h>
 
 #include "common/paths.h"
+#include "common/patterns.h"
 
 enum { MAX_KEYS = 64 };
 
@@ -158,26 +158,10 @@ int config_load(struct config *config, const char *path, struct error *err)
     return config_load_ignoring_environment(config, !path && named && *named ? named : path, err);
 }
 
-bool config_list_matches(const char *list, const char *name)
-{
-    static const char separators[] = ", \t";
-
-    while (*(list += strspn(list, separators))) {
-        char pattern[CONFIG_TEXT_SIZE];
-        int length = (int)strcspn(list, separators);
-        snprintf(pattern, sizeof pattern, "%.*s", length, list);
-        if (fnmatch(pattern, name, 0) == 0)
-            return true;
-        list += length;
-    }
-    return false;
-}
-
 const char *config_excludes_job(const struct config *config, const char *partition,
                                 const char *account)
 {
-    if (partition && config_list_matches(config->exclude_partitions, partition))
+    if (partition && patterns_match(config->exclude_partitions, partition))
         return "ExcludePartitions";
-    return account && config_list_matches(config->exclude_accounts, account) ? "ExcludeAccounts"
-                                                                             : NULL;
+    return account && patterns_match(config->exclude_accounts, account) ? "ExcludeAccounts" : NULL;
 }

@@ -56,9 +56,6 @@ int config_load(struct config *config, const char *path, struct error *err);
 /* As config_load, for callers that must not trust their environment. */
 int config_load_ignoring_environment(struct config *config, const char *path, struct error *err);
 
-/* Whether one of a list's shell patterns matches name. */
-bool config_list_matches(const char *list, const char *name);
-
 /* The key that excludes a job of this partition and account, either may be NULL; or NULL. */
 const char *config_excludes_job(const struct config *config, const char *partition,
                                 const char *account);

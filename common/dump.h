@@ -30,6 +30,7 @@ enum dump_state {
     DUMP_UNKNOWN_MPI,
     DUMP_NO_BACK_END,
     DUMP_SESSIONS_ONLY,
+    DUMP_EXCLUDED,
     DUMP_STATES
 };
 

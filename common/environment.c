@@ -12,6 +12,9 @@
 
 #define PRELOAD "LD_PRELOAD"
 #define PRELOAD_SEPARATORS ": "
+/* A program built with AddressSanitizer refuses to start behind any preload without this. */
+#define ASAN_OPTIONS "ASAN_OPTIONS"
+#define ASAN_CONSENT "verify_asan_link_order=0:"
 
 static const char *get_own(void *context, const char *name)
 {
@@ -55,6 +58,30 @@ static int set_preload(const struct environment *environment, const char *first)
     return status;
 }
 
+static int add_asan_consent(const struct environment *environment)
+{
+    const char *held = environment_get(environment, ASAN_OPTIONS);
+    char *options;
+
+    if (asprintf(&options, ASAN_CONSENT "%s", held ? held : "") < 0)
+        return -1;
+    int status = environment_set(environment, ASAN_OPTIONS, options);
+    free(options);
+    return status;
+}
+
+static void remove_asan_consent(const struct environment *environment)
+{
+    const char *held = environment_get(environment, ASAN_OPTIONS);
+
+    if (!held || strncmp(held, ASAN_CONSENT, strlen(ASAN_CONSENT)) != 0)
+        return;
+    char *rest = strdup(held + strlen(ASAN_CONSENT));
+    if (rest)
+        environment_set(environment, ASAN_OPTIONS, *rest ? rest : NULL);
+    free(rest);
+}
+
 static int set_number(const struct environment *environment, const char *name, uint64_t value)
 {
     char text[sizeof "18446744073709551615"];
@@ -89,7 +116,7 @@ int environment_monitor(const struct environment *environment, const struct conf
         set_number(environment, ENV_RCACHE_INTERVAL, config->rcache_interval_ms) < 0 ||
         environment_set(environment, ENV_EXCLUDE, excluded) < 0 ||
         ((parts & MONITOR_OMPI) && ompi_monitoring_enable(environment, dump_dir) < 0) ||
-        set_preload(environment, probe) < 0) {
+        add_asan_consent(environment) < 0 || set_preload(environment, probe) < 0) {
         environment_unmonitor(environment);
         return fail(err, "cannot add the probe to the environment");
     }
@@ -107,6 +134,7 @@ void environment_unmonitor(const struct environment *environment)
         return;
     ompi_monitoring_disable(environment, dump_dir);
     set_preload(environment, "");
+    remove_asan_consent(environment);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         environment_set(environment, names[i], NULL);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/parts.h"
+#include "common/patterns.h"
 #include "plugin/collector.h"
 
 /* A step of 10,000 nodes must not send slurmctld 10,000 questions. */
@@ -30,8 +31,7 @@ static bool is_user_excluded(const char *list, uid_t uid)
         return false;
     snprintf(number, sizeof number, "%u", uid);
     const struct passwd *account = getpwuid(uid);
-    return config_list_matches(list, number) ||
-           (account && config_list_matches(list, account->pw_name));
+    return patterns_match(list, number) || (account && patterns_match(list, account->pw_name));
 }
 
 const char *policy_exclusion(const struct config *config, const struct job *job)
@@ -40,9 +40,8 @@ const char *policy_exclusion(const struct config *config, const struct job *job)
 
     if (is_user_excluded(config->exclude_users, job->note.uid))
         return "ExcludeUsers";
-    if (!job_is_script(job) &&
-        (config_list_matches(config->exclude_executables, program) ||
-         config_list_matches(config->exclude_executables, basename(program))))
+    if (!job_is_script(job) && (patterns_match(config->exclude_executables, program) ||
+                                patterns_match(config->exclude_executables, basename(program))))
         return "ExcludeExecutables";
     return NULL;
 }

@@ -18,12 +18,14 @@ $(BUILD)/gen/shim.map: probe/shim/exports.map $(wildcard probe/rcache/exports)
 	$(call say,GEN)
 	$(Q)$(CC) -E -P -I. -x c -o $@ $<
 
+# absent.c counts the symbols by the older hash table, and writes to the page that holds them.
+SHIM_LAYOUT = -Wl,--version-script=$(filter %.map,$^),--hash-style=both,-z,separate-code
 SHIM := $(TREE)/lib/mpiacct/libmpiacct.so
 TREE_FILES += $(SHIM)
 $(SHIM): $(call probe_objects,probe/shim probe/runtime probe/rcache) \
 		$(BUILD)/obj/preload/probe/shim/entries.o $(BUILD)/gen/shim.map
 	$(call say,LINK)
-	$(Q)$(PROBE_LINK) -Wl,--version-script=$(filter %.map,$^) -o $@ $(filter %.o,$^) -ldl -pthread
+	$(Q)$(PROBE_LINK) $(SHIM_LAYOUT) -o $@ $(filter %.o,$^) -ldl -pthread
 
 # A back end needs its MPI's header but is linked to no MPI, so it can never load a second one.
 define probe_backend

@@ -77,7 +77,8 @@ static uint64_t launch(void)
         return hydra;
     /* Open MPI 4 names a launch with 16 bits, but also gives it a random key. */
     if (pmix)
-        return hash_add_text(hash_add_text(0, pmix), getenv("OMPI_MCA_orte_precondition_transports"));
+        return hash_add_text(hash_add_text(0, pmix),
+                             getenv("OMPI_MCA_orte_precondition_transports"));
     return hash_add_text(0, pmi ? pmi : getenv("SLURM_STEP_ID"));
 }
 

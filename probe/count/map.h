@@ -18,7 +18,9 @@ struct map {
 };
 
 extern struct map_slot map_no_slots[1];
+/* clang-format off */
 #define EMPTY_MAP { .slots = map_no_slots }
+/* clang-format on */
 
 static inline uint32_t map_hash(uint64_t key)
 {

@@ -14,7 +14,7 @@ enum {
     /* Runs vary in length so that they cannot keep step with a loop. */
     SHORTEST_RUN = 64,
     RUN_LENGTH_BITS = 7,
-    /* Shorter calls are estimated from samples and longer ones from ticks: each where it errs less. */
+    /* Samples err less for shorter calls, and ticks for longer ones. */
     LONG_CALL_NS = 40000,
 };
 

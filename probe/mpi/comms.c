@@ -145,7 +145,8 @@ void comm_attach(const struct comm *comm, uint64_t key)
 
 void comm_named(MPI_Comm handle, const char *name)
 {
-    const struct comm *comm = threads_mode() != COUNTING_OFF ? comm_find(NULL, COMM_KEY(handle)) : NULL;
+    const struct comm *comm =
+        threads_mode() != COUNTING_OFF ? comm_find(NULL, COMM_KEY(handle)) : NULL;
 
     if (!comm)
         return;

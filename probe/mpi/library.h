@@ -13,12 +13,14 @@
 #include "probe/shim/backend.h"
 
 /* The functions that the probe calls itself. None of them communicates. */
-#define LIBRARY_FUNCTIONS(X)                                                                       \
-    X(Comm_rank) X(Comm_size) X(Comm_remote_size) X(Comm_test_inter) X(Comm_group)                 \
-    X(Comm_remote_group) X(Comm_get_name) X(Comm_get_parent) X(Group_translate_ranks)              \
-    X(Group_free) X(Type_size_x) X(Topo_test) X(Cartdim_get) X(Cart_shift)                         \
-    X(Graph_neighbors_count) X(Graph_neighbors) X(Dist_graph_neighbors_count)                      \
-    X(Dist_graph_neighbors) X(Query_thread)
+/* clang-format off */
+#define LIBRARY_FUNCTIONS(X) \
+    X(Comm_rank) X(Comm_size) X(Comm_remote_size) X(Comm_test_inter) X(Comm_group) \
+    X(Comm_remote_group) X(Comm_get_name) X(Comm_get_parent) X(Group_translate_ranks) \
+    X(Group_free) X(Type_size_x) X(Topo_test) X(Cartdim_get) X(Cart_shift) \
+    X(Graph_neighbors_count) X(Graph_neighbors) X(Dist_graph_neighbors_count) \
+    X(Dist_graph_neighbors)
+/* clang-format on */
 
 struct library {
 #define MEMBER(name) __typeof__(PMPI_##name) *name;

@@ -9,7 +9,8 @@
 #include "probe/count/pending.h"
 #include "probe/mpi/call.h"
 
-/* Libraries give all sends that finish at once the same handle. Where it is kept tells them apart. */
+/* Libraries give all sends that finish at once the same handle. Where it is kept tells them apart.
+ */
 static inline struct recent_request *recent_at(struct thread *thread, const MPI_Request *request)
 {
     return &thread->recent[(uintptr_t)request / sizeof(MPI_Request) % RECENT_REQUESTS];
@@ -29,7 +30,8 @@ static inline struct pending *track(struct call *call, const MPI_Request *reques
     pending_set(pending, (struct pending_state){ call->row, (uint16_t)call->op, kind,
                                                  receives && call->counter });
     if (kind == PENDING_PLAIN)
-        *recent_at(call->thread, request) = (struct recent_request){ recent_key(*request, request), call->row };
+        *recent_at(call->thread, request) =
+            (struct recent_request){ recent_key(*request, request), call->row };
     return pending;
 }
 
@@ -65,7 +67,8 @@ static inline struct awaited look_up_request(struct thread *thread, MPI_Request 
     return awaited;
 }
 
-static inline void on_request(struct call *call, struct awaited *awaited, const MPI_Request *request)
+static inline void on_request(struct call *call, struct awaited *awaited,
+                              const MPI_Request *request)
 {
     *awaited = (struct awaited){ 0 };
     if (LIKELY(request && call->thread->counting))
@@ -83,6 +86,7 @@ static inline void count_completion(struct call *call, const struct awaited *awa
 }
 
 /* For a request that stays alive, and so must not be counted again. */
-void count_early_completion(struct call *call, const struct awaited *awaited, const MPI_Status *status);
+void count_early_completion(struct call *call, const struct awaited *awaited,
+                            const MPI_Status *status);
 
 void count_starts(struct call *call, int count, const MPI_Request *requests);

@@ -24,7 +24,8 @@ struct shape {
 
 enum { SHAPE_BIAS = 2 };
 
-/* World ranks in rising order, for the caller to free; NULL where this rank leaves it to another. */
+/* World ranks in rising order, for the caller to free; NULL where this rank leaves it to another.
+ */
 struct member_list {
     uint32_t *ranks;
     uint32_t count;

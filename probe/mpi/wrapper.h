@@ -38,7 +38,7 @@ extern _Thread_local bool entered_through_tool;
 /* Where the caller's stack ends: the same for all wrappers that one function calls. */
 #define FRAME __builtin_dwarf_cfa()
 
-/* Defines tool_SYMBOL, and opens the body of wrap_SYMBOL, in which "next" is the function to call. */
+/* Defines tool_SYMBOL, and opens the body of wrap_SYMBOL. */
 #define WRAPPER(symbol, ...)                                                                       \
     int wrap_##symbol PARAMETERS(__VA_ARGS__);                                                     \
     int tool_##symbol PARAMETERS(__VA_ARGS__);                                                     \
@@ -51,8 +51,8 @@ extern _Thread_local bool entered_through_tool;
 
 #define CHOOSE_NEXT(symbol)                                                                        \
     const bool through_tool = entered_through_tool;                                                \
-    __typeof__(wrap_##symbol) *const next =                                                        \
-        (__typeof__(wrap_##symbol) *)next_functions[CALL_##symbol][through_tool ? ENTRY_MPI : ENTRY_PMPI];    \
+    __typeof__(wrap_##symbol) *const next = (__typeof__(wrap_##symbol) *)                          \
+        next_functions[CALL_##symbol][through_tool ? ENTRY_MPI : ENTRY_PMPI];                      \
     entered_through_tool = false
 
 #define WRAP(symbol, op, uncounted, before, after, ...)                                            \

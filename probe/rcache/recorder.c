@@ -13,6 +13,7 @@
 #include "probe/rcache/vfs.h"
 #include "probe/rcache/wrap.h"
 #include "probe/runtime/mapping.h"
+#include "probe/runtime/selection.h"
 
 enum { DEFAULT_INTERVAL_MS = 1000, EXIT_WAIT_SECONDS = 2 };
 
@@ -28,7 +29,7 @@ static struct {
 
 bool recorder_wanted(void)
 {
-    return monitored_parts() & MONITOR_RCACHE;
+    return selected_parts() & MONITOR_RCACHE && !program_is_excluded();
 }
 
 const struct rcache_dump *recorder_peek(void)

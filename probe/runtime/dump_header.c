@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "probe/runtime/selection.h"
 
 void dump_header_init(struct dump_header *header, enum dump_state state, const char *library)
 {
@@ -13,7 +14,7 @@ void dump_header_init(struct dump_header *header, enum dump_state state, const c
         .version = DUMP_VERSION,
         .used = sizeof *header,
         .state = state,
-        .parts = monitored_parts(),
+        .parts = selected_parts(),
         .pid = (uint32_t)getpid(),
         .start_ns = clock_wall_ns(),
     };

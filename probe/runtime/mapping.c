@@ -12,23 +12,7 @@
 
 #include "common/launch.h"
 
-unsigned monitored_parts(void)
-{
-    const char *directory = secure_getenv(ENV_DUMP_DIR);
-    const char *parts = getenv(ENV_PARTS);
-    if (!directory || !*directory)
-        return 0;
-    if (!parts)
-        return MONITOR_DEFAULT;
-
-    const int saved_errno = errno;
-    const unsigned selected = (unsigned)strtoul(parts, NULL, 10);
-    errno = saved_errno;
-    return selected;
-}
-
-/* Touching a page that a full file system cannot supply is a SIGBUS; passing ulimit -f, a SIGXFSZ.
- */
+/* A page that a full file system cannot supply is a SIGBUS; passing ulimit -f, a SIGXFSZ. */
 static bool reserve(int fd, size_t from, size_t to)
 {
     struct rlimit limit;

@@ -17,9 +17,6 @@ struct mapping {
     char path[PATH_MAX];
 };
 
-/* The selected enum monitor_part, or 0 in a process that is not monitored. */
-unsigned monitored_parts(void);
-
 /*
  * Creates PID-UNIQUE.SUFFIX (suffix is such as ".mpi"), which begins with a copy of header from
  * the moment that it has that name. On failure, nothing is left behind.

@@ -24,15 +24,16 @@ struct mpiacct_counters;
 
 struct backend {
     /* Given by the shim. */
-    const char *library;              /* "Open MPI 4.1.4" */
+    const char *library;               /* "Open MPI 4.1.4" */
     void *(*find)(const char *symbol); /* in the MPI library; NULL if it is not there */
-    call_table next;                  /* where each entry point would lead without the probe */
+    call_table next;                   /* where each entry point would lead without the probe */
 
     /* Given by the back end. */
     call_table wrappers;
     int (*read_counters)(const void *comm, struct mpiacct_counters *counters);
 };
 
-/* The one name that a back end exports. Returns 0, or -1 if the library is not one that it knows. */
+/* The one name that a back end exports. Returns 0, or -1 if the library is not one that it knows.
+ */
 #define BACKEND_START "mpiacct_backend_start"
 typedef int backend_start(struct backend *backend);

@@ -7,8 +7,9 @@
 
 #include "include/mpiacct.h"
 #include "probe/runtime/dump_header.h"
-#include "probe/runtime/mapping.h"
-#include "probe/shim/backend.h"
+#include "probe/runtime/selection.h"
+#include "probe/shim/absent.h"
+#include "probe/shim/entries.h"
 #include "probe/shim/identify.h"
 #include "probe/shim/lookup.h"
 
@@ -16,21 +17,9 @@
 call_table shim_slots;
 function shim_bind(unsigned slot);
 
-/* Arrays and not pointers, which would each need a relocation. */
-static const char profiling_names[CALL_COUNT][sizeof "PMPI_Intercomm_create_from_groups" + 6] = {
-#define WRAP(symbol, ...) "P" #symbol,
-#define HOOK(symbol, ...) "P" #symbol,
-#include "probe/calls/calls.def"
-};
-
 static pthread_mutex_t binding = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static struct backend backend;
 static bool bound, counting;
-
-static const char *name_of(unsigned call, unsigned entry)
-{
-    return profiling_names[call] + (entry == ENTRY_MPI);
-}
 
 /* Stands for a function that nothing defines, which a program found by looking for it. */
 static int missing_function(void)
@@ -62,9 +51,14 @@ static bool start_counting(void)
 
     backend.library = library;
     backend.find = lookup_next;
-    if (name && start_backend(name))
+    if (program_is_excluded())
+        dump_excuse(&excuse, DUMP_EXCLUDED, library);
+    else if (!name)
+        dump_excuse(&excuse, DUMP_UNKNOWN_MPI, library);
+    else if (!start_backend(name))
+        dump_excuse(&excuse, DUMP_NO_BACK_END, library);
+    else
         return true;
-    dump_excuse(&excuse, name ? DUMP_NO_BACK_END : DUMP_UNKNOWN_MPI, library);
     return false;
 }
 
@@ -73,9 +67,12 @@ static void bind_all(void)
     bound = true;
     for (unsigned call = 0; call < CALL_COUNT; call++)
         for (unsigned entry = 0; entry < ENTRY_POINTS; entry++)
-            backend.next[call][entry] = (function)lookup_next(name_of(call, entry));
+            backend.next[call][entry] =
+                (function)lookup_next(slot_name(call * ENTRY_POINTS + entry));
+    absent_hide_exports(backend.next);
+    absent_clear_references();
 
-    const bool started = monitored_parts() && start_counting();
+    const bool started = selected_parts() && start_counting();
     __atomic_store_n(&counting, started, __ATOMIC_RELEASE);
     for (unsigned call = 0; call < CALL_COUNT; call++) {
         for (unsigned entry = 0; entry < ENTRY_POINTS; entry++) {
@@ -87,6 +84,17 @@ static void bind_all(void)
     }
 }
 
+__attribute__((constructor)) static void on_load(void)
+{
+    const int saved_errno = errno;
+
+    pthread_mutex_lock(&binding);
+    absent_clear_references();
+    dlerror();
+    pthread_mutex_unlock(&binding);
+    errno = saved_errno;
+}
+
 function shim_bind(unsigned slot)
 {
     const unsigned call = slot / ENTRY_POINTS, entry = slot % ENTRY_POINTS;
@@ -94,11 +102,11 @@ function shim_bind(unsigned slot)
 
     pthread_mutex_lock(&binding);
     /* A serial stand-in for MPI has no profiling names. */
-    if (!bound && (lookup_anywhere("PMPI_Init") || lookup_anywhere(name_of(call, entry))))
+    if (!bound && (lookup_anywhere("PMPI_Init") || lookup_anywhere(slot_name(slot))))
         bind_all();
     function target = shim_slots[call][entry];
     if (!target) {
-        target = (function)lookup_anywhere(name_of(call, entry));
+        target = (function)lookup_anywhere(slot_name(slot));
         __atomic_store_n(&shim_slots[call][entry], target, __ATOMIC_RELEASE);
     }
     dlerror(); /* the program must not find our failed look-ups there */

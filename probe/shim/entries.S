@@ -4,6 +4,7 @@
  * relocation, which keeps the shim quick to load in the many processes that never call MPI.
  */
 #include "probe/calls/rows.h"
+#include "probe/shim/entries.h"
 
 #if defined(__x86_64__)
 
@@ -79,9 +80,13 @@ bind_and_jump:
 #endif
 
     .set slots_taken, 0
+    .balign ENTRY_BYTES
+    .globl shim_entries
+    .hidden shim_entries
+shim_entries:
 
 .macro entry name
-    .p2align 5
+    .balign ENTRY_BYTES
     .globl \name
     .type \name, %function
 \name:

@@ -15,8 +15,9 @@ static const struct family {
     const char *prefix, *name, *backend;
     long oldest, newest;
 } families[] = {
-    { "Open MPI v", "Open MPI", "openmpi", 4, 5 },
-    { "MPICH Version:", "MPICH", "mpich", 4, LONG_MAX },
+#define MPI_FAMILY(prefix, name, backend, oldest, newest, command)                                 \
+    { prefix, name, backend, oldest, newest },
+#include "common/mpi_families.def"
 };
 
 /* MPICH 5 also comes with the standard's ABI, in which handles and statuses are different. */

@@ -18,7 +18,11 @@ static const char *excuse(struct arena *arena, const struct dump_header *header)
     if (header->state == DUMP_RUNNING || header->state == DUMP_FINALIZED)
         return arena_printf(arena, "%s ended inside MPI_Init", app);
     if (header->state == DUMP_SESSIONS_ONLY)
-        return arena_printf(arena, "%s uses MPI sessions without MPI_Init, which is not counted", app);
+        return arena_printf(arena, "%s uses MPI sessions without MPI_Init, which is not counted",
+                            app);
+    if (header->state == DUMP_EXCLUDED)
+        return arena_printf(arena, "%s is not monitored: the site lists it in ExcludeExecutables",
+                            app);
     if (!library)
         return arena_printf(arena, "%s uses an unknown MPI library", app);
     if (header->state == DUMP_NO_BACK_END)

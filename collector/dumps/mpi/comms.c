@@ -23,7 +23,8 @@ static const char *members_text(struct arena *arena, const struct dump_members *
 }
 
 /* "world/split#2" is the second communicator that the world's ranks made from it together. */
-static const char *origin_name(struct arena *arena, const struct dump_comm *comm, const char *parent)
+static const char *origin_name(struct arena *arena, const struct dump_comm *comm,
+                               const char *parent)
 {
     const char *verb = operations[comm->origin].name;
 
@@ -152,9 +153,9 @@ static void add_peer(struct arena *arena, struct comm_record *comm, const struct
 
     _Static_assert(DUMP_PEER_OTHER == PEER_OTHER, "a rank is copied as it is");
     if (comm->measured & needed && peer->messages > 0)
-        *LIST_ADD(arena, &comm->peers) = (struct peer_record){
-            peer->rank, kinds[peer->kind], dump_count(peer->messages), dump_count(peer->bytes)
-        };
+        *LIST_ADD(arena, &comm->peers) =
+            (struct peer_record){ peer->rank, kinds[peer->kind], dump_count(peer->messages),
+                                  dump_count(peer->bytes) };
 }
 
 void dump_add_comms(struct arena *arena, struct rank_record *rank,

@@ -67,7 +67,8 @@ static bool add_record(struct dump_records *records, const struct dump_record *r
         *LIST_ADD(&records->arena, &records->ops) = op;
         return record->size >= sizeof *op && op->op < OPERATION_COUNT && op->op > OP_Abort;
     case DUMP_PEERS:
-        return record->size >= sizeof(struct dump_peers) && add_peers(records, (const void *)record);
+        return record->size >= sizeof(struct dump_peers) &&
+               add_peers(records, (const void *)record);
     case DUMP_THREAD:
         *LIST_ADD(&records->arena, &records->threads) = thread;
         return record->size >= sizeof *thread && thread->count <= DUMP_POINTS &&
