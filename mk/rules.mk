@@ -11,7 +11,7 @@ folder_flags = $(flags.$(patsubst %/,%,$(dir $1)))
 
 # $(call remember,NAME,TEXT) is a file that changes when TEXT does, to depend on.
 define remember
-$(shell mkdir -p $(BUILD)/stamps)$(if $(call same,$(file <$(BUILD)/stamps/$1),$(strip x $2)),,$(file \
+$(shell mkdir -p $(BUILD)/stamps)$(if $(call same,$(strip $(file <$(BUILD)/stamps/$1)),$(strip x $2)),,$(file \
 	>$(BUILD)/stamps/$1,$(strip x $2)))$(BUILD)/stamps/$1
 endef
 same = $(and $(findstring $1,$2),$(findstring $2,$1))
