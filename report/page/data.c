@@ -7,7 +7,7 @@
 #include "report/text.h"
 #include "report/units.h"
 
-enum { LONGEST_TEXT = 256 };
+enum { LONGEST_TEXT = 512 };
 
 /* The keys of FORMATS in assets/format.js. */
 static const char *const TYPE_NAMES[] = {
@@ -30,7 +30,10 @@ static json_t *text_within(const char *text, size_t width)
 
     if (!text)
         return json_null();
-    char *inert = text_inert(&arena, text);
+    char *joined = arena_printf(&arena, "%s", text);
+    for (char *end = joined; (end = strchr(end, '\n'));)
+        *end = ' ';
+    char *inert = text_inert(&arena, joined);
     text_cut(inert, width);
     json_t *json = json_string(inert);
     arena_free(&arena);

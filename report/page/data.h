@@ -30,7 +30,7 @@ struct data_table {
 struct data_table *data_table_start(struct call *call, json_t *parent, const char *key,
                                     const char *query, const char *fields, size_t most_rows);
 
-/* Its context is the table. Text is cut at 256 columns. */
+/* Its context is the table. Text is cut at 512 columns. */
 row_handler data_table_add;
 
 /* Starts a table and adds the query's rows. Returns a status. */

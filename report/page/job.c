@@ -20,7 +20,7 @@ static const struct {
       "run_id,JobID,Run,Tool,Mode,NNodes,Canaries,Ranks,Verdict,Problem" },
     { "nettest_results", "nettest/results",
       "run_id,Test,Size,Units,Avg,P99,LoadedAvg,LoadedP99,ImpactAvg,ImpactP99,ImpactAvgLow,"
-      "ImpactAvgHigh,ImpactP99Low,ImpactP99High,Skipped" },
+      "ImpactAvgHigh,ImpactP99Low,ImpactP99High,Effect,Skipped" },
     { "nettest_congestors", "nettest/congestors",
       "run_id,Congestor,Test,NNodes,Avg,P99,ImpactAvg,Skipped" },
     { "nettest_nodes", "nettest/nodes", "run_id,Node,Role,Latency,Bandwidth,Slowdown,Slow" },

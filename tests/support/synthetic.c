@@ -137,6 +137,21 @@ static void add_collectives(struct maker *maker, struct rank_record *rank)
                                .time_ns = 8000000 });
 }
 
+/* The part of a total that has accrued by a moment. */
+static uint64_t accrued(const struct step_facts *step, uint64_t total, uint64_t moment_ns)
+{
+    uint64_t elapsed = MIN(MAX(moment_ns, step->start_ns), step->end_ns) - step->start_ns;
+
+    return (uint64_t)((unsigned __int128)total * elapsed / (step->end_ns - step->start_ns));
+}
+
+static uint64_t share(const struct step_facts *step, uint64_t total, uint64_t slot)
+{
+    uint64_t interval = TIMELINE_BASE_NS << TIMELINE_SHIFT;
+
+    return accrued(step, total, (slot + 1) * interval) - accrued(step, total, slot * interval);
+}
+
 /* Spreads the node's totals evenly, so that the timeline adds up to them. */
 static void add_timeline(struct bundle *bundle)
 {
@@ -150,9 +165,9 @@ static void add_timeline(struct bundle *bundle)
     bundle->timeline = (struct timeline){ .shift = TIMELINE_SHIFT, .first = first };
     for (uint64_t i = 0; i < count; i++)
         *LIST_ADD(&bundle->arena, &bundle->timeline.points) = (struct timeline_point){
-            .p2p_bytes = (total(&totals, TOTAL_P2P_BYTES) + i) / count,
-            .coll_bytes = (total(&totals, TOTAL_COLL_BYTES) + i) / count,
-            .mpi_ns = (total(&totals, TOTAL_TIME_NS) + i) / count,
+            .p2p_bytes = share(&bundle->step, total(&totals, TOTAL_P2P_BYTES), first + i),
+            .coll_bytes = share(&bundle->step, total(&totals, TOTAL_COLL_BYTES), first + i),
+            .mpi_ns = share(&bundle->step, total(&totals, TOTAL_TIME_NS), first + i),
         };
 }
 

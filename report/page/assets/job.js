@@ -20,7 +20,7 @@ function jobNotes(job) {
   const { reason } = job;
   return [
     job.live && "This is a snapshot of a running job.",
-    job.ranks == null && `There is no MPI data: ${reason}.`,
+    job.ranks == null && !job.nettest_runs.total && `There is no MPI data: ${reason}.`,
     job.ranks != null && job.partial && !job.live &&
       `The data is partial, with ${job.ranks} of ${job.expected_ranks} ranks: ${reason}.`,
     job.ranks != null && !job.partial && reason && `${capitalized(reason)}.`,
@@ -73,8 +73,9 @@ function jobPage(job) {
       html("h1", {}, capitalized(job.label), only.JobName && [" ", html("span", {}, only.JobName)]),
       jobFacts(job, only), jobNotes(job)),
     (job.ranks != null || job.findings.length > 0) && findingsSection(job),
+    nettestSection(job),
     job.ranks != null && jobTiles(job, jobs.some((one) => one.estimated)),
-    [trafficSection, commsSection, opsSection, ranksSection, timelineSection, rcacheSection,
-      nettestSection, jobsSection].map((make) => make(job)),
+    [trafficSection, commsSection, opsSection, ranksSection, timelineSection, rcacheSection, jobsSection]
+      .map((make) => make(job)),
   ];
 }

@@ -22,16 +22,22 @@ function sweepPlots(results) {
   });
 }
 
-function impactPlot(results) {
+function impactPlots(results) {
   const loaded = results.filter((result) => result.ImpactAvg != null);
-  const interval = (low, high) => (low == null ? UNKNOWN : `${formatReal(low)} to ${formatFactor(high)}`);
+  const range = (result, field) => [result[field + "Low"], result[field + "High"]];
+  const slot = (field) => (result, index) => ({
+    from: index,
+    to: index + 1,
+    title: `${result.Test}, ${formatBytes(result.Size)}`,
+    more: [["95% confidence", range(result, field).map(formatFactor).join(" to ")]],
+  });
   const each = (title, field) => plot({
     title,
-    slots: evenSlots(loaded.map((result) => `${result.Test}, ${formatBytes(result.Size)}`)).map((slot, index) =>
-      ({ ...slot, more: [["95% confidence", interval(loaded[index][field + "Low"], loaded[index][field + "High"])]] })),
+    slots: loaded.map(slot(field)),
+    whiskers: loaded.map((result) => range(result, field)),
     series: [
       { name: "Under load", values: loaded.map((result) => result[field]), color: seriesColor(1) },
-      { name: "Idle network", values: loaded.map(() => 1), line: "steps", color: "var(--text)" },
+      { name: "Idle network", values: loaded.map(() => 1), line: "steps", dashed: true, color: "var(--muted)" },
     ],
     x: { title: "Test", ticks: (count) => slotTicks(loaded.map((result) => result.Test), 0.5)(count / 1.6) },
     y: QUANTITIES.factor,
@@ -42,21 +48,21 @@ function impactPlot(results) {
 function nettestRun(job, run) {
   const ofRun = (data) => recordsOf(data).filter((record) => record.run_id === run.run_id);
   const results = ofRun(job.nettest_results);
-  const congestors = ofRun(job.nettest_congestors);
+  const congestors = ofRun(job.nettest_congestors).map((one) => ({ ...one, Test: one.Test ?? "(alone)" }));
   const nodes = ofRun(job.nettest_nodes).filter((node) => node.Latency != null);
   const optional = (heading) => ({ heading, optional: true });
 
   return [
-    run.Verdict && html("h3", {}, capitalized(run.Verdict)),
+    run.Verdict && html("p", {}, run.Verdict),
     run.Problem && html("p", { class: "note" }, `The test ended early: ${run.Problem}`),
     facts([["Tool", run.Tool], ["Mode", run.Mode], ["Nodes", formatCount(run.NNodes)],
       ["Canary nodes", run.Mode === "load" && formatCount(run.Canaries)], ["Ranks", formatCount(run.Ranks)]]),
-    columns(impactPlot(results), sweepPlots(results)),
+    columns(impactPlots(results), sweepPlots(results)),
     table(results.map((result) => ({ ...result, Units: unitName(result.Units) })), columnsOf(job.nettest_results, {
       Test: "Test", Size: { heading: "Size", type: "bytes" }, Units: "Unit", Avg: "Mean", P99: "99%",
       LoadedAvg: optional("Loaded mean"), LoadedP99: optional("Loaded 99%"),
       ImpactAvg: { heading: "Slowdown", ...IMPACT }, ImpactP99: { heading: "Slowdown, 99%", ...IMPACT },
-      Skipped: optional("Skipped"),
+      Effect: optional("Effect"), Skipped: optional("Skipped"),
     })),
     congestors.length > 0 && table(congestors, columnsOf(job.nettest_congestors, {
       Congestor: "Congestor", Test: "During", NNodes: "Nodes", Avg: "Mean, MiB/s", P99: "99%, MiB/s",
@@ -64,7 +70,7 @@ function nettestRun(job, run) {
     }), { caption: "Congestors" }),
     nodes.length > 0 && table(nodes, columnsOf(job.nettest_nodes, {
       Node: "Node", Role: optional("Role"), Slow: "Stands out", Latency: "Latency, µs",
-      Bandwidth: "Bandwidth, MiB/s", Slowdown: { heading: "Against a typical node", ...IMPACT },
+      Bandwidth: "Bandwidth, MiB/s", Slowdown: { heading: "Against a typical node", type: "factor" },
     }), { caption: "Nodes", sortBy: "Slowdown" }),
   ];
 }
@@ -72,7 +78,7 @@ function nettestRun(job, run) {
 function nettestSection(job) {
   const runs = recordsOf(job.nettest_runs);
   return runs.length > 0 && section("nettest", "Network test",
-    "Bandwidths are per rank. 99% is the slow tail, also of a bandwidth.",
+    "Bandwidths are per rank. 99% is the slow tail, also of a bandwidth. Whiskers show 95% confidence.",
     switcher("Run", runs, (run) => `${run.JobID} run ${run.Run}`, (run) => nettestRun(job, run)),
     cutHint(job.nettest_results, "results", "nettest"),
     cutHint(job.nettest_congestors, "congestor results", "nettest"),

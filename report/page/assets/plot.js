@@ -1,5 +1,6 @@
 // Charts of stacked bars and lines over slots of an axis, with values on hover.
 
+const PLOT_HEIGHT = 190;
 const PLOT_MARGIN = { left: 72, right: 12, top: 12, bottom: 38 };
 const seriesColor = (index) => `var(--series-${index})`;
 const TRAFFIC_COLORS = { "Point-to-point": 0, Collective: 1, "One-sided": 3 };
@@ -88,15 +89,21 @@ function lineMark(series, slots, toX, toY) {
     if (series.line === "steps") return `${joins ? "L" : "M"}${toX(slot.from)},${y}H${toX(slot.to)}`;
     return `${joins ? "L" : "M"}${toX((slot.from + slot.to) / 2)},${y}h0`;
   });
-  return svg("path", { class: "line", d: path.join(""), stroke: series.color, "stroke-linecap": "round" });
+  return svg("path", { class: series.dashed ? "line dashed" : "line", d: path.join(""), stroke: series.color, "stroke-linecap": "round" });
+}
+
+function whiskersMark(ranges, slots, toX, toY) {
+  const path = ranges.map(([low, high], index) => (low == null || high == null ? ""
+    : `M${toX((slots[index].from + slots[index].to) / 2) - 4},${toY(low)}h8m-4,0V${toY(high)}m-4,0h8`));
+  return svg("path", { class: "whisker", fill: "none", d: path.join("") });
 }
 
 function drawPlot(chart, series, width) {
-  const { slots, x, y, height = 190 } = chart;
+  const { slots, x, y, height = PLOT_HEIGHT, whiskers = [] } = chart;
   const [left, right] = [PLOT_MARGIN.left, width - PLOT_MARGIN.right];
   const [top, bottom] = [PLOT_MARGIN.top, height - PLOT_MARGIN.bottom];
   const end = largest(slots.map((slot) => slot.to));
-  const tops = series.flatMap((one) => one.tops);
+  const tops = [...series.flatMap((one) => one.tops), ...whiskers.flat()];
   const ticks = chart.log ? logTicks(y, tops) : linearTicks(y, largest(tops) || 1, 4);
   const scale = chart.log ? Math.log : Number;
   const [low, high] = [scale(ticks[0][0]), scale(ticks[ticks.length - 1][0])];
@@ -133,18 +140,20 @@ function drawPlot(chart, series, width) {
     ]),
     svg("text", { class: "title", x: (left + right) / 2, y: height - 4, "text-anchor": "middle" }, x.title),
     series.map((one) => (one.line ? lineMark : barsMark)(one, slots, toX, toY)),
+    whiskersMark(whiskers, slots, toX, toY),
     cursor);
   return picture;
 }
 
-// chart: {title, slots: [{from, to, title, more}], series: [{name, values, line}], x: {title, ticks},
-// y: one of QUANTITIES}, and optionally log, height and estimated. line is "steps" or "points".
+// chart: {title, slots: [{from, to, title, more}], series: [{name, values, color, line, dashed}],
+// x: {title, ticks}, y: one of QUANTITIES}, and optionally log, height, estimated and whiskers, a
+// [low, high] for each slot. line is "steps" or "points", and more has lines for the tooltip.
 // A series without any known value is left out, and so is a chart without any series.
 function plot(chart) {
   const series = stackSeries(chart.series, chart.slots)
     .filter((one) => one.values.some((value) => (chart.log ? value > 0 : value != null)));
   if (!series.length) return null;
-  const area = html("div", { style: { height: `${chart.height ?? 190}px` } });
+  const area = html("div", { style: { height: `${chart.height ?? PLOT_HEIGHT}px` } });
   whenSized(area, (width) => fill(area, drawPlot(chart, series, width)));
   const legend = chart.series.length > 1 && series.map((one) => html("span", {}, swatch(one.color, one.line), one.name));
   return html("figure", {}, html("figcaption", {}, chart.title, legend), area);

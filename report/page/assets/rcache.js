@@ -5,7 +5,7 @@ const RCACHE_STATES = {
   empty: "UCX's registration caches stayed empty.",
   unavailable: "UCX's registration caches could not be read.",
   sampled: "Memory that UCX kept registered, from samples; hits, misses and evictions are not known.",
-  active: "Memory that UCX kept registered. Misses and evictions cost a registration each.",
+  active: "Memory that UCX kept registered. Each miss costs a registration.",
 };
 
 function cachePlots(points) {
@@ -15,7 +15,8 @@ function cachePlots(points) {
     title,
     y,
     estimated,
-    series: Object.entries(series).map(([name, valueOf]) => ({ name, values: points.map(valueOf), line: "steps" })),
+    series: Object.entries(series).map(([name, valueOf], index) =>
+      ({ name, values: points.map(valueOf), line: "steps", dashed: index > 0 })),
   });
   const perSecond = (field) => (point) => quotient(point[field], point.Interval);
 

@@ -29,7 +29,7 @@ browser_start() {
 browser_stop() {
     [[ -n ${BROWSER_PID:-} ]] || return 0
     curl --silent --noproxy '*' --max-time 30 --request DELETE "$BROWSER" >/dev/null || true
-    kill -KILL -- "-$BROWSER_PID"
+    kill -- "-$BROWSER_PID"
 }
 
 need_browser() {

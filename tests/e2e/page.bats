@@ -1,0 +1,197 @@
+#!/usr/bin/env bats
+# mpiacct html, in a browser. The synthetic jobs' figures follow from tests/support/synthetic.h.
+
+load lib/common
+load lib/browser
+load lib/daemon
+
+HOSTILE=$'</script><img src=x onerror="document.title=1"><!--{{data}}\'&amp;\n\e[2J\xff\xe2\x80\xa8=1+1'
+
+setup_file() {
+    export DB=$BATS_FILE_TMPDIR/jobs.db
+    local noon
+    noon=$(date -d '2025-03-01 12:00' +%s)
+    "$TOOLS/synthesize" "$DB" job=1 nodes=4 ranks_per_node=16 "start=$noon"
+    "$TOOLS/synthesize" "$DB" job=2 nodes=100 ranks_per_node=100 "start=$((noon + 2 * 86400))" account=climate
+    browser_start "$BATS_FILE_TMPDIR"
+}
+
+teardown_file() {
+    browser_stop
+}
+
+setup() {
+    use_own_database
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+teardown() {
+    daemon_stop
+    site_stop
+}
+
+# open_page ARG...: makes page.html with these arguments, and shows it.
+open_page() {
+    mpiacct html --output page.html "$@"
+    need_browser
+    visit page.html
+}
+
+assert_page_was_quiet() {
+    assert_equal "$(browser_log browser)" ''
+    assert_equal "$(requests)" "file://$(realpath page.html)"
+    assert_equal "$(evaluate 'document.querySelector("main").innerHTML.match(/.{0,80}(NaN|undefined|null|Infinity)/)')" ''
+}
+
+# The rows of the first table of communicators, or some of their cells.
+comm_rows() {
+    text_of '#comms tr.opens' | cut -d '|' -f "$1" | xargs
+}
+
+@test "a real job's page begins with its finding, and has its figures" {
+    monitor openmpi 4 known_answer
+    open_page
+    assert_equal "$(text_of h2 | head -6 | paste -sd '|')" \
+        'Findings|Traffic|Communicators|Operations and sizes|Time per rank|Timeline'
+    assert_contains "$(text_of '.finding h3')" 'Straggler: rank 2'
+    assert_contains "$(text_of .tile)" 'Point-to-point|3.8 MiB|in 500 messages'
+    hover canvas 0.87 0.12
+    assert_contains "$(text_of '#tooltip')" '|Bytes|9.8 KiB (10,000 B)|Messages|100|Mean size|100 B'
+    hover canvas 0.12 0.87
+    assert_contains "$(text_of '#tooltip')" 'Nothing recorded'
+    hover '#ranks svg' 0.65 0.5
+    assert_contains "$(text_of '#tooltip')" 'Rank 2 ('
+    assert_page_was_quiet
+}
+
+@test "communicators sort by a click, and open into their operations and sizes" {
+    open_page --db "$DB" -j 1
+    assert_equal "$(comm_rows 1)" 'halo MPI_COMM_WORLD row row'
+    click '#comms th' Collective
+    assert_equal "$(comm_rows 1,8)" 'row|1000 MiB row|1000 MiB MPI_COMM_WORLD|504 KiB halo|0 B'
+    click '#comms th' Collective
+    assert_equal "$(comm_rows 1)" 'halo MPI_COMM_WORLD row row'
+    click '#comms tr.opens' halo
+    assert_contains "$(text_of '.detail tr')" 'MPI_Isend|256,000|15.6 GiB|0 B|~'
+    hover '.detail svg' 0.57 0.5
+    assert_equal "$(text_of '#tooltip')" '64 KiB to under 128 KiB|MPI_Isend|256,000'
+    click '#comms tr.opens' halo
+    assert_equal "$(text_of .detail)" ''
+    assert_page_was_quiet
+}
+
+@test "the heat map answers the pointer and the keys, by rank and by node" {
+    open_page --db "$DB" -j 1
+    # The middle of row 8 and column 16, of 64.
+    hover canvas 0.2578 0.1328
+    assert_equal "$(text_of '#tooltip')" \
+        'From rank 8 (n1) to rank 16 (n2)|Bytes|62.5 MiB (65,536,000 B)|Messages|1,000|Mean size|64 KiB'
+    click button 'By node'
+    # Eight ranks reach the next node at a distance of 8, and one at a distance of 1.
+    click canvas '' 0.37 0.12
+    press '\uE015' '\uE014'
+    assert_contains "$(text_of '#tooltip')" 'From n2 to n3|Bytes|562.5 MiB (589,824,000 B)|Messages|9,000'
+    assert_page_was_quiet
+}
+
+@test "the page follows the system's theme, and its button changes it" {
+    # The colour of the cell from rank 0 to rank 1.
+    local corner='((copy) => (copy.drawImage(document.querySelector("canvas"), 0, 0),
+        copy.getImageData(12, 4, 1, 1).data.join()))(new OffscreenCanvas(16, 16).getContext("2d"))'
+    open_page --db "$DB" -j 1
+    assert_equal "$(evaluate "$corner")" '68,1,84,255'
+    visit page.html dark
+    assert_equal "$(evaluate "$corner")" '253,231,37,255'
+    assert_equal "$(evaluate 'getComputedStyle(document.body).backgroundColor')" 'rgb(15, 19, 26)'
+    click '#theme'
+    assert_equal "$(evaluate "$corner")" '68,1,84,255'
+    assert_page_was_quiet
+}
+
+@test "the page of 10,000 ranks is under 3 MB, and zooms down to single ranks" {
+    mpiacct html --db "$DB" -j 2 >page.html
+    (($(stat -c %s page.html) < 3000000))
+    need_browser
+    visit page.html
+    # 128 ranks have 2 * (127 + 120 + 64) links among them.
+    hover canvas 0.005 0.005
+    assert_contains "$(text_of '#tooltip')" "From ranks 0–127 to ranks 0–127|Bytes|38 GiB (40,763,392,000 B)"
+    for _ in 1 2 3 4; do click canvas '' 0.005 0.005; done
+    press '\uE014'
+    assert_contains "$(text_of '#tooltip')" 'From rank 0 (n1) to rank 1 (n1)|Bytes|62.5 MiB'
+    click '#comms tr.opens' '312 communicators'
+    assert_contains "$(text_of '.detail .controls')" '12 of 312'
+    assert_page_was_quiet
+}
+
+@test "hostile names stay text in both pages, and none of their markup is written" {
+    "$TOOLS/synthesize" hostile.db nodes=2 ranks_per_node=4 "name=$HOSTILE" "halo_name=$HOSTILE" \
+        "app=$HOSTILE" "user=$HOSTILE" "account=$HOSTILE" "partition=$HOSTILE"
+    local subject
+    for subject in --jobs=100 --site; do
+        mpiacct html --db hostile.db "$subject" >page.html
+        assert_equal "$(tr -cd '<' <page.html)" "$(mpiacct html --db "$DB" -j 1 | tr -cd '<')"
+        assert_equal "$(grep 'id="data"' page.html | LC_ALL=C tr -d ' -~')" ''
+    done
+    for subject in --jobs=100 --site; do
+        open_page --db hostile.db "$subject"
+        assert_contains "$(text_of td)" "${HOSTILE%%$'\n'*} ?[2J?"
+        assert_equal "$(evaluate '[document.images.length, document.scripts.length].join()')" 0,2
+        assert_page_was_quiet
+    done
+}
+
+@test "the site's page has its sums, by day and by key" {
+    open_page --db "$DB" --site
+    assert_equal "$(text_of h1)" 'MPI usage 2025-03-01 to 2025-03-03'
+    # 104 nodes for ten minutes.
+    assert_contains "$(text_of .tile)" 'Node-hours|17.3|'
+    assert_equal "$(text_of '#usage tbody tr' | cut -d '|' -f 1-3 | xargs)" 'climate|1|16.7 physics|1|0.667'
+    hover '#history svg' 0.2 0.5
+    assert_contains "$(text_of '#tooltip')" '2025-03-01|'
+    assert_page_was_quiet
+    open_page --db "$DB" --site -E 2025-03-02 -A physics
+    assert_contains "$(text_of header)" '2025-03-01 to 2025-03-01|Only accounts|physics'
+    assert_page_was_quiet
+}
+
+@test "what an import does not know is not shown as zero" {
+    printf 'E\t0\t1\t2048 bytes\t2 msgs sent\nE\t1\t0\t1024 bytes\t1 msgs sent\n' >old.prof
+    mpiacct import old.prof
+    open_page
+    assert_equal "$(text_of '.tile .value' | xargs)" '– 2 3 KiB – –'
+    assert_equal "$(text_of '#ranks, #timeline')" ''
+    assert_page_was_quiet
+}
+
+@test "a job without MPI gets a page that says so" {
+    mpiacct run -- true
+    open_page
+    assert_contains "$(text_of .note)" 'There is no MPI data: '
+    assert_page_was_quiet
+}
+
+@test "pages, the timeline and placement are the same through the daemon" {
+    site_start
+    mkdir -m 700 "$(dirname "$SITE_DB")"
+    "$TOOLS/synthesize" "$SITE_DB" nodes=3 ranks_per_node=8
+    daemon_start
+    local command
+    # The pages say when they were made.
+    export SLURM_TIME_FORMAT=%%
+    for command in 'html -j 100' 'html --site' 'timeline -j 100 -P' 'placement -j 100'; do
+        # shellcheck disable=SC2086
+        assert_equal "$(mpiacct $command 2>&1 | cksum)" "$(mpiacct $command --db "$SITE_DB" 2>&1 | cksum)"
+    done
+    assert_contains "$(mpiacct html -j 100)" '"label":"job 100"'
+}
+
+@test "mistakes get a message and no page, and a closed pipe no complaint" {
+    run -3 mpiacct html --db "$DB" -j 99 --output page.html
+    [[ ! -e page.html ]]
+    run -2 mpiacct html --db "$DB" -j 1 --site
+    assert_contains "$output" '--site takes no --jobs'
+    run -1 mpiacct html --db "$DB" -j 1 --output missing/page.html
+    assert_contains "$output" 'cannot write missing/page.html: No such file'
+    assert_equal "$({ mpiacct html --db "$DB" -j 2 | head -1; } 2>&1)" '<!DOCTYPE html>'
+}
