@@ -125,12 +125,11 @@ static bool find_node(struct inquiry *inquiry, const struct row *world)
             .title = finding_title(
                 call, world,
                 arena_printf(&call->arena, "Straggler: node %s keeps others waiting", node)),
-            .evidence =
-                arena_printf(&call->arena,
-                             "Of %s its %.0f ranks spent %s each in MPI, and those of every "
-                             "other node at least %s.",
-                             format_seconds(wall).text, ranks, format_seconds(least).text,
-                             format_seconds(next).text),
+            .evidence = arena_printf(&call->arena,
+                                     "Of %s its %.0f ranks spent %s each in MPI, and every other "
+                                     "rank at least %s.",
+                                     format_seconds(wall).text, ranks, format_seconds(least).text,
+                                     format_seconds(next).text),
             .advice = arena_printf(&call->arena,
                                    "run again with --exclude=%s: if that helps, report the node; "
                                    "if not, its ranks have more work.",

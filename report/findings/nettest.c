@@ -24,7 +24,8 @@ static void judge(struct call *call, struct findings *findings, const struct row
             (struct finding){ .kind = "slow-link",
                               .title = "The network test found a slow node",
                               .evidence = verdict,
-                              .advice = "tell the admins, and meanwhile avoid it with --exclude." });
+                              .advice =
+                                  "tell the admins, and meanwhile avoid it with --exclude." });
     else if (row_number(run, "Impact") >= HIGH_IMPACT && row_number(run, "impact_low") > 1)
         add(call, findings, run,
             (struct finding){ .kind = "congestion",
@@ -33,13 +34,12 @@ static void judge(struct call *call, struct findings *findings, const struct row
                               .advice = "keep a job under one switch, with --switches=1." });
     if (regressed)
         add(call, findings, run,
-            (struct finding){
-                .kind = "network-regression",
-                .title = "The network test is worse than before",
-                .evidence = arena_printf(&call->arena,
-                                         "Up to %.2f times worse than comparable runs: %s.",
-                                         row_number(run, "Regression"), regressed),
-                .advice = "repeat it, to rule out other jobs' traffic." });
+            (struct finding){ .kind = "network-regression",
+                              .title = "The network test is worse than before",
+                              .evidence = arena_printf(
+                                  &call->arena, "Up to %.2f times worse than comparable runs: %s.",
+                                  row_number(run, "Regression"), regressed),
+                              .advice = "repeat it, to rule out other jobs' traffic." });
 }
 
 int find_nettest(struct call *call, struct findings *findings)

@@ -10,29 +10,33 @@ static const double LEAST_SHARE = 0.8, LEAST_SHARE_OF_TIME = 0.2;
 
 static const struct sort {
     const char *class, *kind, *title, *noun, *advice;
-    bool ends_in_waits; /* the time of MPI_Wait and its like is this sort's */
 } sorts[] = {
     { "p2p", "tiny-messages", "Many tiny messages", "messages",
-      "pack what goes to one rank into one message, by a buffer or a derived datatype.", true },
+      "pack what goes to one rank into one message, by a buffer or a derived datatype." },
     { "coll", "tiny-collectives", "Many tiny collectives", "collective calls",
-      "reduce several values in one call, drop needless barriers, or overlap with MPI_Iallreduce.",
-      false },
+      "reduce several values in one call, drop needless barriers, or overlap with "
+      "MPI_Iallreduce." },
 };
 
 static void judge_sort(struct call *call, struct findings *findings, const struct rows *ops,
                        const struct sort *sort)
 {
     double ranks = call->overview.ranks, wall = call->overview.wall_time;
-    double all = 0, tiny = 0, time = 0;
+    double all = 0, tiny = 0, time = 0, waits = 0, requests = 0, own_requests = 0;
 
     EACH (op, *ops) {
         const char *class = row_text(op, "Class");
         bool own = strcmp(class, sort->class) == 0;
         all += own ? row_number(op, "Transfers") : 0;
         tiny += own ? row_number(op, "tiny") : 0;
-        if (own || (sort->ends_in_waits && strcmp(class, "wait") == 0))
-            time += row_number(op, "Time");
+        time += own ? row_number(op, "Time") : 0;
+        waits += strcmp(class, "wait") == 0 ? row_number(op, "Time") : 0;
+        requests += row_number(op, "requests");
+        own_requests += own ? row_number(op, "requests") : 0;
     }
+    /* MPI_Wait and its like serve both sorts, so each gets the share of its requests. */
+    if (own_requests > 0)
+        time += waits * own_requests / requests;
     bool timed = !isnan(time + wall);
     if (!(tiny >= LEAST_SHARE * all &&
           tiny >= (timed ? LEAST_PER_RANK : LEAST_PER_RANK_UNTIMED) * ranks))

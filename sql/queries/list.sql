@@ -124,5 +124,5 @@ SELECT coalesce((SELECT label FROM step_label WHERE id = step.id),
        judged.detail_dropped,
        job.id AS job
 FROM judged CROSS JOIN job ON job.id = judged.job LEFT JOIN step ON step.id = judged.step
-ORDER BY coalesce(submit_time, job.start_time), coalesce(array_job_id, het_job_id, job_id),
-         array_task_id, het_offset, job.id, step.id IS NOT NULL, step.step_id, step.start_time
+ORDER BY coalesce(submit_time, job.start_time), array_job_id, array_task_id, job_id,
+         job.id, step.id IS NOT NULL, step.step_id, step.start_time

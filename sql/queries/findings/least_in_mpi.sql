@@ -1,4 +1,5 @@
--- For each world, the rank and the node with the least time in MPI, and their runners-up.
+-- For each world, the rank and the node with the least time in MPI, and for each of the two the
+-- least time of any other rank.
 WITH placed AS (
     SELECT world, part_node.*, mpi_time / ranks AS mean,
            row_number() OVER (PARTITION BY world ORDER BY least_mpi_time) AS rank_place,
@@ -12,7 +13,7 @@ WITH placed AS (
            max(CASE rank_place WHEN 1 THEN least_mpi_rank END) AS rank,
            max(CASE rank_place WHEN 1 THEN bundle END) AS rank_bundle,
            min(mean) AS node_time,
-           min(CASE WHEN node_place > 1 THEN mean END) AS next_node_time,
+           min(CASE WHEN node_place > 1 THEN least_mpi_time END) AS next_node_time,
            max(CASE node_place WHEN 1 THEN bundle END) AS node_bundle,
            max(CASE node_place WHEN 1 THEN ranks END) AS node_ranks,
            max(CASE node_place WHEN 1 THEN rank_list END) AS node_rank_list
