@@ -54,10 +54,9 @@ static void print_wrapped(FILE *out, const char *text)
 
 static void print_facts(FILE *out, struct arena *arena, const struct nettest_run *run)
 {
-    const char *text =
-        arena_printf(arena, "mpiacct-nettest %s on %s: %" PRIu64 " ranks, %.1f s",
-                     nettest_mode_names[run->mode], run->node_list, run->ranks,
-                     (double)(run->end_ns - run->start_ns) / 1e9);
+    const char *text = arena_printf(arena, "mpiacct-nettest %s on %s: %" PRIu64 " ranks, %.1f s",
+                                    nettest_mode_names[run->mode], run->node_list, run->ranks,
+                                    (double)(run->end_ns - run->start_ns) / 1e9);
 
     if (run->canary_count != UNKNOWN)
         text = arena_printf(arena, "%s, %" PRIu64 " canary nodes", text, run->canary_count);

@@ -25,7 +25,14 @@ enum {
     PAIR_TESTS = 1 << TAG_LATENCY | 1 << TAG_BANDWIDTH,
 };
 
-enum size_kind { SIZE_LATENCY, SIZE_BANDWIDTH, SIZE_ALLREDUCE, SIZE_ALLTOALL, SIZE_CONGESTOR, SIZES };
+enum size_kind {
+    SIZE_LATENCY,
+    SIZE_BANDWIDTH,
+    SIZE_ALLREDUCE,
+    SIZE_ALLTOALL,
+    SIZE_CONGESTOR,
+    SIZES
+};
 
 struct test {
     const char *name;

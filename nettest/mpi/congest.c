@@ -91,9 +91,8 @@ static int64_t burst_duration(int64_t budget)
 static void burst(const struct congesting *self, enum congestor congestor, int64_t iterations,
                   struct histogram *times)
 {
-    static void (*const patterns[CONGESTORS])(const struct congesting *) = { alltoall, incast,
-                                                                             put_incast,
-                                                                             get_broadcast };
+    static void (*const patterns[CONGESTORS])(
+        const struct congesting *) = { alltoall, incast, put_incast, get_broadcast };
     int64_t last = now_ns();
 
     if (self->group->position == ROOT && 1u << congestor & ONE_SIDED_CONGESTORS)

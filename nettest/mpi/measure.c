@@ -120,18 +120,21 @@ static double progress(const struct measuring *measuring, uint64_t rings_done)
 static void run_rings(struct measuring *measuring, struct sections *sections)
 {
     const int64_t full_warmup = tests[measuring->test].warmup;
-    const int64_t full = full_warmup + measuring->iterations;
+    const uint64_t rings = measuring->team->options->rings;
+    const int64_t ring_budget =
+        measuring->budget / (rings < LEAST_RINGS ? (int64_t)rings : LEAST_RINGS);
 
     for (uint64_t number = 0; number == 0 || progress(measuring, number) < 1; number++) {
         int64_t left = measuring->budget - measuring->elapsed;
-        int64_t fitting = least(left, measuring->budget / LEAST_RINGS) / measuring->iteration_ns;
-        int64_t total = least(full, most(2, fitting));
-        int64_t warmup = most(1, full_warmup * total / full);
+        int64_t fitting = least(left, ring_budget) / measuring->iteration_ns;
+        int64_t total = least(full_warmup + measuring->iterations, most(2, fitting));
+        /* Where time is short, the warm-up gives way first, down to half of the iterations. */
+        int64_t timed = least(measuring->iterations, most(total - full_warmup, total / 2));
 
         if (number > 0 && total * measuring->iteration_ns > left)
             return;
         join_ring(measuring, number);
-        run_batch(measuring, warmup, total - warmup,
+        run_batch(measuring, total - timed, timed,
                   sections_at(sections, progress(measuring, number)));
     }
 }

@@ -17,13 +17,14 @@ static int mark_named(struct team *team, bool *canaries, struct error *err)
         while (node < team->nodes && strcasecmp(run->nodes.items[node].name, *name) != 0)
             node++;
         if (node == team->nodes)
-            return fail(err, "%.64s is not one of this step's nodes, %.300s", *name, run->node_list);
+            return fail(err, "%.64s is not one of this step's nodes, %.300s", *name,
+                        run->node_list);
         count += !canaries[node];
         canaries[node] = true;
     }
     if (count < LEAST_CANARIES || team->nodes - count < LEAST_CONGESTOR_NODES)
-        return fail(err, "name at least %d of the %u nodes, and leave %d to congest", LEAST_CANARIES,
-                    team->nodes, LEAST_CONGESTOR_NODES);
+        return fail(err, "name at least %d of the %u nodes, and leave %d to congest",
+                    LEAST_CANARIES, team->nodes, LEAST_CONGESTOR_NODES);
     return 0;
 }
 

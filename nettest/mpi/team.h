@@ -17,8 +17,8 @@ struct team {
     uint32_t node, nodes, lane, lanes;
     struct nettest_run *run; /* in the root alone */
 
-    int64_t deadline;     /* by now_ns */
-    unsigned shares_left; /* the measurements to come, which divide the time left among them */
+    int64_t deadline;         /* by now_ns */
+    unsigned shares_left;     /* the measurements to come, which divide the time left among them */
     double slowest_bandwidth; /* of any pair in the survey, in MiB/s */
 
     MPI_Win window;

@@ -15,7 +15,8 @@ enum { DEFAULT_PORT = 13579, FIRST_STEP_PORT = 20000, STEP_PORTS = 12000 };
 
 static unsigned choose_port(const struct options *options, bool by_srun)
 {
-    uint64_t step = hash_add_text(hash_add_text(0, getenv("SLURM_JOB_ID")), getenv("SLURM_STEP_ID"));
+    uint64_t step =
+        hash_add_text(hash_add_text(0, getenv("SLURM_JOB_ID")), getenv("SLURM_STEP_ID"));
 
     if (options->port != UNKNOWN)
         return (unsigned)options->port;
@@ -87,7 +88,8 @@ int meeting_place_find(struct arena *arena, const struct options *options,
     else if (place->serves && !(host && strcmp(host, LOOPBACK) == 0))
         host = ANY_ADDRESS;
 
-    const char *port = arena_printf(arena, "%u", choose_port(options, place->launched && task.by_srun));
+    const char *port =
+        arena_printf(arena, "%u", choose_port(options, place->launched && task.by_srun));
     place->name = arena_printf(arena, "%s port %s", host, port);
     return resolve(place, host, port, err);
 }

@@ -9,7 +9,7 @@ struct traffic {
     enum test_id test;
     size_t size;
     bool serves;
-    size_t full_window; /* the most messages that an iteration sends each way */
+    size_t full_window;  /* the most messages that an iteration sends each way */
     uint64_t wrong_byte; /* the offset of the first that verification found, or UNKNOWN */
 
     char *buffers[2]; /* to receive and to send, if they are reused */

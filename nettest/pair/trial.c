@@ -31,7 +31,8 @@ struct runner {
 static void refuse_wrong_byte(const struct runner *runner, uint64_t offset, const char *receiver)
 {
     if (offset != UNKNOWN)
-        give_up("verification failed: in %s, byte %" PRIu64 " of a %zu-byte message reached %s wrong",
+        give_up("verification failed: in %s, byte %" PRIu64
+                " of a %zu-byte message reached %s wrong",
                 tests[runner->trial->test].name, offset, runner->trial->size, receiver);
 }
 
