@@ -2,12 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "common/paths.h"
 
 enum { PARENT_MODE = 0755, MAX_TREE_DEPTH = 64, FIRST_READ_BYTES = 64 * 1024 };
@@ -83,25 +85,67 @@ const char *next_name(DIR *listing)
     return NULL;
 }
 
-/* Works through descriptors only, so that the owner cannot swap a directory for a link. */
-static int remove_below(int parent, const char *name, dev_t device, int depth)
+struct removal {
+    dev_t device;
+    int top;        /* the tree's own directory, open */
+    size_t hoisted; /* how many directories were too deep, and have been moved there */
+};
+
+static int remove_below(struct removal *removal, int parent, const char *name, int depth);
+
+static void remove_entries(struct removal *removal, int directory, int depth)
 {
+    DIR *listing = list_directory(directory);
+
+    for (const char *name; (name = next_name(listing));)
+        remove_below(removal, directory, name, depth + 1);
+    if (listing)
+        closedir(listing);
+}
+
+/* Keeps the number of open directories bounded, however deep the tree. */
+static int hoist(struct removal *removal, int parent, const char *name)
+{
+    char unique[NAME_MAX + 1];
+
+    snprintf(unique, sizeof unique, "deep-%" PRIu64, clock_wall_ns() + removal->hoisted);
+    if (renameat(parent, name, removal->top, unique) < 0)
+        return -1;
+    removal->hoisted++;
+    return 0;
+}
+
+static void empty_top(struct removal *removal, int top)
+{
+    size_t before;
+
+    removal->top = top;
+    do {
+        before = removal->hoisted;
+        remove_entries(removal, top, 0);
+    } while (removal->hoisted > before);
+}
+
+/* Works through descriptors only, so that the owner cannot swap a directory for a link. */
+static int remove_below(struct removal *removal, int parent, const char *name, int depth)
+{
+    struct stat status;
+
     if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
         return 0;
+    if (depth == MAX_TREE_DEPTH)
+        return hoist(removal, parent, name);
 
     int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (fd < 0)
         return -1;
-    struct stat status;
-    DIR *listing = NULL;
-    if (depth < MAX_TREE_DEPTH && fstat(fd, &status) == 0 && status.st_dev == device)
-        listing = fdopendir(fd);
-    for (const char *entry; (entry = next_name(listing));)
-        remove_below(fd, entry, device, depth + 1);
-    if (listing)
-        closedir(listing);
-    else
-        close(fd);
+    if (fstat(fd, &status) == 0 && status.st_dev == removal->device) {
+        if (depth == 0)
+            empty_top(removal, fd);
+        else
+            remove_entries(removal, fd, depth);
+    }
+    close(fd);
     return unlinkat(parent, name, AT_REMOVEDIR);
 }
 
@@ -111,7 +155,7 @@ int remove_tree(int parent, const char *name)
 
     if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
         return errno == ENOENT ? 0 : -1;
-    return remove_below(parent, name, status.st_dev, 0);
+    return remove_below(&(struct removal){ .device = status.st_dev }, parent, name, 0);
 }
 
 bool has_suffix(const char *name, const char *suffix)
