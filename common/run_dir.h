@@ -5,14 +5,18 @@
  *     STEP-START/         a step's dump directory, the user's
  *     STEP-START.note     what Slurm told the plugin of that step
  *     reporter            one step's note, if it is for this node to send the job's facts
+ *     excluded            the key that excludes the job's partition or account, if one does
  */
 #pragma once
 
-#include <stdint.h>
+#include <inttypes.h>
 
 #define NOTE_SUFFIX ".note"
 #define ENDED_SUFFIX ".ended"
+/* Takes the path of a running job's directory, and the time in nanoseconds. */
+#define ENDED_FORMAT "%s.%" PRIu64 ENDED_SUFFIX
 #define REPORTER_FILE "reporter"
+#define EXCLUDED_FILE "excluded"
 /* In a job's directory: the facts as they were while it ran. */
 #define FACTS_FILE "facts"
 /* In a dump directory: a line of text that says why there may be no dump. */

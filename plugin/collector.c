@@ -55,26 +55,25 @@ static int run_logging(const struct config *config, const char *command, const c
         if (status == CHILD_LOST)
             return fail(err, "the collector's outcome is unknown");
         if (WIFEXITED(status))
-            return WEXITSTATUS(status);
+            return 0;
         /* When Slurm kills a step, it takes this child for one of the step's processes. */
         if (WTERMSIG(status) != SIGKILL || attempt == MAX_ATTEMPTS)
             return fail(err, "the collector ended with signal %d", WTERMSIG(status));
     }
 }
 
-int collector_run(const struct config *config, const char *command, const char *operand)
+void collector_run(const struct config *config, const char *command, const char *operand)
 {
     int log = memfd_create("mpiacct-log", MFD_CLOEXEC);
     struct error err;
-    int code = run_logging(config, command, operand, log, &err);
+    int result = run_logging(config, command, operand, log, &err);
 
     if (log >= 0) {
         forward_log(log);
         close(log);
     }
-    if (code < 0)
+    if (result < 0)
         slurm_info("mpiacct: %s; what is left waits in %s", err.text, config->run_dir);
-    return code;
 }
 
 void collector_start(const struct config *config, const char *command, const char *operand)

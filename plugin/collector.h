@@ -3,8 +3,8 @@
 
 #include "common/config.h"
 
-/* Waits for at most CollectTimeout, and logs what it says. Returns its exit code, or -1. */
-int collector_run(const struct config *config, const char *command, const char *operand);
+/* Waits for at most CollectTimeout, and logs what it says. */
+void collector_run(const struct config *config, const char *command, const char *operand);
 
 /* Does not wait. Call it under guard_run, or the host program would be left with a child. */
 void collector_start(const struct config *config, const char *command, const char *operand);

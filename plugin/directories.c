@@ -42,6 +42,15 @@ static int ensure_own_directory(const char *path, struct error *err)
     return fd < 0 ? -1 : close(fd);
 }
 
+static int job_dir_create(char path[PATH_MAX], const struct config *config, uint32_t job_id,
+                          struct error *err)
+{
+    if (ensure_own_directory(config->run_dir, err) < 0 ||
+        job_dir_path(path, config, job_id, err) < 0)
+        return -1;
+    return ensure_own_directory(path, err);
+}
+
 int step_dir_update(const struct step_paths *paths, const struct step_note *note, struct error *err)
 {
     char path[PATH_MAX];
@@ -54,9 +63,7 @@ int step_dir_update(const struct step_paths *paths, const struct step_note *note
 int step_dir_create(struct step_paths *paths, const struct config *config,
                     const struct step_note *note, struct error *err)
 {
-    if (ensure_own_directory(config->run_dir, err) < 0 ||
-        job_dir_path(paths->job_dir, config, note->job_id, err) < 0 ||
-        ensure_own_directory(paths->job_dir, err) < 0 ||
+    if (job_dir_create(paths->job_dir, config, note->job_id, err) < 0 ||
         path_format(paths->dump_dir, err, "%s/%u-%" PRIu64, paths->job_dir, note->step_id,
                     note->start_ns) < 0)
         return -1;
@@ -64,6 +71,45 @@ int step_dir_create(struct step_paths *paths, const struct config *config,
         chown(paths->dump_dir, note->uid, note->gid) < 0)
         return fail_errno(err, "cannot create %s", paths->dump_dir);
     return step_dir_update(paths, note, err);
+}
+
+static int exclusion_path(char path[PATH_MAX], const struct config *config, uint32_t job_id,
+                          struct error *err)
+{
+    char job_dir[PATH_MAX];
+
+    if (job_dir_path(job_dir, config, job_id, err) < 0)
+        return -1;
+    return path_format(path, err, "%s/" EXCLUDED_FILE, job_dir);
+}
+
+int job_dir_set_exclusion(const struct config *config, uint32_t job_id, const char *key,
+                          struct error *err)
+{
+    char job_dir[PATH_MAX], path[PATH_MAX], record[KEY_NAME_SIZE] = "";
+
+    if (exclusion_path(path, config, job_id, err) < 0)
+        return -1;
+    if (!key) {
+        /* An earlier run with this id may have had no epilog. */
+        unlink(path);
+        return 0;
+    }
+    if (job_dir_create(job_dir, config, job_id, err) < 0)
+        return -1;
+    snprintf(record, sizeof record, "%s", key);
+    if (replace_file_at(AT_FDCWD, path, record, sizeof record, (gid_t)-1) < 0)
+        return fail_errno(err, "cannot write %s", path);
+    return 0;
+}
+
+bool job_dir_has_exclusion(const struct config *config, uint32_t job_id, char key[KEY_NAME_SIZE])
+{
+    char path[PATH_MAX];
+    struct error ignored;
+
+    return exclusion_path(path, config, job_id, &ignored) == 0 && is_own(AT_FDCWD, path) &&
+           read_record_at(AT_FDCWD, path, key, KEY_NAME_SIZE) == 0;
 }
 
 int job_dir_appoint(const char *job_dir, const struct step_note *note, struct error *err)
@@ -82,7 +128,7 @@ int job_dir_end(char ended[PATH_MAX], const struct config *config, uint32_t job_
     char running[PATH_MAX];
 
     if (job_dir_path(running, config, job_id, err) < 0 ||
-        path_format(ended, err, "%s.%" PRIu64 ENDED_SUFFIX, running, clock_wall_ns()) < 0)
+        path_format(ended, err, ENDED_FORMAT, running, clock_wall_ns()) < 0)
         return -1;
     if (rename(running, ended) == 0)
         return 0;

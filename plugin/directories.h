@@ -22,6 +22,15 @@ int step_dir_create(struct step_paths *paths, const struct config *config,
 int step_dir_update(const struct step_paths *paths, const struct step_note *note,
                     struct error *err);
 
+enum { KEY_NAME_SIZE = 32 };
+
+/* Records the name of the key that excludes the job; NULL says that none does. */
+int job_dir_set_exclusion(const struct config *config, uint32_t job_id, const char *key,
+                          struct error *err);
+
+/* Whether one was recorded. If so, sets key. */
+bool job_dir_has_exclusion(const struct config *config, uint32_t job_id, char key[KEY_NAME_SIZE]);
+
 /* Makes this node the one to send the job's facts. */
 int job_dir_appoint(const char *job_dir, const struct step_note *note, struct error *err);
 

@@ -10,6 +10,7 @@ SPANK_PLUGIN(mpiacct, 1)
 #include "plugin/epilog.h"
 #include "plugin/launcher.h"
 #include "plugin/option.h"
+#include "plugin/prolog.h"
 #include "plugin/step.h"
 
 /* plugstack.conf's conf=FILE, or NULL for the installed file. */
@@ -69,6 +70,12 @@ int slurm_spank_exit(spank_t spank, int argc, char **argv)
 {
     if (spank_context() == S_CTX_LOCAL)
         launcher_end(config_path(argc, argv));
+    return ESPANK_SUCCESS;
+}
+
+int slurm_spank_job_prolog(spank_t spank, int argc, char **argv)
+{
+    prolog_run(spank, config_path(argc, argv));
     return ESPANK_SUCCESS;
 }
 

@@ -6,10 +6,6 @@
 
 #include "common/parts.h"
 #include "common/patterns.h"
-#include "plugin/collector.h"
-
-/* A step of 10,000 nodes must not send slurmctld 10,000 questions. */
-enum { CHECKING_NODES = 16 };
 
 bool policy_allows_opt_out(const struct config *config)
 {
@@ -34,7 +30,7 @@ static bool is_user_excluded(const char *list, uid_t uid)
     return patterns_match(list, number) || (account && patterns_match(list, account->pw_name));
 }
 
-const char *policy_exclusion(const struct config *config, const struct job *job)
+static const char *step_exclusion(const struct config *config, const struct job *job)
 {
     const char *program = job->argv[0];
 
@@ -46,17 +42,12 @@ const char *policy_exclusion(const struct config *config, const struct job *job)
     return NULL;
 }
 
-const char *policy_claimed_exclusion(const struct config *config,
-                                     const struct environment *environment)
+bool policy_excludes(const struct config *config, const struct job *job, char key[KEY_NAME_SIZE])
 {
-    return config_excludes_job(config, environment_get(environment, "SLURM_JOB_PARTITION"),
-                               environment_get(environment, "SLURM_JOB_ACCOUNT"));
-}
+    const char *of_step = step_exclusion(config, job);
 
-bool policy_claim_is_false(const struct config *config, const struct job *job)
-{
-    char job_id[sizeof "4294967295"];
-
-    snprintf(job_id, sizeof job_id, "%u", job->note.job_id);
-    return job->node_index < CHECKING_NODES && collector_run(config, "admits", job_id) == 0;
+    if (!of_step)
+        return job_dir_has_exclusion(config, job->note.job_id, key);
+    snprintf(key, KEY_NAME_SIZE, "%s", of_step);
+    return true;
 }

@@ -26,8 +26,7 @@ static struct step {
     unsigned asked;
 
     struct config config;
-    const char *exclusion; /* the key */
-    bool is_exclusion_claimed;
+    bool is_excluded;
     struct step_paths paths;
 
     enum treatment treatment;
@@ -47,6 +46,7 @@ static bool is_snapshot(const struct job *job)
 static int decide(void *state, struct error *err)
 {
     struct step *step = state;
+    char key[KEY_NAME_SIZE];
 
     if (config_load_ignoring_environment(&step->config, step->config_path, err) < 0)
         return -1;
@@ -55,14 +55,9 @@ static int decide(void *state, struct error *err)
         return job_dir_path(step->paths.job_dir, &step->config, step->job.note.job_id, err);
     }
     step->job.note.parts = policy_parts(&step->config, step->has_option ? &step->asked : NULL);
-    if (step->job.note.parts == MONITOR_OFF)
-        return 0;
-    step->exclusion = policy_exclusion(&step->config, &step->job);
-    if (!step->exclusion) {
-        step->exclusion = policy_claimed_exclusion(&step->config, &step->environment);
-        step->is_exclusion_claimed = step->exclusion != NULL;
-    }
-    return 0;
+    step->is_excluded =
+        step->job.note.parts != MONITOR_OFF && policy_excludes(&step->config, &step->job, key);
+    return step->is_excluded ? fail(err, "the site's %s leaves it out", key) : 0;
 }
 
 /* Whether it inherits a dump directory of its own job, on any node. */
@@ -108,9 +103,6 @@ static int begin(struct step *step, spank_t spank, struct error *err)
         return -1;
     if (step->job.note.parts == MONITOR_OFF)
         return 0;
-    if (step->exclusion &&
-        !(step->is_exclusion_claimed && policy_claim_is_false(&step->config, &step->job)))
-        return fail(err, "the site's %s leaves it out", step->exclusion);
     if (guard_run(prepare, step, sizeof *step, err) < 0)
         return -1;
     step->treatment = MONITORED;
@@ -131,7 +123,7 @@ void step_begin(spank_t spank, const char *config_path)
     if (begin(step, spank, &err) == 0)
         return;
     step->obstacle = err;
-    if (!step->exclusion)
+    if (!step->is_excluded)
         slurm_info("mpiacct: not monitoring this step: %s", err.text);
 }
 

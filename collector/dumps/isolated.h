@@ -3,9 +3,11 @@
 
 #include "common/bundle/bundle.h"
 
+/* Runs in the child. Returns 0, or -1 with the cause in err. */
+typedef int isolated_filler(struct bundle *bundle, const void *context, struct error *err);
+
 struct isolated_work {
-    /* Runs in the child. Returns 0, or -1 with the cause in err. */
-    int (*fill)(struct bundle *bundle, const void *context, struct error *err);
+    isolated_filler *fill;
     const void *context;
     int kept_fd; /* the only descriptor that the child inherits, or -1 */
     int timeout_ms;

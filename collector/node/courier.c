@@ -28,6 +28,13 @@ int courier_patience_ms(const struct courier *courier)
     return courier->occasion == AT_FLUSH && share < FLUSH_PATIENCE_MS ? FLUSH_PATIENCE_MS : share;
 }
 
+int courier_lock_wait_ms(const struct courier *courier)
+{
+    bool is_futile = courier->occasion == AT_STEP_END && backoff_read(courier->run_dir).was_stall;
+
+    return is_futile ? 0 : courier_patience_ms(courier);
+}
+
 static bool is_worth_trying(const struct courier *courier, const struct backoff *backoff)
 {
     if (courier->has_failed)

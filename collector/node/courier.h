@@ -25,6 +25,9 @@ struct courier {
 /* How long any one thing may take: reading dumps, asking slurmctld, or a delivery. */
 int courier_patience_ms(const struct courier *courier);
 
+/* How long to wait for another collector: at a step's end, not for one that may be stalled. */
+int courier_lock_wait_ms(const struct courier *courier);
+
 /* Succeeds once the bundle is committed or in the outbox, when its source may be deleted. */
 int courier_send(struct courier *courier, struct bytes bundle, struct error *err);
 

@@ -53,7 +53,7 @@ static void describe_course(struct slurm_job *job, const job_info_t *info)
     if (job->is_requeued)
         facts->state = info->preempt_time ? state_names[JOB_PREEMPTED] : "REQUEUED";
     if (facts->final) {
-        facts->end = (uint64_t)info->end_time;
+        facts->end = job->is_requeued ? UNKNOWN : (uint64_t)info->end_time;
         describe_exit(facts, state, info->exit_code);
     }
     /* Of a completing job, slurmctld lists only the nodes that have yet to finish. */

@@ -6,7 +6,10 @@
 struct slurm_job {
     struct bundle bundle; /* of the kind BUNDLE_JOB */
     bool is_running;
-    /* Its facts are those of a run that was requeued, and bundle.restart counts the next one. */
+    /*
+     * Its facts are those of a run that was requeued, but bundle.restart counts the next one, the
+     * start is a forecast for that one, and the end is unknown.
+     */
     bool is_requeued;
 };
 

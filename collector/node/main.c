@@ -6,12 +6,12 @@
 #include <unistd.h>
 
 #include "collector/node/log.h"
-#include "collector/node/reporter.h"
 #include "collector/node/snapshot.h"
 #include "collector/node/sweep.h"
 #include "common/clock.h"
 #include "common/files.h"
 #include "common/quantity.h"
+#include "common/run_dir.h"
 
 static const char usage[] =
     "usage: mpiacct-collect [--conf FILE] flush\n"
@@ -61,22 +61,15 @@ static int run_flush(struct courier *courier, const char *unused)
     return conclude(waiting + courier_catch_up(courier));
 }
 
-static int run_admits(struct courier *courier, const char *job_id)
-{
-    uint64_t id;
-
-    return parse_count(job_id, &id) && reporter_admits(courier, (uint32_t)id) ? EX_OK : EX_NOPERM;
-}
-
 static const struct command {
     const char *name;
     bool has_operand;
     enum occasion occasion;
     int (*run)(struct courier *courier, const char *operand);
 } commands[] = {
-    { "admits", true, IN_PASSING, run_admits }, { "begin", true, IN_PASSING, run_begin },
-    { "step", true, AT_STEP_END, run_step },    { "epilog", true, AT_EPILOG, run_epilog },
-    { "retry", false, IN_PASSING, run_retry },  { "flush", false, AT_FLUSH, run_flush },
+    { "begin", true, IN_PASSING, run_begin },  { "step", true, AT_STEP_END, run_step },
+    { "epilog", true, AT_EPILOG, run_epilog }, { "retry", false, IN_PASSING, run_retry },
+    { "flush", false, AT_FLUSH, run_flush },
 };
 
 /* Nobody waits for some commands, so each keeps its own deadline too. */

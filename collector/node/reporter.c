@@ -12,11 +12,6 @@
 #include "common/hostlist.h"
 #include "common/user.h"
 
-struct question {
-    uint32_t job_id;
-    const struct step_note *note; /* of a step of the run that is meant, or NULL for any */
-};
-
 /* A later run, or a later job with the same id, was submitted after the step had started. */
 static bool is_run_of(const struct slurm_job *job, const struct step_note *note)
 {
@@ -28,29 +23,34 @@ static bool is_run_of(const struct slurm_job *job, const struct step_note *note)
 }
 
 /* Leaves the bundle as it is, without a submit time, if slurmctld no longer knows that run. */
-static int ask_in_child(struct bundle *bundle, const void *context, struct error *err)
+static int ask_for_run(struct bundle *bundle, const void *context, struct error *err)
 {
-    const struct question *question = context;
+    const struct step_note *note = context;
     struct slurm_jobs answer;
 
-    if (facts_ask(&answer, question->job_id, err) < 0)
+    if (facts_ask(&answer, note->job_id, err) < 0)
         return -1;
-    struct slurm_job *job = facts_find(&answer, question->job_id);
-    if (!job || (question->note && !is_run_of(job, question->note)))
+    struct slurm_job *job = facts_find(&answer, note->job_id);
+    if (!job || !is_run_of(job, note))
         return 0;
     *bundle = job->bundle;
-    bundle->restart -= job->is_requeued && bundle->restart > 0;
+    if (job->is_requeued) {
+        bundle->restart -= bundle->restart > 0;
+        bundle->job.start = note->start_ns / NS_PER_SECOND;
+    }
     bundle->user = user_name(&bundle->arena, bundle->uid);
     return 0;
 }
 
 /* The bundle needs bundle_free afterwards, even on failure. */
-static int ask(struct bundle *bundle, const struct courier *courier, struct question question,
-               struct error *err)
+static int ask(struct bundle *bundle, const struct courier *courier, isolated_filler *question,
+               const void *context, struct error *err)
 {
-    struct isolated_work work = { ask_in_child, &question, -1, courier_patience_ms(courier) };
+    struct isolated_work work = { question, context, -1, courier_patience_ms(courier) };
 
     bundle_init(bundle, BUNDLE_JOB, ORIGIN_SLURM);
+    /* Even an answer that holds no facts must be a valid bundle. */
+    bundle->job.start = 0;
     if (isolated_fill(bundle, &work, err) != ISOLATED_DONE)
         return fail_within(err, "no facts from slurmctld");
     return 0;
@@ -78,13 +78,13 @@ static int report_start(struct courier *courier, const struct job_dir *job,
 {
     struct bundle facts;
     struct bytes encoded;
-    int status = ask(&facts, courier, (struct question){ note->job_id, note }, err);
+    int status = ask(&facts, courier, ask_for_run, note, err);
 
     /* Facts are final only from the epilog, which has the list of nodes. */
     if (facts.job.final) {
         facts.job.final = false;
         facts.job.state = "RUNNING";
-        facts.job.exit_code = facts.job.exit_signal = UNKNOWN;
+        facts.job.end = facts.job.exit_code = facts.job.exit_signal = UNKNOWN;
     }
     if (status == 0 && is_known(&facts) && (status = bundle_encode(&facts, &encoded, err)) == 0) {
         status = courier_send(courier, encoded, err);
@@ -112,14 +112,16 @@ static void fill_in_nodes(struct bundle *facts, const struct bundle *earlier,
 }
 
 /* Picks the facts to send. slurmctld forgets a run when it is requeued, and a job soon after. */
-static struct bundle *conclude(struct bundle *now, struct bundle *earlier, uint64_t ended_ns)
+static struct bundle *conclude(struct bundle *now, struct bundle *earlier)
 {
     if (!is_known(earlier))
         return is_known(now) ? now : NULL;
-    if (is_known(now) && now->restart == earlier->restart && now->job.submit == earlier->job.submit)
+    if (is_known(now) && now->restart == earlier->restart &&
+        now->job.submit == earlier->job.submit) {
+        now->job.start = earlier->job.start;
         return now;
+    }
     earlier->job.final = true;
-    earlier->job.end = ended_ns / NS_PER_SECOND;
     earlier->job.state = NULL;
     return earlier;
 }
@@ -131,11 +133,13 @@ static int report_end(struct courier *courier, const struct job_dir *job,
     struct bytes encoded;
 
     read_earlier_facts(&earlier, job);
-    int status = ask(&now, courier, (struct question){ note->job_id, note }, err);
-    struct bundle *facts = status == 0 ? conclude(&now, &earlier, job->ended_ns) : NULL;
+    int status = ask(&now, courier, ask_for_run, note, err);
+    struct bundle *facts = status == 0 ? conclude(&now, &earlier) : NULL;
     if (facts && !facts->job.final) {
         status = fail(err, "it has given up this node, and runs on");
     } else if (facts) {
+        if (facts->job.end == UNKNOWN)
+            facts->job.end = job->ended_ns / NS_PER_SECOND;
         fill_in_nodes(facts, &earlier, allocation);
         status = bundle_encode(facts, &encoded, err) < 0 ? -1 : courier_send(courier, encoded, err);
     }
@@ -158,7 +162,7 @@ int reporter_run(struct courier *courier, const struct job_dir *job, const char 
 
     if (!is_due(job))
         return 0;
-    int lock = job_dir_lock(job, REPORTER_FILE, courier_patience_ms(courier), err);
+    int lock = job_dir_lock(job, REPORTER_FILE, courier_lock_wait_ms(courier), err);
     if (lock < 0)
         return -1;
 
@@ -170,14 +174,25 @@ int reporter_run(struct courier *courier, const struct job_dir *job, const char 
     return status;
 }
 
-bool reporter_admits(const struct courier *courier, uint32_t job_id)
+static int ask_if_running(struct bundle *bundle, const void *context, struct error *err)
 {
-    struct bundle facts;
-    struct error ignored;
-    bool admits = ask(&facts, courier, (struct question){ job_id, NULL }, &ignored) == 0 &&
-                  is_known(&facts) &&
-                  !config_excludes_job(courier->config, facts.job.partition, facts.job.account);
+    const uint32_t *job_id = context;
+    struct slurm_jobs answer;
 
-    bundle_free(&facts);
-    return admits;
+    if (facts_ask(&answer, *job_id, err) < 0)
+        return -1;
+    const struct slurm_job *job = facts_find(&answer, *job_id);
+    bundle->job.final = !job || !job->is_running;
+    return 0;
+}
+
+bool reporter_finds_ended(const struct courier *courier, uint32_t job_id)
+{
+    struct bundle answer;
+    struct error ignored;
+    bool has_ended =
+        ask(&answer, courier, ask_if_running, &job_id, &ignored) == 0 && answer.job.final;
+
+    bundle_free(&answer);
+    return has_ended;
 }

@@ -11,5 +11,5 @@
 int reporter_run(struct courier *courier, const struct job_dir *job, const char *allocation,
                  struct error *err);
 
-/* Whether slurmctld answers that the configuration's exclusions do not cover the job. */
-bool reporter_admits(const struct courier *courier, uint32_t job_id);
+/* Whether slurmctld answers that no job of this id is running. */
+bool reporter_finds_ended(const struct courier *courier, uint32_t job_id);

@@ -151,7 +151,7 @@ static int send_step(struct courier *courier, const struct job_dir *job, const c
 int step_collect(struct courier *courier, const struct job_dir *job, const char *name,
                  struct error *err)
 {
-    int lock = job_dir_lock(job, name, courier_patience_ms(courier), err);
+    int lock = job_dir_lock(job, name, courier_lock_wait_ms(courier), err);
     char note_name[NAME_MAX + 1];
     struct step_note note;
 

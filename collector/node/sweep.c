@@ -3,7 +3,9 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "collector/node/log.h"
 #include "collector/node/reporter.h"
@@ -11,6 +13,8 @@
 #include "common/clock.h"
 #include "common/files.h"
 #include "common/paths.h"
+
+enum { ORPHAN_SECONDS = 24 * 3600 };
 
 static size_t report(struct courier *courier, const struct job_dir *job, const char *path,
                      const char *allocation)
@@ -92,6 +96,25 @@ size_t sweep_job(struct courier *courier, const char *path, const char *allocati
     return waiting;
 }
 
+/*
+ * A node that was down, or whose configuration was wrong, may have missed a job's epilog. Every
+ * node of a long job gets here too, so each asks slurmctld only after a day without a change.
+ */
+static void end_if_orphaned(const struct courier *courier, char path[PATH_MAX])
+{
+    char ended[PATH_MAX];
+    struct error ignored;
+    struct stat status;
+
+    if (stat(path, &status) < 0 || status.st_mtime > time(NULL) - ORPHAN_SECONDS ||
+        utimensat(AT_FDCWD, path, NULL, 0) < 0)
+        return;
+    if (reporter_finds_ended(courier, (uint32_t)strtoul(basename(path), NULL, 10)) &&
+        path_format(ended, &ignored, ENDED_FORMAT, path, clock_wall_ns()) == 0 &&
+        rename(path, ended) == 0)
+        memcpy(path, ended, sizeof ended);
+}
+
 size_t sweep_leftovers(struct courier *courier)
 {
     bool is_flush = courier->occasion == AT_FLUSH;
@@ -105,6 +128,8 @@ size_t sweep_leftovers(struct courier *courier)
             (!is_flush && !has_suffix(name, ENDED_SUFFIX)) ||
             path_format(path, &ignored, "%s/%s", courier->config->run_dir, name) < 0)
             continue;
+        if (!has_suffix(name, ENDED_SUFFIX))
+            end_if_orphaned(courier, path);
         waiting += sweep_job(courier, path, NULL);
         if (!is_flush)
             break;

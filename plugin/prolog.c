@@ -1,0 +1,34 @@
+#include "plugin/prolog.h"
+
+#include <stdlib.h>
+
+#include "plugin/directories.h"
+#include "plugin/guard.h"
+
+struct prolog {
+    const char *config_path;
+    uint32_t job_id;
+};
+
+/* A user can set these variables in a step. Here they come from Slurm's signed credential. */
+static int note_exclusion(void *state, struct error *err)
+{
+    const struct prolog *prolog = state;
+    struct config config;
+
+    if (config_load_ignoring_environment(&config, prolog->config_path, err) < 0)
+        return -1;
+    const char *key =
+        config_excludes_job(&config, getenv("SLURM_JOB_PARTITION"), getenv("SLURM_JOB_ACCOUNT"));
+    return job_dir_set_exclusion(&config, prolog->job_id, key, err);
+}
+
+void prolog_run(spank_t spank, const char *config_path)
+{
+    struct prolog prolog = { .config_path = config_path };
+    struct error err;
+
+    if (spank_get_item(spank, S_JOB_ID, &prolog.job_id) == ESPANK_SUCCESS &&
+        guard_run(note_exclusion, &prolog, sizeof prolog, &err) < 0)
+        slurm_info("mpiacct: job %u: %s", prolog.job_id, err.text);
+}
