@@ -15,6 +15,7 @@
 # Exported by cluster_start:
 #   CLUSTER           its directory; $CLUSTER/work is for everyone, and logs are in $CLUSTER/log
 #   INSTALLED         the prefix of the installation, whose programs come first on PATH
+#   COLLECTOR         its mpiacct-collect
 #   SITE_CONF         its mpiacct.conf: see configure
 #   SITE_DB           the database that it names
 # A node's RunDir and SpoolDir are $(node_dir n1)/run and $(node_dir n1)/spool.
@@ -34,6 +35,7 @@ cluster_start() {
     CLUSTER=$(mktemp -d /tmp/mpiacct.XXXXXX)
     export CLUSTER CLUSTER_NODES=$nodes INSTALLED=$CLUSTER/prefix
     export SITE_CONF=$INSTALLED/etc/mpiacct.conf SITE_DB=$CLUSTER/site/mpiacct.db
+    export COLLECTOR=$INSTALLED/lib/mpiacct/mpiacct-collect
     chmod 755 "$CLUSTER"
     install -d -m 1777 "$CLUSTER/work"
     install -d -m 755 "$INSTALLED/etc" "$CLUSTER/programs"
@@ -115,7 +117,7 @@ wait_for_jobs() {
 flush_nodes() {
     local i
     for ((i = 1; i <= CLUSTER_NODES; i++)); do
-        on_node "n$i" "$INSTALLED/lib/mpiacct/mpiacct-collect" flush || return
+        on_node "n$i" "$COLLECTOR" flush || return
     done
 }
 
@@ -129,4 +131,54 @@ files_on_nodes() {
     for ((i = 1; i <= CLUSTER_NODES; i++)); do
         find "$(node_dir "n$i")"/{run,spool} -mindepth 1 2>/dev/null || true
     done
+}
+
+# The hooks succeed whatever happens, so a crash or a sanitizer's report shows only in the logs.
+assert_nodes_clean() {
+    wait_for_jobs
+    assert_nodes_up
+    assert_equal "$(files_on_nodes)" ""
+    assert_equal "$(grep -rE 'Sanitizer|runtime error|ended with signal (4|6|11)' "$CLUSTER/log")" ""
+}
+
+# allocate [OPTION...]: prints the id of a new job on every node, for "srun --jobid".
+allocate() {
+    login salloc --no-shell --nodes="$CLUSTER_NODES" "$@" 2>&1 |
+        sed -n 's/.*Granted job allocation //p' | grep .
+}
+
+# release JOB: ends it, and returns after its epilogs.
+release() {
+    login scancel "$1"
+    wait_for_job "$1"
+}
+
+job_has_left() {
+    local state
+    state=$(login squeue --noheader --jobs="$1") && [[ -z $state ]]
+}
+
+wait_for_job() {
+    eventually 120 job_has_left "$1"
+}
+
+# use_server [KEY=VALUE...]: as configure, for a site with mpiacctd on its login node. Needs root.
+use_server() {
+    configure Server=ctl:16830 ServiceUser=mpiacct "$@"
+}
+
+# server_start: starts mpiacctd as the user mpiacct. cluster_stop ends it too.
+server_start() {
+    login install -d -m 700 -o mpiacct "$CLUSTER/site"
+    : >"$CLUSTER/log/mpiacctd.out"
+    CLUSTER_USER=mpiacct "$RIG" exec "$CLUSTER" mpiacctd -D </dev/null \
+        >>"$CLUSTER/log/mpiacctd.out" 2>&1 3>&- &
+    echo $! >"$CLUSTER/mpiacctd.pid"
+    disown
+    eventually 60 grep -q 'listens on' "$CLUSTER/log/mpiacctd.out"
+}
+
+# server_signal NAME
+server_signal() {
+    kill "-$1" "$(<"$CLUSTER/mpiacctd.pid")"
 }
