@@ -1,6 +1,5 @@
 #include "collector/daemon/comments.h"
 
-#include <inttypes.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -23,7 +22,7 @@ static int take_comment(void *context, const struct row *row)
     struct arena *arena = &comment->arena;
 
     comment->job = row_value(row, "job")->integer;
-    comment->job_id = arena_printf(arena, "jobid=%" PRId64, row_value(row, "job_id")->integer);
+    comment->job_id = arena_printf(arena, "jobid=%s", row_text(row, "label"));
     comment->cluster = arena_printf(arena, "cluster=%s", row_text(row, "cluster"));
     if (row_text(row, "text"))
         comment->text = arena_printf(arena, "AdminComment=%s", row_text(row, "text"));

@@ -23,7 +23,8 @@ unit (bytes, format) AS (
     VALUES (1, '%.0f'), (1 << 10, '%.1fk'), (1 << 20, '%.1fm'), (1 << 30, '%.1fg'),
            (1 << 40, '%.1ft'), (1 << 50, '%.1fp')
 )
-SELECT job.id AS job, job_id, cluster,
+-- The label, since the raw id of an array's last task or of a first component names the others too.
+SELECT job.id AS job, (SELECT label FROM job_label WHERE id = job.id) AS label, cluster,
        CASE WHEN tries < 17 AND NOT EXISTS (
            SELECT 1 FROM job AS later
            WHERE later.job_id = job.job_id AND later.cluster = job.cluster

@@ -54,6 +54,8 @@ static void add_nettest(struct bundle *bundle)
     struct nettest_run *run = nettest_add_run(arena, &bundle->nettest, "gpcnet", NETTEST_LOAD);
     struct nettest_result *result = nettest_add_result(arena, run, TEST_ALLREDUCE, 8, UNITS_USEC);
 
+    run->start_ns = bundle->step.start_ns;
+    run->end_ns = bundle->step.end_ns;
     result->isolated.avg = bundle->uid;
     nettest_add_node(arena, run, "n1");
     nettest_add_node(arena, run, "n2");
@@ -131,11 +133,11 @@ static void remember(struct store *store, const char *name, char **kept)
 static void compare(struct store *store, const char *name, char **kept)
 {
     char *for_alice = answers(store, name, &(struct caller){ ALICE });
-    char *for_admin = answers(store, name, &(struct caller){ ALICE, .sees_all = true });
+    char *for_admin = answers(store, name, &(struct caller){ BOB, .sees_all = true });
 
     assert_string_equal(strcmp(for_alice, *kept) ? name : "no query leaks", "no query leaks");
     /* A query that shows nothing here would pass unseen: give it data above, or parameters. */
-    if (strcmp(for_alice, for_admin) == 0) print_message("# VACUOUS %s\n", name);
+    assert_string_equal(strcmp(for_alice, for_admin) ? "each has a secret" : name, "each has a secret");
     free(for_alice);
     free(for_admin);
     free(*kept);

@@ -1,0 +1,1 @@
+$(BUILD)/tests/unit/dumps: EXTRA_LIBS += -Wl,--wrap=read_fully
