@@ -27,6 +27,9 @@ $(SHIM): $(call probe_objects,probe/shim probe/runtime probe/rcache) \
 	$(call say,LINK)
 	$(Q)$(PROBE_LINK) $(SHIM_LAYOUT) -o $@ $(filter %.o,$^) -ldl -pthread
 
+# They hold no array, and the check would be a tenth of their work.
+$(BUILD)/obj/%/probe/mpi/quick.o: HARDENING += -fno-stack-protector
+
 # A back end needs its MPI's header but is linked to no MPI, so it can never load a second one.
 define probe_backend
 TREE_FILES += $(TREE)/lib/mpiacct/libmpiacct-$1.so

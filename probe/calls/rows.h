@@ -14,12 +14,13 @@
 #pragma once
 
 /* "after" runs only on success, since the arguments of a failed call may be anything. */
-#define CALL(symbol, op, before, after, ...) \
-    WRAP(symbol, op, , before, if (result == MPI_SUCCESS) { after; }, __VA_ARGS__)
+#define CALL(symbol, op, before, after, ...)                                                       \
+    WRAP(                                                                                          \
+        symbol, op, , before, if (result == MPI_SUCCESS) { after; }, __VA_ARGS__)
 
 /* A call and its large-count form. SIGNATURE takes the types of counts and of displacements. */
-#define SIZED(op, before, after, SIGNATURE, ...) \
-    CALL(MPI_##op, op, before, after, SIGNATURE(int, int), ##__VA_ARGS__) \
+#define SIZED(op, before, after, SIGNATURE, ...)                                                   \
+    CALL(MPI_##op, op, before, after, SIGNATURE(int, int), ##__VA_ARGS__)                          \
     CALL(MPI_##op##_c, op, before, after, SIGNATURE(MPI_Count, MPI_Aint), ##__VA_ARGS__)
 
 #define ON_COMM on_comm(&call, comm)
@@ -28,14 +29,27 @@
 #define REQUEST (MPI_Request *, request)
 #define STATUS (MPI_Status *, status)
 #define BUFFER(POINTER, COUNT) (POINTER, buffer), (COUNT, count), (MPI_Datatype, type)
+#define TO (int, dest), (int, tag)
+#define FROM (int, source), (int, recv_tag)
+#define SEND(COUNT, _) BUFFER(const void *, COUNT), TO, COMM
+#define RECV(COUNT, _) BUFFER(void *, COUNT), FROM, COMM
+#define SENDRECV(COUNT, _)                                                                         \
+    BUFFER(const void *, COUNT), TO, (void *, recv_buffer), (COUNT, recv_count),                   \
+        (MPI_Datatype, recv_type), FROM, COMM
+
+/* Only the status says how much arrived, so a receive always gets one. */
+#define NEED_STATUS                                                                                \
+    MPI_Status own_status;                                                                         \
+    if (status == MPI_STATUS_IGNORE)                                                               \
+    status = &own_status
 
 /*
  * Frees a communicator, window or file. Another thread can get the same handle before the call
  * has returned, so it is withdrawn first. A callback that frees one must be noticed too.
  */
-#define RELEASE(op, TYPE, KEY) \
-    WRAP(MPI_##op, op, if (handle) comm_release(comm_withdraw(KEY(*handle))), \
-         const uint64_t key = handle ? KEY(*handle) : NO_KEY; on_object(&call, key); \
-         struct comm *withdrawn = comm_withdraw(key), \
-         if (result == MPI_SUCCESS) comm_release(withdrawn); else comm_restore(key, withdrawn), \
-         (TYPE *, handle))
+#define RELEASE(op, TYPE, KEY)                                                                     \
+    WRAP(MPI_##op, op, if (handle) comm_release(comm_withdraw(KEY(*handle))),                      \
+         const uint64_t key = handle ? KEY(*handle) : NO_KEY;                                      \
+         on_object(&call, key); struct comm *withdrawn = comm_withdraw(key),                       \
+                                if (result == MPI_SUCCESS) comm_release(withdrawn);                \
+         else comm_restore(key, withdrawn), (TYPE *, handle))

@@ -1,14 +1,13 @@
 #include "probe/count/clocks.h"
 
-#include <dlfcn.h>
+#include <fcntl.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-#ifdef __aarch64__
-#define KERNEL_CLOCK "__kernel_clock_gettime"
-#else
-#define KERNEL_CLOCK "__vdso_clock_gettime"
-#endif
-
-enum { CALIBRATION_ROUNDS = 4, READS_PER_ROUND = 32 };
+enum { CALIBRATION_ROUNDS = 4, READS_PER_ROUND = 32, PAGE_WORDS = 512, SEARCHES = 3 };
 
 struct clocks clocks;
 
@@ -27,16 +26,62 @@ static uint64_t measure_read(void)
     return least / READS_PER_ROUND;
 }
 
+/* Where the kernel keeps the time for clock_gettime to read, or NULL. */
+static const uint64_t *find_time_page(void)
+{
+    FILE *maps = fopen("/proc/self/maps", "re");
+    char *line = NULL;
+    size_t size = 0;
+    void *page = NULL;
+
+    if (!maps)
+        return NULL;
+    while (!page && getline(&line, &size, maps) > 0)
+        if (strstr(line, " [vvar]\n"))
+            sscanf(line, "%p", &page);
+    free(line);
+    fclose(maps);
+    return page;
+}
+
+/* A system call fails on a page that the process would die of reading. */
+static bool is_readable(const void *page)
+{
+    int ends[2];
+
+    if (!page || pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    const bool readable = write(ends[1], page, 1) == 1;
+    close(ends[0]);
+    close(ends[1]);
+    return readable;
+}
+
+/* The page's layout is the kernel's own business, so the tick is found there by its value. */
+static const volatile uint64_t *find_tick_words(void)
+{
+    static const uint64_t never_shown[2];
+    const volatile uint64_t *page = find_time_page();
+
+    if (!is_readable((const void *)page))
+        return never_shown;
+    for (int search = 0; search < SEARCHES; search++) {
+        const uint64_t tick = clocks_tick();
+        for (const volatile uint64_t *word = page; word + 1 < page + PAGE_WORDS; word++)
+            if (word[0] == tick / NS_PER_SECOND && word[1] == tick % NS_PER_SECOND)
+                return word;
+    }
+    return never_shown;
+}
+
 void clocks_open(void)
 {
-    /* The kernel's own function saves a fifth of the cost of reading the tick through libc. */
-    void *kernel = dlopen("linux-vdso.so.1", RTLD_NOW | RTLD_NOLOAD);
-    void *direct = kernel ? dlsym(kernel, KERNEL_CLOCK) : NULL;
     struct timespec resolution;
 
-    clocks = (struct clocks){ .read = direct ? direct : clock_gettime };
+    clocks = (struct clocks){ .read = clock_gettime };
     clocks.epoch_ns = clock_wall_ns() - clocks_exact();
     clock_getres(CLOCK_MONOTONIC_COARSE, &resolution);
     clocks.tick_ns = (uint64_t)resolution.tv_nsec;
+    clocks.tick_words = find_tick_words();
     clocks.read_ns = measure_read();
 }

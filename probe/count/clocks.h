@@ -1,4 +1,5 @@
-/* The exact clock, and the kernel's tick, which is far cheaper to read and moves every 1-10 ms. */
+/* The exact clock, and the kernel's tick, which is far cheaper to look at and moves every 1-10 ms.
+ */
 #pragma once
 
 #include <stdint.h>
@@ -7,13 +8,14 @@
 #include "common/clock.h"
 
 struct clocks {
-    int (*read)(clockid_t clock, struct timespec *time);
-    uint64_t epoch_ns; /* what to add to the exact clock for the time of day */
+    const volatile uint64_t *tick_words; /* seconds and nanoseconds */
+    uint64_t epoch_ns;                   /* what to add to the exact clock for the time of day */
     uint64_t tick_ns;
     uint64_t read_ns; /* what one reading of the exact clock takes */
+    int (*read)(clockid_t clock, struct timespec *time);
 };
 
-extern struct clocks clocks;
+extern struct clocks clocks __attribute__((visibility("hidden")));
 
 void clocks_open(void);
 
@@ -33,4 +35,10 @@ static inline uint64_t clocks_tick(void)
 
     clocks.read(CLOCK_MONOTONIC_COARSE, &now);
     return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+/* Changes with each tick, and takes no call. Always 0 where the kernel does not show its tick. */
+static inline uint64_t clocks_tick_mark(void)
+{
+    return clocks.tick_words[0] + clocks.tick_words[1];
 }

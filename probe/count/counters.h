@@ -37,23 +37,32 @@ static inline void count_size(struct dump_op *counter, uint64_t bytes)
     BUMP(counter->sizes[bytes ? 64 - __builtin_clzll(bytes) : 0], 1);
 }
 
+static inline void count_at_peer(struct dump_peer *peer, uint64_t bytes)
+{
+    peer->messages++;
+    peer->bytes += bytes;
+}
+
 static inline void count_peer(struct thread *thread, const struct dump_op *counter, uint32_t kind,
                               uint32_t rank, uint64_t bytes)
 {
     struct dump_peer *peer = map_find(&thread->peers, peer_key(counter->comm, kind, rank));
 
-    if (UNLIKELY(!peer) && !(peer = peer_add(thread, counter->comm, kind, rank)))
-        return;
-    peer->messages++;
-    peer->bytes += bytes;
+    if (LIKELY(peer) || (peer = peer_add(thread, counter->comm, kind, rank)))
+        count_at_peer(peer, bytes);
+}
+
+static inline void count_payload(struct thread *thread, struct dump_op *counter, uint64_t bytes)
+{
+    counter->sent_bytes += bytes;
+    thread->point->bytes[DUMP_P2P] += bytes;
+    count_size(counter, bytes);
 }
 
 static inline void count_message(struct thread *thread, struct dump_op *counter, uint32_t rank,
                                  uint64_t bytes)
 {
-    counter->sent_bytes += bytes;
-    thread->point->bytes[DUMP_P2P] += bytes;
-    count_size(counter, bytes);
+    count_payload(thread, counter, bytes);
     count_peer(thread, counter, DUMP_PEER_P2P, rank, bytes);
 }
 

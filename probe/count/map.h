@@ -22,9 +22,11 @@ extern struct map_slot map_no_slots[1];
 #define EMPTY_MAP { .slots = map_no_slots }
 /* clang-format on */
 
+enum { MAP_HASH_BITS = 24 };
+
 static inline uint32_t map_hash(uint64_t key)
 {
-    return (uint32_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> 40);
+    return (uint32_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - MAP_HASH_BITS));
 }
 
 /* NULL if the key is absent. */

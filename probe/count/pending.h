@@ -37,10 +37,16 @@ extern struct pending pending_first[PENDING_FIRST_SLOTS];
 
 struct pending *pending_search(uint64_t key, bool add);
 
+/* Where the key is, unless another came first. */
+static inline struct pending *pending_home(uint64_t key)
+{
+    return &pending_first[map_hash(key) % PENDING_FIRST_SLOTS];
+}
+
 /* NULL if the key is absent and not to be added, or if memory has run out. */
 static inline struct pending *pending_at(uint64_t key, bool add)
 {
-    struct pending *home = &pending_first[map_hash(key) % PENDING_FIRST_SLOTS];
+    struct pending *home = pending_home(key);
 
     return LIKELY(PEEK(home->key) == key) ? home : pending_search(key, add);
 }

@@ -21,7 +21,18 @@ enum {
 static void note_time(struct thread *thread, uint64_t now, uint64_t busy_ns)
 {
     thread->stamp_ns = now;
+    thread->charged_ns += busy_ns;
     thread->point = timeline_advance(thread->record, now, busy_ns);
+}
+
+/* The nanoseconds that the tick has moved since the last time. */
+static uint64_t take_ticks(struct thread *thread)
+{
+    const uint64_t mark = clocks_tick_mark(), earlier = thread->tick;
+
+    thread->tick_mark = MAX(mark, 1);
+    thread->tick = clocks_tick();
+    return thread->tick - earlier;
 }
 
 void stopwatch_stamp(struct thread *thread)
@@ -33,6 +44,14 @@ void stopwatch_restart(struct thread *thread)
 {
     thread->record->count = thread->record->shift = 0;
     stopwatch_stamp(thread);
+    thread->charged_ns = thread->stamp_ns;
+    take_ticks(thread);
+}
+
+void stopwatch_catch_up(struct thread *thread)
+{
+    if (take_ticks(thread) > 0)
+        stopwatch_stamp(thread);
 }
 
 static void add_credit(struct dump_pace *pace, uint64_t ns, uint64_t calls)
@@ -64,7 +83,9 @@ struct elapsed stopwatch_stop_exact(struct thread *thread, struct dump_pace *pac
     const uint64_t now = clocks_exact(), measured = now - start;
     const uint64_t bare = measured - MIN(measured, clocks.read_ns);
     const uint64_t run = pace->untimed_run;
-    const uint64_t run_ns = bare < LONG_CALL_NS ? run * bare : 0;
+    /* A timed call runs cold, so it overstates the others; they cannot outlast the thread. */
+    const uint64_t uncharged = start - MIN(start, thread->charged_ns + clocks.read_ns);
+    const uint64_t run_ns = bare < LONG_CALL_NS ? MIN(run * bare, uncharged) : 0;
     /* The measurement spans one of its two readings, and the program waited for both. */
     const struct elapsed elapsed = { measured + clocks.read_ns + run_ns, run > 0 };
 
@@ -87,18 +108,19 @@ static uint64_t long_call_ns(uint64_t by_ticks, uint64_t at_most)
     return several_ticks && at_most < by_ticks + clocks.tick_ns ? at_most : by_ticks;
 }
 
-struct elapsed stopwatch_stop_ticked(struct thread *thread, struct dump_pace *pace, uint64_t start,
-                                     uint64_t tick)
+struct elapsed stopwatch_stop_ticked(struct thread *thread, struct dump_pace *pace)
 {
-    const uint64_t now = clocks_exact();
-    const uint64_t ns = long_call_ns(tick - start, now - thread->stamp_ns);
+    const uint64_t by_ticks = take_ticks(thread);
 
+    if (by_ticks == 0)
+        return (struct elapsed){ 0 };
+
+    const uint64_t now = clocks_exact(), ns = long_call_ns(by_ticks, now - thread->stamp_ns);
     if (ns > 0) {
         add_credit(pace, ns, 0);
         pace->untimed_run = (uint16_t)(pace->untimed_run - pace->untimed_left - 1);
         pace->untimed_left = 0;
     }
-    thread->tick = tick;
     note_time(thread, now, ns);
     return (struct elapsed){ ns, true };
 }

@@ -12,7 +12,7 @@
 
 struct stopwatch {
     struct dump_pace *pace;
-    uint64_t start; /* by the exact clock or by the tick */
+    uint64_t start; /* if exact */
     bool exact;
 };
 
@@ -28,25 +28,41 @@ void stopwatch_stamp(struct thread *thread);
 /* The same, after forgetting a timeline that holds nothing yet. */
 void stopwatch_restart(struct thread *thread);
 
+/* The three below keep the rare cases out of line. */
+void stopwatch_catch_up(struct thread *thread);
 struct elapsed stopwatch_stop_exact(struct thread *thread, struct dump_pace *pace, uint64_t start);
-struct elapsed stopwatch_stop_ticked(struct thread *thread, struct dump_pace *pace, uint64_t start,
-                                     uint64_t tick);
+struct elapsed stopwatch_stop_ticked(struct thread *thread, struct dump_pace *pace);
 
-static inline struct stopwatch stopwatch_start(struct dump_pace *pace)
+/* Whether it is sure that no tick has passed since the thread last looked. */
+static inline bool stopwatch_is_still(const struct thread *thread)
+{
+    return clocks_tick_mark() == thread->tick_mark;
+}
+
+/* Starts an untimed call, if that takes no more than counting it. */
+static inline bool stopwatch_skip(const struct thread *thread, struct dump_pace *pace)
+{
+    if (UNLIKELY(pace->untimed_left == 0 || !stopwatch_is_still(thread)))
+        return false;
+    pace->untimed_left--;
+    return true;
+}
+
+static inline struct stopwatch stopwatch_start(struct thread *thread, struct dump_pace *pace)
 {
     if (UNLIKELY(pace->untimed_left == 0))
         return (struct stopwatch){ pace, clocks_exact(), true };
+    if (UNLIKELY(!stopwatch_is_still(thread)))
+        stopwatch_catch_up(thread);
     pace->untimed_left--;
-    return (struct stopwatch){ pace, clocks_tick(), false };
+    return (struct stopwatch){ .pace = pace };
 }
 
 static inline struct elapsed stopwatch_stop(struct thread *thread, struct stopwatch watch)
 {
     if (UNLIKELY(watch.exact))
         return stopwatch_stop_exact(thread, watch.pace, watch.start);
-
-    const uint64_t tick = clocks_tick();
-    if (LIKELY(tick == thread->tick))
+    if (LIKELY(stopwatch_is_still(thread)))
         return (struct elapsed){ 0 };
-    return stopwatch_stop_ticked(thread, watch.pace, watch.start, tick);
+    return stopwatch_stop_ticked(thread, watch.pace);
 }

@@ -69,7 +69,7 @@ static struct thread *add_thread(void)
         .random = hash_add(store_header->pid, store_offset(record)),
         .next = threads,
     };
-    stopwatch_stamp(thread);
+    stopwatch_restart(thread);
     store_charge(sizeof *thread);
     store_publish();
     threads = thread;

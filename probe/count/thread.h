@@ -4,7 +4,18 @@
 #include "common/dump.h"
 #include "probe/count/map.h"
 
-enum { RECENT_REQUESTS = 64 };
+enum { RECENT_REQUESTS = 64, SHORTCUTS = 256 };
+
+/* All that it takes to count one more call of an operation, on one handle and to one destination.
+ */
+struct shortcut {
+    uint64_t handle, tag;
+    uint64_t epoch; /* in which it holds */
+    struct dump_op *counter;
+    struct dump_peer *peer;
+    uint64_t type, type_size; /* of a predefined type that it has sent, or 0 */
+    uint64_t unused;          /* a size of 64 makes the index a shift */
+};
 
 struct thread {
     const void *frame; /* of the wrapper that it is in, or NULL */
@@ -20,8 +31,10 @@ struct thread {
 
     struct dump_point *point; /* of the timeline, for the present */
     uint64_t tick;            /* the coarse clock when it was last looked at */
+    uint64_t tick_mark;       /* likewise; never 0 */
     uint64_t stamp_ns;        /* the exact clock, likewise */
     uint64_t allowance_ns;    /* the moment up to which exact timing has been paid for */
+    uint64_t charged_ns;      /* its start, plus all the time that its calls have been charged */
     uint64_t random;
 
     /* By the address that the program keeps them at, for handles that the library shares. */
@@ -30,6 +43,8 @@ struct thread {
         uint32_t row;
     } recent[RECENT_REQUESTS];
 
+    struct shortcut shortcuts[SHORTCUTS]; /* a cache of the maps above */
+
     struct thread *next;
     bool ended; /* so a new thread can take it over */
 };
@@ -37,7 +52,7 @@ struct thread {
 enum counting_mode { COUNTING_OFF, COUNTING_PAUSED, COUNTING_ON };
 
 extern _Thread_local struct thread *this_thread;
-extern uint64_t threads_epoch;
+extern uint64_t threads_epoch __attribute__((visibility("hidden")));
 
 /* Starts out off; anything else needs an open store. */
 void threads_set_mode(enum counting_mode mode);
@@ -51,10 +66,20 @@ bool threads_use(const void *object);
 
 struct thread *thread_catch_up(const void *frame);
 
-/*
- * Marks this thread as inside op until thread_leave. Returns NULL instead if the probe is off, or
- * if the call comes from inside another.
- */
+/* Whether it is counting, between calls, and has nothing to catch up with. */
+static inline bool thread_is_ready(const struct thread *thread)
+{
+    return !thread->frame && thread->epoch == PEEK(threads_epoch) && thread->counting;
+}
+
+/* Shows the thread as inside op until thread_leave. */
+static inline void thread_mark(struct thread *thread, uint32_t op, const void *frame)
+{
+    thread->frame = frame;
+    thread->record->call = op | DUMP_IN_CALL;
+}
+
+/* Marks this thread, unless the probe is off or the call comes from inside another: then NULL. */
 static inline struct thread *thread_enter(uint32_t op, const void *frame)
 {
     struct thread *thread = this_thread;
@@ -64,8 +89,7 @@ static inline struct thread *thread_enter(uint32_t op, const void *frame)
         if (!thread)
             return NULL;
     }
-    thread->frame = frame;
-    thread->record->call = op | DUMP_IN_CALL;
+    thread_mark(thread, op, frame);
     return thread;
 }
 

@@ -3,6 +3,7 @@
 
 #include "probe/mpi/library.h"
 #include "probe/mpi/lifecycle.h"
+#include "probe/mpi/quick.h"
 
 call_table next_functions;
 _Thread_local bool entered_through_tool;
@@ -27,8 +28,13 @@ int mpiacct_backend_start(struct backend *backend)
     memcpy(next_functions, backend->next, sizeof next_functions);
     for (int call = 0; call < CALL_COUNT; call++) {
         const bool has_tool = backend->next[call][ENTRY_MPI] != backend->next[call][ENTRY_PMPI];
-        backend->wrappers[call][ENTRY_MPI] = wrappers[call][has_tool ? ENTRY_MPI : ENTRY_PMPI];
-        backend->wrappers[call][ENTRY_PMPI] = wrappers[call][ENTRY_PMPI];
+        for (int entry = 0; entry < ENTRY_POINTS; entry++)
+            if (has_tool)
+                backend->wrappers[call][entry] = wrappers[call][entry];
+            else if (quick_wrappers[call])
+                backend->wrappers[call][entry] = quick_wrappers[call];
+            else
+                backend->wrappers[call][entry] = wrappers[call][ENTRY_PMPI];
     }
     backend->read_counters = read_counters;
     return 0;

@@ -32,7 +32,7 @@ static inline void on_row(struct call *call, uint32_t row)
     if (LIKELY(call->thread->counting))
         call->counter = counter_of(call->thread, row, call->op);
     if (LIKELY(call->counter))
-        call->watch = stopwatch_start(&call->counter->pace);
+        call->watch = stopwatch_start(call->thread, &call->counter->pace);
 }
 
 static inline void on_nothing(struct call *call)

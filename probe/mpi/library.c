@@ -52,8 +52,9 @@ void library_list_types(void)
         map_put(&library.predefined_types, TYPE_KEY(types[i]), &sizes[i]);
 }
 
-uint64_t library_type_size(MPI_Datatype type, uint64_t *remembered)
+uint64_t library_type_size(MPI_Datatype type)
 {
+    uint64_t *remembered = map_find(&library.predefined_types, TYPE_KEY(type));
     MPI_Count size = 0;
 
     library.Type_size_x(type, &size);

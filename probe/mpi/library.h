@@ -50,17 +50,25 @@ bool library_open(const struct backend *backend);
 /* Needs an open store. */
 void library_list_types(void);
 
-uint64_t library_type_size(MPI_Datatype type, uint64_t *remembered);
+/* Asks the library, and remembers the size of a type that cannot be freed. */
+uint64_t library_type_size(MPI_Datatype type);
 
-/* Does not look at the type of an empty buffer. Only types that cannot be freed are remembered. */
+/* 0 if the library must be asked. */
+static inline uint64_t remembered_size(MPI_Datatype type)
+{
+    const uint64_t *remembered = map_find(&library.predefined_types, TYPE_KEY(type));
+
+    return LIKELY(remembered) ? PEEK(*remembered) : 0;
+}
+
+/* Does not look at the type of an empty buffer. */
 static inline uint64_t bytes_of(MPI_Count count, MPI_Datatype type)
 {
     if (count <= 0)
         return 0;
 
-    uint64_t *remembered = map_find(&library.predefined_types, TYPE_KEY(type));
-    const uint64_t size = LIKELY(remembered) ? PEEK(*remembered) : 0;
-    return (uint64_t)count * (LIKELY(size) ? size : library_type_size(type, remembered));
+    const uint64_t size = remembered_size(type);
+    return (uint64_t)count * (LIKELY(size) ? size : library_type_size(type));
 }
 
 /* A status's layout is part of the ABI, and MPI_Get_count would cost more than all the rest. */

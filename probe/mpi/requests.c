@@ -26,7 +26,7 @@ void track_send(struct call *call, const MPI_Request *request, MPI_Count count, 
 void track_exchange(struct call *call, const MPI_Request *request, int source)
 {
 #ifdef OPEN_MPI
-    track(call, request, source == MPI_PROC_NULL ? PENDING_PLAIN : PENDING_RECV);
+    track(call, request, kind_of_recv(source));
 #else
     track(call, request, source == MPI_PROC_NULL ? PENDING_PLAIN : PENDING_BLIND_RECV);
 #endif

@@ -21,18 +21,41 @@ static inline uint64_t recent_key(MPI_Request request, const MPI_Request *kept_a
     return REQUEST_KEY(request) ^ (uint64_t)(uintptr_t)kept_at << 24;
 }
 
+/* NULL unless the request was made where it is kept now. */
+static inline struct recent_request *recent_of(struct thread *thread, MPI_Request request,
+                                               const MPI_Request *kept_at)
+{
+    struct recent_request *recent = recent_at(thread, kept_at);
+
+    return recent->key == recent_key(request, kept_at) ? recent : NULL;
+}
+
+/* A receive from nobody has finished at once, so its handle may be the shared one. */
+static inline enum pending_kind kind_of_recv(int source)
+{
+    return source == MPI_PROC_NULL ? PENDING_PLAIN : PENDING_RECV;
+}
+
+static inline struct pending *track_on(struct thread *thread, const MPI_Request *request,
+                                       struct pending_state state)
+{
+    MPI_Request handle = *request;
+    struct pending *pending = pending_at(REQUEST_KEY(handle), true);
+
+    pending_set(pending, state);
+    if (state.kind == PENDING_PLAIN)
+        *recent_at(thread, request) =
+            (struct recent_request){ recent_key(handle, request), state.row };
+    return pending;
+}
+
 static inline struct pending *track(struct call *call, const MPI_Request *request,
                                     enum pending_kind kind)
 {
-    struct pending *pending = pending_at(REQUEST_KEY(*request), true);
-    const bool receives = kind == PENDING_RECV || kind == PENDING_BLIND_RECV;
+    const bool receives = call->counter && (kind == PENDING_RECV || kind == PENDING_BLIND_RECV);
 
-    pending_set(pending, (struct pending_state){ call->row, (uint16_t)call->op, kind,
-                                                 receives && call->counter });
-    if (kind == PENDING_PLAIN)
-        *recent_at(call->thread, request) =
-            (struct recent_request){ recent_key(*request, request), call->row };
-    return pending;
+    return track_on(call->thread, request,
+                    (struct pending_state){ call->row, (uint16_t)call->op, kind, receives });
 }
 
 void track_send(struct call *call, const MPI_Request *request, MPI_Count count, MPI_Datatype type,
@@ -57,9 +80,9 @@ static inline struct awaited look_up_request(struct thread *thread, MPI_Request 
 {
     struct pending *pending = pending_at(REQUEST_KEY(request), false);
     struct awaited awaited = { pending_state(pending), pending };
-    struct recent_request *recent = recent_at(thread, kept_at);
+    struct recent_request *recent = recent_of(thread, request, kept_at);
 
-    if (recent->key == recent_key(request, kept_at)) {
+    if (recent) {
         recent->key = 0;
         if (awaited.state.kind == PENDING_PLAIN)
             awaited.state.row = recent->row;

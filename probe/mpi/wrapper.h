@@ -6,7 +6,7 @@
 #include "probe/mpi/lifecycle.h"
 #include "probe/mpi/volume.h"
 
-extern call_table next_functions;
+extern call_table next_functions __attribute__((visibility("hidden")));
 
 /* Set by the wrapper of MPI_X, and only where another tool defines that name. */
 extern _Thread_local bool entered_through_tool;
