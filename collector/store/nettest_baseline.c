@@ -93,10 +93,10 @@ int baseline_find(const struct load *load, const struct nettest_run *run,
 
     /* Without a size, an imported figure may be of any message. */
     if (result->size != UNKNOWN &&
-        sql_each(load->store, "load/nettest/earlier.sql",
-                 SQL_VALUES(sql_integer(series), sql_seconds(run->start_ns),
-                            sql_integer(BASELINE_RUNS)),
-                 add_earlier, &earlier, err) != 0)
+        sql_each(
+            load->store, "load/nettest/earlier.sql",
+            SQL_VALUES(sql_integer(series), sql_seconds(run->start_ns), sql_integer(BASELINE_RUNS)),
+            add_earlier, &earlier, err) != 0)
         return -1;
     *baseline = (struct baseline){
         .series = series,

@@ -53,7 +53,8 @@ struct nettest_congestor *nettest_add_congestor(struct arena *arena, struct nett
                                                 enum congestor congestor)
 {
     struct nettest_congestor *added = LIST_ADD(arena, &run->congestors);
-    *added = (struct nettest_congestor){ congestor, UNKNOWN, UNKNOWN, NULL, nettest_unknown_figures };
+    *added =
+        (struct nettest_congestor){ congestor, UNKNOWN, UNKNOWN, NULL, nettest_unknown_figures };
     return added;
 }
 
@@ -61,7 +62,8 @@ struct nettest_congestion *
 nettest_add_congestion(struct arena *arena, struct nettest_result *result, enum congestor congestor)
 {
     struct nettest_congestion *added = LIST_ADD(arena, &result->congestion);
-    *added = (struct nettest_congestion){ congestor, nettest_unknown_figures, nettest_unknown_figures };
+    *added =
+        (struct nettest_congestion){ congestor, nettest_unknown_figures, nettest_unknown_figures };
     return added;
 }
 

@@ -7,7 +7,8 @@
 
 enum { NETTEST_FILE_VERSION = 1, NETTEST_FILE_MAX_BYTES = 12 << 20 };
 
-/* The file's contents live in the arena. Fails on anything that nettest_file_decode would refuse. */
+/* The file's contents live in the arena. Fails on anything that nettest_file_decode would refuse.
+ */
 int nettest_file_encode(struct arena *arena, struct nettest_run *run, struct bytes *file,
                         struct error *err);
 

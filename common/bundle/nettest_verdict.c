@@ -65,9 +65,9 @@ static struct worst find_worst(const struct nettest_run *run, bool in_tail)
 static const char *describe(struct arena *arena, const struct worst *worst, const char *figure)
 {
     const struct nettest_impact *impact = worst->impact;
-    const char *interval =
-        isnan(impact->low) ? "no confidence interval"
-                           : arena_printf(arena, "%.2f to %.2f", impact->low, impact->high);
+    const char *interval = isnan(impact->low)
+                               ? "no confidence interval"
+                               : arena_printf(arena, "%.2f to %.2f", impact->low, impact->high);
 
     return arena_printf(arena, "the %s of %.64s is %.2f times worse under load (%s)", figure,
                         worst->result->test, impact->factor, interval);
@@ -128,7 +128,8 @@ static const char *judge_nodes(struct arena *arena, const struct nettest_run *ru
             text = add_line(arena, text, describe_node(arena, run, node));
     }
     if (slow > MOST_NODES_NAMED)
-        return arena_printf(arena, "%s\n%zu more are slow; \"mpiacct nettest --by node\" lists them.",
+        return arena_printf(arena,
+                            "%s\n%zu more are slow; \"mpiacct nettest --by node\" lists them.",
                             text, slow - MOST_NODES_NAMED);
     if (slow > 0 || surveyed == 0)
         return text;

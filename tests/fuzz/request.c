@@ -9,7 +9,8 @@ enum { OWNER = 1001, STRANGER = 1002 };
 
 static struct store *open_store(void)
 {
-    struct synthetic job = { 7, .uid = OWNER, .nodes = 2, .ranks_per_node = 2, .start = 1800000000 };
+    struct synthetic job = { 7, .uid = OWNER, .nodes = 2, .ranks_per_node = 2,
+                             .start = 1800000000 };
     struct error err;
     struct store *store = store_open(":memory:", STORE_WRITE, 0, &err);
 

@@ -11,7 +11,8 @@
 #include "tests/support/unit.h"
 
 #define PICK(random, ...)                                                                          \
-    ((const char *[]){ __VA_ARGS__ })[random_below(random, LENGTH(((const char *[]){ __VA_ARGS__ })))]
+    ((const char *[]){                                                                             \
+        __VA_ARGS__ })[random_below(random, LENGTH(((const char *[]){ __VA_ARGS__ })))]
 
 static struct config config;
 static struct error err;
@@ -98,7 +99,11 @@ static void a_mistake_is_reported_with_its_line(void **state)
         assert_int_equal(load(state, cases[i][0]), -1);
         assert_text_contains(err.text, cases[i][1]);
     }
-    assert_int_equal(load_bytes(state, "\xff\xfe" "D\0e\0", 6), -1);
+    assert_int_equal(load_bytes(state,
+                                "\xff\xfe"
+                                "D\0e\0",
+                                6),
+                     -1);
     assert_text_contains(err.text, "save the file as UTF-8");
     assert_int_equal(config_load(&config, scratch_path(*state, "absent"), &err), -1);
     assert_text_contains(err.text, "absent: No such file");
@@ -125,7 +130,8 @@ static void limits_hold_to_the_byte(void **state)
 
     must_load(state, repeat(&arena, "ExcludeUsers=abc\n", CONFIG_LIST_SIZE / 4));
     assert_int_equal(strlen(config.exclude_users), CONFIG_LIST_SIZE - 1);
-    assert_int_equal(load(state, repeat(&arena, "ExcludeUsers=abc\n", CONFIG_LIST_SIZE / 4 + 1)), -1);
+    assert_int_equal(load(state, repeat(&arena, "ExcludeUsers=abc\n", CONFIG_LIST_SIZE / 4 + 1)),
+                     -1);
     assert_text_contains(err.text, "conf:1025:");
 
     must_load(state, repeat(&arena, "\n", CONFIG_MAX_BYTES));
@@ -161,7 +167,10 @@ static const char *invent_value(struct arena *arena, const struct config_key *ke
         text = PICK(random, "head:1", "10.0.0.1:6830", "[fe80::1]:65535");
         break;
     case CONFIG_PATH:
-        text = PICK(random, "/a", "/with space/x", "/k=v/a:b", "/donn\xc3\xa9" "es", "/a ;b");
+        text = PICK(random, "/a", "/with space/x", "/k=v/a:b",
+                    "/donn\xc3\xa9"
+                    "es",
+                    "/a ;b");
         break;
     default:
         text = PICK(random, "one", "hpc-admins", "x*");

@@ -108,7 +108,8 @@ static void an_answer_past_the_limit_is_refused(void **state)
     while (result_add_row(&writer, &(struct row){ 1, names, &value }) == 0);
     assert_int_equal(result_finish(&writer, &err), -1);
     assert_text_contains(err.text, "select fewer jobs");
-    assert_in_range(evbuffer_get_length(writer.output), MAX_RESULT_BYTES, MAX_RESULT_BYTES + 300000);
+    assert_in_range(evbuffer_get_length(writer.output), MAX_RESULT_BYTES,
+                    MAX_RESULT_BYTES + 300000);
     evbuffer_free(writer.output);
 }
 

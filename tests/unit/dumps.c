@@ -59,7 +59,8 @@ static int write_dump(const struct scratch *scratch, const char *name, struct du
     return openat(scratch->fd, name, O_WRONLY | O_CLOEXEC);
 }
 
-static void write_resized(const struct scratch *scratch, const char *name, off_t size, uint32_t used)
+static void write_resized(const struct scratch *scratch, const char *name, off_t size,
+                          uint32_t used)
 {
     struct dump_header header = header_of(GOOD_RANKS);
 

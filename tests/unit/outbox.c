@@ -39,7 +39,10 @@ static int send_bytes(const struct scratch *scratch, struct bytes encoded)
 
 static int send_step(const struct scratch *scratch, uint32_t step)
 {
-    const struct synthetic job = { .job_id = 1, .step_id = step, .nodes = 1, .ranks_per_node = RANKS,
+    const struct synthetic job = { .job_id = 1,
+                                   .step_id = step,
+                                   .nodes = 1,
+                                   .ranks_per_node = RANKS,
                                    .start = 1700000000 + step };
     struct bundle bundle;
     struct bytes encoded;
@@ -94,7 +97,7 @@ static void assert_delivers(const struct scratch *scratch, const char *sql, cons
 }
 
 #define STEP_ROWS "SELECT step_id, p2p_msgs, detail_dropped FROM step ORDER BY 1"
-_Static_assert(RANKS * NEIGHBOURS * SYNTHETIC_ROUNDS == 3072000, "each step's messages");
+_Static_assert(RANKS *NEIGHBOURS *SYNTHETIC_ROUNDS == 3072000, "each step's messages");
 
 static void bundles_wait_until_they_are_stored(void **state)
 {

@@ -137,7 +137,8 @@ static void compare(struct store *store, const char *name, char **kept)
 
     assert_string_equal(strcmp(for_alice, *kept) ? name : "no query leaks", "no query leaks");
     /* A query that shows nothing here would pass unseen: give it data above, or parameters. */
-    assert_string_equal(strcmp(for_alice, for_admin) ? "each has a secret" : name, "each has a secret");
+    assert_string_equal(strcmp(for_alice, for_admin) ? "each has a secret" : name,
+                        "each has a secret");
     free(for_alice);
     free(for_admin);
     free(*kept);
