@@ -32,7 +32,8 @@ static char *refuse_line(struct parser *parser, const char *cause)
 
 /*
  * Hands inih the line as slurm.conf would understand it: "#" starts a comment anywhere, and
- * indentation continues nothing. Builds of inih differ in both, and cut long lines in two.
+ * indentation continues nothing. ";" starts one at the start of a word. Builds of inih differ in
+ * all three, and cut long lines in two.
  */
 static char *next_line(char *line, int size, void *context)
 {
@@ -52,7 +53,10 @@ static char *next_line(char *line, int size, void *context)
             return refuse_line(parser, "this is not plain text; save the file as UTF-8");
         if (byte == '\r' && ungetc(getc(parser->file), parser->file) != '\n')
             break;
-        in_comment |= byte == '#' || (byte == ';' && length == 0);
+        if (byte == '[' && length == 0 && !in_comment)
+            return refuse_line(parser, "expected Key=Value; this file has no [sections]");
+        in_comment |= byte == '#' ||
+                      (byte == ';' && (length == 0 || isblank((unsigned char)line[length - 1])));
         if (in_comment || (isspace(byte) && (length == 0 || length >= CONFIG_MAX_LINE)))
             continue;
         if (length >= CONFIG_MAX_LINE || length >= size - 1)

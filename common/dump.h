@@ -42,7 +42,7 @@ enum dump_flag {
 
 /* Times are nanoseconds since the epoch. Text ends with a NUL or with its array. */
 struct dump_header {
-    _Alignas(DUMP_ALIGNMENT) char magic[8];
+    char magic[8];
     uint32_t version;
     uint32_t used; /* bytes of header and complete records */
     uint32_t state, flags;
@@ -55,7 +55,10 @@ struct dump_header {
     uint64_t start_ns, end_ns;
     char app[DUMP_NAME_BYTES];
     char library[DUMP_NAME_BYTES];
+    char padding[56];
 };
+
+_Static_assert(sizeof(struct dump_header) % DUMP_ALIGNMENT == 0, "the first record is aligned");
 
 enum dump_type { DUMP_MEMBERS = 1, DUMP_COMM, DUMP_OP, DUMP_PEERS, DUMP_THREAD };
 

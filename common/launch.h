@@ -19,6 +19,7 @@
 
 /* Open MPI's monitoring writes OMPI_DUMP_PREFIX.RANK.prof into the dump directory. */
 #define OMPI_DUMP_PREFIX "ompi"
+#define ENV_OMPI_PREFIX "OMPI_MCA_pml_monitoring_filename"
 
 enum monitor_part {
     MONITOR_P2P = 1 << 0,

@@ -10,7 +10,6 @@
 
 #define ENABLE "OMPI_MCA_pml_monitoring_enable"
 #define ENABLE_OUTPUT "OMPI_MCA_pml_monitoring_enable_output"
-#define FILENAME "OMPI_MCA_pml_monitoring_filename"
 #define SITE_FILE "openmpi-mca-params.conf"
 #define COMPONENT "monitoring"
 
@@ -142,7 +141,7 @@ int ompi_monitoring_enable(const struct environment *environment, const char *du
 
     /* Level 2 keeps the library's messages apart from the user's; output 3 is a file per rank. */
     if (path_format(prefix, &ignored, "%s/" OMPI_DUMP_PREFIX, dump_dir) < 0 ||
-        environment_set(environment, FILENAME, prefix) < 0 ||
+        environment_set(environment, ENV_OMPI_PREFIX, prefix) < 0 ||
         environment_set(environment, ENABLE, "2") < 0 ||
         environment_set(environment, ENABLE_OUTPUT, "3") < 0 ||
         admit_component(environment, "pml") < 0 || admit_component(environment, "coll") < 0)
@@ -153,11 +152,11 @@ int ompi_monitoring_enable(const struct environment *environment, const char *du
 /* The selections may stay: a monitoring component that is not enabled declines to run. */
 void ompi_monitoring_disable(const struct environment *environment, const char *dump_dir)
 {
-    const char *prefix = environment_get(environment, FILENAME);
+    const char *prefix = environment_get(environment, ENV_OMPI_PREFIX);
 
     if (!prefix || strncmp(prefix, dump_dir, strlen(dump_dir)) != 0)
         return;
     environment_set(environment, ENABLE, NULL);
     environment_set(environment, ENABLE_OUTPUT, NULL);
-    environment_set(environment, FILENAME, NULL);
+    environment_set(environment, ENV_OMPI_PREFIX, NULL);
 }

@@ -12,8 +12,8 @@ struct dump_kind {
     /* Kinds are read in rising order, so a later one sees the ranks that an earlier one added. */
     int order;
     /*
-     * Adds what a private copy of the file holds to the bundle. The user wrote the file, so it
-     * validates everything. On failure, the bundle's contents are as they were.
+     * Adds what a private, malloc'd copy of the file holds to the bundle. The user wrote the file,
+     * so it validates everything. On failure, the bundle's contents are as they were.
      */
     int (*read)(struct bundle *bundle, const char *file_name, struct bytes file, struct error *err);
 };

@@ -1,7 +1,10 @@
 #include "probe/mpi/lifecycle.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "common/hash.h"
 #include "common/launch.h"
@@ -9,6 +12,7 @@
 #include "probe/count/store.h"
 #include "probe/mpi/call.h"
 #include "probe/runtime/dump_header.h"
+#include "probe/runtime/selection.h"
 
 static bool init_called, session_seen;
 static struct mapping session_excuse;
@@ -51,6 +55,16 @@ static void show_call(uint32_t op, const void *frame)
         stopwatch_stamp(thread);
 }
 
+/* mpirun hands every rank its own variables, which name a directory on its own node. */
+static void direct_ompi_monitoring(void)
+{
+    char prefix[PATH_MAX];
+
+    if (selected_parts() & MONITOR_OMPI &&
+        snprintf(prefix, sizeof prefix, "%s/" OMPI_DUMP_PREFIX, getenv(ENV_DUMP_DIR)) < PATH_MAX)
+        setenv(ENV_OMPI_PREFIX, prefix, true);
+}
+
 bool before_init(const void *frame)
 {
     if (__atomic_exchange_n(&init_called, true, __ATOMIC_RELAXED))
@@ -59,6 +73,7 @@ bool before_init(const void *frame)
     const int saved_errno = errno;
     const bool opened = open_dump();
     if (opened) {
+        direct_ompi_monitoring();
         threads_set_mode(COUNTING_PAUSED);
         show_call(OP_Init, frame);
     }

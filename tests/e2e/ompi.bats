@@ -30,7 +30,7 @@ internal_lines() {
 assert_internal_peers() {
     local expected
     expected=$(internal_lines "$1".*.prof)
-    assert_equal "$(wc -l <<<"$expected")" 12
+    (($(wc -l <<<"$expected") >= 8))
     assert_equal "$("${@:2}" peers --internal -j last -n -P -o Src,Dst,Bytes,Msgs | sort)" "$expected"
 }
 

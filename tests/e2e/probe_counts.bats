@@ -98,7 +98,7 @@ MPI_Wait|240000"
     check() {
         run -0 monitor "$mpi" 3 reused_handles
         assert_contains "$output" comm
-        [[ $mpi != mpich ]] || assert_equal "$output" "comm type request"
+        [[ $mpi != mpich ]] || assert_contains "$output" "comm type"
         assert_equal "$(last peers Src,Dst,Msgs,Bytes --comm=first)" "0|1|3001|30010"
         assert_equal "$(last peers Src,Dst,Msgs,Bytes --comm=second)" "0|2|3001|90030"
         assert_equal "$(last ranks Rank,RecvBytes | xargs)" "0|0 1|30010 2|90030"

@@ -4,46 +4,10 @@
  */
 #include <string.h>
 
-#include "collector/dumps/kind.h"
 #include "common/rcache_dump.h"
-#include "tests/support/synthetic.h"
+#include "tests/support/dump_fuzz.h"
 
 extern const struct dump_kind dump_kind_rcache;
-
-struct edit {
-    uint8_t offset_high, offset_low, value;
-};
-
-static int ignore_row(void *context, const struct row *row)
-{
-    (void)context, (void)row;
-    return 0;
-}
-
-static void try_dump(struct bytes file)
-{
-    static const char *const queries[] = { "rcache",       "rcache_nodes",   "rcache_time",
-                                           "rcache_sizes", "rcache_summary", "rcache_trouble" };
-    struct bundle bundle;
-    struct error err;
-
-    synthetic_node(&(struct synthetic){ .job_id = 1, .nodes = 1, .ranks_per_node = 1 }, 0, &bundle);
-    /* Twice, so that figures get added up. */
-    for (int i = 0; i < 2; i++) {
-        if (dump_kind_rcache.read(&bundle, "", file, &err) != 0) {
-            bundle_free(&bundle);
-            return;
-        }
-    }
-    struct store *store = store_open(":memory:", STORE_WRITE, 0, &err);
-    if (load_and_free(store, &bundle, &err) != 0)
-        abort();
-    for (size_t i = 0; i < LENGTH(queries); i++)
-        if (store_query(store, &(struct query){ .name = queries[i], .on_row = ignore_row },
-                        &(struct caller){ .sees_all = true }, &err) != 0)
-            abort();
-    store_close(store);
-}
 
 static void make_valid(struct rcache_dump *dump)
 {
@@ -63,16 +27,15 @@ static void make_valid(struct rcache_dump *dump)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    static const char *const queries[] = {
+        "rcache",         "rcache_nodes",   "rcache_time", "rcache_sizes",
+        "rcache_summary", "rcache_trouble", NULL
+    };
     static struct rcache_dump dump;
 
-    try_dump((struct bytes){ data, size });
-
+    try_dump(&dump_kind_rcache, (struct bytes){ data, size }, queries);
     make_valid(&dump);
-    for (size_t i = 0; i + sizeof(struct edit) <= size; i += sizeof(struct edit)) {
-        const struct edit *edit = (const struct edit *)(data + i);
-
-        ((uint8_t *)&dump)[(edit->offset_high << 8 | edit->offset_low) % sizeof dump] = edit->value;
-    }
-    try_dump((struct bytes){ &dump, sizeof dump });
+    edit_dump(&dump, sizeof dump, (struct bytes){ data, size });
+    try_dump(&dump_kind_rcache, (struct bytes){ &dump, sizeof dump }, queries);
     return 0;
 }

@@ -3,7 +3,7 @@
 
 #include "tests/generator/generator.h"
 
-enum { MOST_REQUESTS = 2 };
+enum { MOST_REQUESTS = 2, TESTALL = 3, WAYS = 8 };
 
 /* Makes one call, and returns how many of the requests it completed. */
 static int try_once(const struct team *team, int way, int count, MPI_Request *requests, int done)
@@ -27,7 +27,7 @@ static int try_once(const struct team *team, int way, int count, MPI_Request *re
     case 2:
         MPI_Waitall(count, requests, statuses);
         return count;
-    case 3:
+    case TESTALL:
         MPI_Testall(count, requests, &completed, statuses);
         return completed ? count : 0;
     case 4:
@@ -45,12 +45,27 @@ static int try_once(const struct team *team, int way, int count, MPI_Request *re
     }
 }
 
-void complete(const struct team *team, int count, MPI_Request *requests)
+static void complete_by(const struct team *team, int way, int count, MPI_Request *requests)
 {
-    const int way = choose(8);
-
     for (int done = 0; done < count; sched_yield())
         done += try_once(team, way, count, requests, done);
+}
+
+void complete(const struct team *team, int count, MPI_Request *requests)
+{
+    complete_by(team, choose(WAYS), count, requests);
+}
+
+/* MPICH 4.0 fails in MPI_Testall of a persistent collective, which is the one lone request. */
+static int choose_persistent_way(int count)
+{
+    const int way = choose(WAYS);
+
+#ifdef MPICH
+    return way == TESTALL && count == 1 ? TESTALL - 1 : way;
+#else
+    return way;
+#endif
 }
 
 int run_persistent(const struct team *team, int count, MPI_Request *requests)
@@ -66,7 +81,7 @@ int run_persistent(const struct team *team, int count, MPI_Request *requests)
                 MPI_Start(&requests[i]);
             expect(team, "Start", count, 0, 0);
         }
-        complete(team, count, requests);
+        complete_by(team, choose_persistent_way(count), count, requests);
     }
     for (int i = 0; i < count; i++)
         MPI_Request_free(&requests[i]);

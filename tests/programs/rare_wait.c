@@ -1,6 +1,7 @@
 /*
  * usage: rare_wait FAST_CALLS MILLISECONDS
- * On one rank, one MPI_Wait among very many fast ones takes so long. Prints the seconds that it took.
+ * On one rank, one MPI_Wait among very many fast ones takes so long. Prints the seconds that it
+ * took.
  */
 #include <mpi.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
-/* A sum on a communicator from a session; with an argument, in a program that calls MPI_Init too. */
+/* A sum on a communicator from a session; with an argument, in a program that calls MPI_Init too.
+ */
 #include <mpi.h>
 #include <stdio.h>
 

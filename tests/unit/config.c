@@ -170,7 +170,7 @@ static const char *invent_value(struct arena *arena, const struct config_key *ke
         text = PICK(random, "/a", "/with space/x", "/k=v/a:b",
                     "/donn\xc3\xa9"
                     "es",
-                    "/a ;b");
+                    "/a;b");
         break;
     default:
         text = PICK(random, "one", "hpc-admins", "x*");

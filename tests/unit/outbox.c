@@ -37,6 +37,17 @@ static int send_bytes(const struct scratch *scratch, struct bytes encoded)
     return status;
 }
 
+/* Regular traffic packs into almost nothing, and dropping it would free no block. */
+static void roughen_peers(struct bundle *bundle)
+{
+    uint64_t random = 1;
+
+    EACH (rank, bundle->ranks)
+        EACH (comm, rank->comms)
+            EACH (peer, comm->peers)
+                peer->bytes -= random_below(&random, peer->bytes);
+}
+
 static int send_step(const struct scratch *scratch, uint32_t step)
 {
     const struct synthetic job = { .job_id = 1,
@@ -48,6 +59,7 @@ static int send_step(const struct scratch *scratch, uint32_t step)
     struct bytes encoded;
 
     synthetic_node(&job, 0, &bundle);
+    roughen_peers(&bundle);
     assert_int_equal(bundle_encode(&bundle, &encoded, &err), 0);
     int status = send_bytes(scratch, encoded);
     bundle_free(&bundle);

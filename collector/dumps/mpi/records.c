@@ -143,33 +143,23 @@ static bool references_are_valid(const struct dump_records *records)
     return true;
 }
 
-/* The caller's copy may have any alignment. */
-static void *aligned_copy(struct arena *arena, const void *data, size_t size)
-{
-    char *room = arena_alloc(arena, 1, size + DUMP_ALIGNMENT);
-
-    return memcpy(room + -(uintptr_t)room % DUMP_ALIGNMENT, data, size);
-}
-
 int dump_records_read(struct dump_records *records, struct bytes file, struct error *err)
 {
-    struct dump_header header;
+    const struct dump_header *header = file.data;
+    const char *start = file.data;
 
-    *records = (struct dump_records){ 0 };
-    if (file.size < sizeof header)
+    *records = (struct dump_records){ .header = header };
+    if (file.size < sizeof *header)
         return fail(err, "it is cut short");
-    memcpy(&header, file.data, sizeof header);
-    if (check_header(&header, err) != 0)
+    if (check_header(header, err) != 0)
         return -1;
-    if (header.used > file.size)
+    if (header->used > file.size)
         return fail(err, "it is cut short");
 
-    const char *start = aligned_copy(&records->arena, file.data, header.used);
-    records->header = (const void *)start;
-    for (uint32_t offset = sizeof header; offset < header.used;) {
+    for (uint32_t offset = sizeof *header; offset < header->used;) {
         const struct dump_record *record = (const void *)(start + offset);
         if (record->size == 0 || record->size % DUMP_ALIGNMENT != 0 ||
-            record->size > header.used - offset || !add_record(records, record))
+            record->size > header->used - offset || !add_record(records, record))
             return fail(err, "its record at byte %u is damaged", offset);
         offset += record->size;
     }
