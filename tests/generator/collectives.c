@@ -1,4 +1,6 @@
 /* Every collective: blocking, non-blocking and persistent, within a group and between two. */
+#include <string.h>
+
 #include "tests/generator/generator.h"
 
 #if MPI_VERSION >= 4
@@ -38,10 +40,20 @@ static void account(int form, const char *const names[], MPI_Request *request)
                    figures.all_to_all * rounds);
 }
 
+/* Blocking, non-blocking or persistent. Most of MPICH 4.0's persistent collectives can hang. */
+static int choose_form(const char *op)
+{
+#if defined(MPICH) && MPICH_NUMVERSION < 40100000
+    if (team->size == 1 || team->inter || (strcmp(op, "Allreduce") && strcmp(op, "Bcast")))
+        return choose(2);
+#endif
+    return choose(3);
+}
+
 #define PERFORM(op, immediate, ...)                                                                \
     do {                                                                                           \
         MPI_Request request;                                                                       \
-        const int form = choose(3);                                                                \
+        const int form = choose_form(#op);                                                         \
         if (form == 0)                                                                             \
             MPI_##op(__VA_ARGS__);                                                                 \
         else if (form == 1)                                                                        \

@@ -1,7 +1,7 @@
-# Loaded by every bats file: where things are, MPI without Slurm, and assertions.
+# Loaded by every bats file and benchmark: where things are, MPI without Slurm, and assertions.
 # shellcheck disable=SC2034
 
-bats_require_minimum_version 1.5.0
+[[ -z ${BATS_VERSION:-} ]] || bats_require_minimum_version 1.5.0
 
 ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../../..")
 BUILD=${BUILD:-$ROOT/build}
