@@ -14,6 +14,7 @@ __attribute__((format(printf, 3, 0))) static void compose(struct error *err, con
     size_t used = strlen(composed.text);
     if (cause)
         snprintf(composed.text + used, sizeof composed.text - used, ": %s", cause);
+    /* NOLINTNEXTLINE(*NullDereference): err->text is its first member, and never null */
     *err = composed;
 }
 

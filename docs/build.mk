@@ -1,5 +1,5 @@
-# Man pages, bash completion and docs/fields.md. What they say of commands, options and fields is
-# written by report/manual from the tables that --help reads.
+# Man pages, bash completion and docs/fields.md. What they say of commands, options, fields and
+# configuration keys is written by report/manual from the programs' own tables.
 .PHONY: fields lint-fields
 
 MANUAL := $(BUILD)/manual
@@ -10,15 +10,22 @@ $(MANUAL): $(call objects,report/manual/main.c) $(REPORT) $(COLLECTOR)
 # docs/man/NAME.N.scd becomes share/man/manN/NAME.N.
 define man_page
 TREE_FILES += $(TREE)/share/man/man$(subst .,,$(suffix $1))/$1
-$(TREE)/share/man/man$(subst .,,$(suffix $1))/$1: $(if $(filter mpiacct.1,$1),$(BUILD)/gen,docs/man)/$1.scd
+$(TREE)/share/man/man$(subst .,,$(suffix $1))/$1: $(BUILD)/gen/$1.scd
 	$$(call say,MAN)
 	$(Q)scdoc <$$< >$$@
 endef
-$(foreach source,$(wildcard docs/man/*.scd),$(eval $(call man_page,$(basename $(notdir $(source))))))
+NETTEST_PROGRAM := $(firstword $(filter $(TREE)/bin/mpiacct-nettest%,$(TREE_FILES)))
+MAN_SOURCES := $(filter-out $(if $(NETTEST_PROGRAM),,%nettest.1.scd),$(wildcard docs/man/*.scd))
+$(foreach source,$(MAN_SOURCES),$(eval $(call man_page,$(basename $(notdir $(source))))))
 
-$(BUILD)/gen/mpiacct.1.scd: docs/man/mpiacct.1.scd $(MANUAL)
+$(BUILD)/gen/%.scd: docs/man/%.scd $(MANUAL)
 	$(call say,GEN)
 	$(Q)$(MANUAL) page <$< >$@
+
+$(BUILD)/gen/mpiacct-nettest.1.scd: docs/man/mpiacct-nettest.1.scd $(NETTEST_PROGRAM)
+	$(call say,GEN)
+	$(Q)$(NETTEST_PROGRAM) --help >$@.help
+	$(Q)sed -n '/^Options/,/^Examples/{/^Examples/!p}' $@.help | sed -e '/^; HELP$$/{r /dev/stdin' -e 'd}' $< >$@
 
 TREE_FILES += $(TREE)/share/bash-completion/completions/mpiacct
 $(TREE)/share/bash-completion/completions/mpiacct: report/manual/completion.bash $(MANUAL)

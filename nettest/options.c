@@ -252,7 +252,10 @@ void options_print_help(FILE *out)
     fputs("\nTests:", out);
     for (size_t i = 0; i < TESTS; i++)
         fprintf(out, "%s%s", i % 4 ? " " : "\n  ", tests[i].name);
-    fputc('\n', out);
+    fputs("\n\nExamples:\n"
+          "  srun --monitor -N2 mpiacct-nettest --time 5\n"
+          "  srun --monitor -N2 -n2 mpiacct-nettest pair --size 8:64K --time 5\n",
+          out);
 }
 
 static int read_options(struct options *options, int argc, char **argv, bool *given,

@@ -177,8 +177,8 @@ void step_leave_task(spank_t spank)
     step->job.note.has_ended = true;
     step->job.note.end_ns = clock_wall_ns();
     /* Slurm may be killing the step just now, and the first child with it. */
-    if (guard_run(write_end, step, sizeof *step, &err) < 0 &&
-        guard_run(write_end, step, sizeof *step, &err) < 0)
+    int written = guard_run(write_end, step, sizeof *step, &err);
+    if (written < 0 && guard_run(write_end, step, sizeof *step, &err) < 0)
         slurm_info("mpiacct: the step's end is not recorded: %s", err.text);
     collector_run(&step->config, "step", step->paths.dump_dir);
 }

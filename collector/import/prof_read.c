@@ -2,6 +2,7 @@
  * Sorts the lines of a file into ranks. Each rank writes a section of three headings. Where they
  * all wrote to one terminal, the sections overlap, and only the lines' own numbers tell the ranks.
  */
+#include <assert.h>
 #include <search.h>
 #include <string.h>
 
@@ -123,6 +124,7 @@ static int read_peer(struct reader *reader, enum prof_tag tag)
         return fail_limit(reader, PROF_MAX_PEER_LINES, "E, I, S and R lines");
     if (prof_line_parse(reader->lines, tag, &line, reader->err) || select_rank(reader, line.rank))
         return -1;
+    assert(reader->rank);
     if (tag == PROF_COLL) {
         reader->rank->has_coll = true;
         reader->rank->coll_bytes = count_add(reader->rank->coll_bytes, line.bytes);

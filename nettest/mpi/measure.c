@@ -57,6 +57,7 @@ static void join_ring(struct measuring *measuring, uint64_t number)
     while (ring[place] != group->position)
         place++;
     for (int side = 0; side < NEIGHBOURS; side++) {
+        /* NOLINTNEXTLINE(*DivideZero): this rank is in the group */
         uint32_t neighbour = ring[(place + (side == LEFT ? group->size - 1 : 1)) % group->size];
         measuring->pattern.neighbours[side] = (int)neighbour;
         measuring->pattern.targets[side] = team_target(team, group, neighbour);

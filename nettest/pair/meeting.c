@@ -64,6 +64,7 @@ static int resolve(struct meeting_place *place, const char *host, const char *po
         chosen = chosen->ai_next;
     if (!chosen)
         chosen = found;
+    /* NOLINTNEXTLINE(*NullDereference): getaddrinfo succeeded */
     memcpy(&place->address, chosen->ai_addr, chosen->ai_addrlen);
     place->address_size = chosen->ai_addrlen;
     freeaddrinfo(found);

@@ -47,9 +47,11 @@
  * Frees a communicator, window or file. Another thread can get the same handle before the call
  * has returned, so it is withdrawn first. A callback that frees one must be noticed too.
  */
+/* NOLINTBEGIN(bugprone-macro-parentheses): TYPE is a type */
 #define RELEASE(op, TYPE, KEY)                                                                     \
     WRAP(MPI_##op, op, if (handle) comm_release(comm_withdraw(KEY(*handle))),                      \
          const uint64_t key = handle ? KEY(*handle) : NO_KEY;                                      \
          on_object(&call, key); struct comm *withdrawn = comm_withdraw(key),                       \
                                 if (result == MPI_SUCCESS) comm_release(withdrawn);                \
          else comm_restore(key, withdrawn), (TYPE *, handle))
+/* NOLINTEND(bugprone-macro-parentheses) */

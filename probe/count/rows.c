@@ -141,8 +141,10 @@ void row_set_name(struct row *row, const char *name, bool by_program)
         return;
     /* A row that holds communicators of different names goes by its origin. */
     if (record->instances > 1) {
-        if (strncmp(record->name, name, sizeof record->name) != 0)
-            record->named = record->name[0] = 0;
+        if (strncmp(record->name, name, sizeof record->name) != 0) {
+            record->name[0] = '\0';
+            record->named = false;
+        }
         return;
     }
     memset(record->name, 0, sizeof record->name);

@@ -23,7 +23,7 @@
 /* clang-format on */
 
 struct library {
-#define MEMBER(name) __typeof__(PMPI_##name) *name;
+#define MEMBER(name) __typeof__(PMPI_##name) *(name);
     LIBRARY_FUNCTIONS(MEMBER)
 #undef MEMBER
     const char *name;

@@ -199,9 +199,11 @@ const struct neighbors *shape_neighbors(struct shape *shape, MPI_Comm comm)
         found = graph_neighbors(comm, shape->rank);
     else if (topology == MPI_DIST_GRAPH)
         found = distributed_neighbors(comm);
-    if (!__atomic_compare_exchange_n(&shape->neighbors, &known, found, false, __ATOMIC_ACQ_REL,
-                                     __ATOMIC_ACQUIRE))
+    if (__atomic_compare_exchange_n(&shape->neighbors, &known, found, false, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_ACQUIRE))
+        known = found;
+    else
         free(found);
     errno = saved_errno;
-    return known ? known : found;
+    return known;
 }

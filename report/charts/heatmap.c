@@ -42,7 +42,8 @@ static unsigned char color_of(const struct picture *picture, double bytes)
         return PALETTE[0];
     double range = log(picture->most / picture->least);
     double level = range > 0 ? log(bytes / picture->least) / range : 1;
-    return PALETTE[lround(level * (LENGTH(PALETTE) - 1))];
+    size_t last = LENGTH(PALETTE) - 1;
+    return PALETTE[lround(level * (double)last)];
 }
 
 static void paint(struct picture *picture)
@@ -62,6 +63,7 @@ static unsigned pixel(const struct picture *picture, uint32_t x, uint32_t y)
 {
     uint32_t row = y / picture->scale;
 
+    /* NOLINTNEXTLINE(*DivideZero): the scale is at least 1 */
     return row < picture->side ? picture->colors[row * picture->side + x / picture->scale] : EMPTY;
 }
 

@@ -134,6 +134,7 @@ int moment_parse(const char *text, time_t now, time_t *moment, struct error *err
     size_t length = strlen(text);
     while (length && isspace((unsigned char)text[length - 1]))
         length--;
+    /* NOLINTNEXTLINE(*not-null-terminated-result): the buffer starts out zeroed */
     if (length <= LONGEST_TEXT && read_moment(memcpy(trimmed, text, length), now, moment))
         return 0;
     return fail(err,

@@ -48,6 +48,7 @@ struct pairs pairs_join(struct arena *arena, const struct rows *a, const struct 
                 json_object_set_new_nocheck(places, key, json_array());
             json_t *waiting = json_object_get(places, key);
             if (side == SIDE_B && json_array_size(waiting) > 0) {
+                /* NOLINTNEXTLINE(*NullDereference): what waits is in the list */
                 pairs.items[json_integer_value(json_array_get(waiting, 0))].rows[side] = row;
                 json_array_remove(waiting, 0);
                 continue;

@@ -5,7 +5,7 @@
 
 #include "report/command.h"
 
-/* Copies mpiacct.1's scdoc source, with "; COMMANDS" and "; OPTIONS" written out. */
+/* Copies a man page's scdoc source, with "; COMMANDS", "; OPTIONS" and "; KEYS" written out. */
 void manual_write_page(struct arena *arena, FILE *source);
 
 /* The reference of fields, in Markdown. */

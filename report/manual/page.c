@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "common/config.h"
 #include "report/cli/help.h"
 #include "report/cli/options.h"
 #include "report/manual/manual.h"
@@ -90,6 +91,20 @@ static void put_option_sets(struct arena *arena)
     }
 }
 
+static void put_keys(struct arena *arena)
+{
+    static const char *const values[] = {
+        [CONFIG_PATH] = "PATH",        [CONFIG_ADDRESS] = "HOST:PORT", [CONFIG_NAME] = "NAME",
+        [CONFIG_LIST] = "LIST",        [CONFIG_SWITCH] = "on|off",     [CONFIG_BYTES] = "SIZE",
+        [CONFIG_DURATION] = "SECONDS", [CONFIG_DAYS] = "DAYS",
+    };
+
+    for (const struct config_key *key = config_keys; key->name; key++)
+        put_term(arena_printf(arena, "%s=%s", key->name, values[key->type]),
+                 arena_printf(arena, "%s. Default: %s.", key->help,
+                              *key->fallback ? key->fallback : "none"));
+}
+
 void manual_write_page(struct arena *arena, FILE *source)
 {
     char *line = NULL;
@@ -99,6 +114,8 @@ void manual_write_page(struct arena *arena, FILE *source)
             put_commands(arena);
         else if (strcmp(line, "; OPTIONS\n") == 0)
             put_option_sets(arena);
+        else if (strcmp(line, "; KEYS\n") == 0)
+            put_keys(arena);
         else
             fputs(line, stdout);
     }

@@ -30,7 +30,7 @@ one_turn() {
     launch openmpi 1 "$program.openmpi" | figures >>bare
     # It lies below PMPI, so it shows in the bare time.
     launch openmpi 1 --mca pml_monitoring_enable 2 "$program.openmpi" | figures >>ompi
-    launch openmpi 1 eztrace -t openmpi "$program.openmpi" 2>/dev/null | figures >>eztrace
+    launch openmpi 1 eztrace -t openmpi "$program.openmpi" 2>/dev/null | figures >>traced
     rm -rf ./*_trace
 }
 
@@ -42,7 +42,7 @@ for mpi in openmpi mpich; do
 done
 echo "Open MPI's monitoring, which takes no times: +$(calc "$(median 3 <ompi) - $(median 3 <bare)" %.1f) ns," \
     "$(calc "$(median 4 <ompi) - $(median 4 <bare)") clock reads"
-echo "EZTrace: +$(median <eztrace) ns, $(calc "$(median 2 <eztrace)") clock reads"
+echo "EZTrace: +$(median <traced) ns, $(calc "$(median 2 <traced)") clock reads"
 
 for mpi in openmpi mpich; do
     for pattern in ping-pong allreduce; do

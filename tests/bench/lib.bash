@@ -26,6 +26,7 @@ target() {
 }
 
 # median [COLUMN]: of the lines on standard input.
+# shellcheck disable=SC2120
 median() {
     awk -v column="${1:-1}" '{ print $column }' | sort -g |
         awk '{ value[NR] = $1 } END { if (!NR) exit 1; print value[int((NR + 1) / 2)] }'

@@ -44,8 +44,10 @@ bare_ring() {
 
 # compare TITLE UNITS OURS THEIRS
 compare() {
-    local round
-    for ((round = 0; round < ROUNDS; round++, port++)); do
+    local first=$((port + 1))
+    ((port += ROUNDS))
+    # shellcheck disable=SC2030
+    for ((port = first; port < first + ROUNDS; port++)); do
         # shellcheck disable=SC2086
         echo "$(ours $3) $($4)"
     done | awk -v title="$1" -v units="$2" '
@@ -59,7 +61,6 @@ compare() {
             printf "%-44s %9.3f against %9.3f %-5s  ratio %.2f, target %s: %s\n", title, ours, theirs,
                 units, ratio, units == "usec" ? "<= 1.10" : ">= 0.90", met ? "met" : "missed"
         }'
-    ((port += ROUNDS))
 }
 
 # over NAME UCX_TLS BTL LATENCY_ITERATIONS BANDWIDTH_ITERATIONS

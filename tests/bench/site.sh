@@ -24,7 +24,7 @@ fresh_site() {
 # report TARGET_MS ARG...
 report() {
     local took
-    took=$(repeat 5 milliseconds mpiacct "${@:2}" | median)
+    took=$(repeat 5 milliseconds mpiacct "${@:2}" | median 1)
     [[ -s $work/out ]]
     echo "  mpiacct ${*:2}: $took ms; $(target "$took" "$1" ' ms')"
 }

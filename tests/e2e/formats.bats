@@ -55,7 +55,7 @@ overwrite() {
     check() {
         load_bundles new.db
         grep -B1000 -m1 '^$ SELECT' "$frozen/database.txt" | head -n -1 >expected.txt
-        replay new.db <expected.txt | diff expected.txt -
+        diff expected.txt <(replay new.db <expected.txt)
     }
     for_each_release check
 }

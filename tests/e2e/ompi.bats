@@ -113,8 +113,8 @@ row|2-3|200|0|200000"
 
 @test "mpirun under sbatch --monitor=ompi records them in both of its steps" {
     cluster_enter
-    command="mpirun.openmpi -n 4 --map-by node $(program ompi_classes.openmpi)"
-    job=(sbatch --wait -N "$CLUSTER_NODES" --output batch.out --wrap "$command")
+    script="mpirun.openmpi -n 4 --map-by node $(program ompi_classes.openmpi)"
+    job=(sbatch --wait -N "$CLUSTER_NODES" --output batch.out --wrap "$script")
     stock_monitoring "$PWD/batch" login "${job[@]}"
     login "${job[@]}" --monitor=ompi
     wait_for_jobs

@@ -9,7 +9,7 @@
 #include <stddef.h>
 
 /* The definition that this library hides. */
-#define REAL(function) ((__typeof__(&function))dlsym(RTLD_NEXT, #function))
+#define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
 
 /* Whether the running function was called by the program itself, and not by one of its libraries.
  */

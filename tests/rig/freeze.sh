@@ -2,6 +2,7 @@
 # usage: tests/rig/freeze.sh VERSION
 # Keeps what this build stores, and what it reports of that, as tests/data/formats/VERSION.
 # Run it once for each release that changes a format, as root and after "make test-programs".
+# shellcheck source-path=SCRIPTDIR/../e2e
 set -euo pipefail
 cd "$(dirname "$0")/../e2e"
 bats_require_minimum_version() { :; }

@@ -32,7 +32,7 @@ const char *replaced(const char *text, const char *part, const char *replacement
 
     for (const char *found; (found = strstr(text, part)); text = found + strlen(part))
         end = stpcpy(mempcpy(end, text, (size_t)(found - text)), replacement);
-    memcpy(end, text, strlen(text));
+    stpcpy(end, text);
     return result;
 }
 

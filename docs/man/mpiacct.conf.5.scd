@@ -1,0 +1,37 @@
+mpiacct.conf(5)
+
+# NAME
+
+mpiacct.conf - the configuration of mpiacct
+
+# DESCRIPTION
+
+One file serves the plugin, the collector, *mpiacctd* and *mpiacct*, and should be the same on every
+host. It is _/etc/mpiacct.conf_, or _PREFIX/etc/mpiacct.conf_ for a prefix other than _/usr_. Commands
+take another from *--conf* or *MPIACCT_CONF*, and the plugin from its line in _plugstack.conf_.
+
+Each line is _Key_=_Value_, with the key in any letter case. *#* starts a comment. A mistake is
+reported with its line, and *mpiacct doctor* checks the result.
+
+A _PATH_ is absolute, and missing directories are created. A _SIZE_ may end in K, M or G, and
+_SECONDS_ in ms or s. *yes* and *no* stand for *on* and *off*. A _LIST_ is shell patterns with commas
+between them, and its key may be repeated.
+
+The file may have 1 MiB, a line 196 characters before its comment, and a list 4,095.
+
+# KEYS
+
+; KEYS
+# EXAMPLE
+
+```
+Server=accounting-host:6820
+ServiceUser=mpiacct
+Default=on
+ExcludePartitions=debug,gpu*
+DetailDays=30
+```
+
+# SEE ALSO
+
+*mpiacct*(1), *mpiacctd*(8), *spank_mpiacct*(8)

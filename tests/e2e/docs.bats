@@ -1,0 +1,62 @@
+#!/usr/bin/env bats
+# The commands in the manual's sh blocks and in --help, typed on a cluster as their reader would.
+
+load lib/common
+load lib/cluster
+load lib/manual
+
+setup_file() {
+    SLURM_SETTINGS=$'FirstJobId=4711\nMpiDefault=pmix' cluster_start 2
+    [[ -z ${CLUSTER:-} ]] || make_examples
+}
+
+setup() {
+    cluster_enter
+}
+
+teardown_file() {
+    cluster_stop
+}
+
+@test "the commands in the README and the manual work" {
+    commands_of "$ROOT"/{README.md,CONTRIBUTING.md,docs/*.md} >commands
+    (($(wc -l <commands) > 40))
+    try_commands <commands
+}
+
+@test "the examples of every --help work" {
+    for name in "" $(command_names); do
+        # shellcheck disable=SC2086
+        mpiacct $name --help | sed -n '/^Examples:/,/^$/s/^  \([^ ]\)/\1/p' | grep .
+    done >commands
+    try_commands <commands
+}
+
+@test "a command that does not work is noticed" {
+    run -1 try_commands <<<"mpiacct comms -j 4711 -o Bites"
+    run -1 try_commands <<<"mpiacct comms -j 4711 --live --bites"
+    run -1 try_commands <<<"make bites"
+    run -1 try_commands <<<"sudo bites"
+}
+
+@test "every link leads to a page and heading, and the README lists every page" {
+    cd "$ROOT"
+    for page in README.md CONTRIBUTING.md docs/*.md; do
+        [[ $page != docs/* ]] || grep -qF "($page)" README.md
+        while IFS='#' read -r file heading; do
+            target=$(dirname "$page")/${file:-$(basename "$page")}
+            [[ -e $target ]] || { echo "$page: no $file" && false; }
+            [[ -z $heading ]] || headings_of "$target" | grep -qxF "$heading" ||
+                { echo "$page: no $file#$heading" && false; }
+        done < <(grep -oP '\]\(\K(?!https?:)[^)]+' "$page")
+    done
+}
+
+@test "the five man pages render without a warning" {
+    for page in 1/mpiacct.1 1/mpiacct-nettest.1 5/mpiacct.conf.5 8/mpiacctd.8 8/spank_mpiacct.8; do
+        run -0 --separate-stderr env MANWIDTH=80 man --warnings -l "$TREE/share/man/man$page"
+        assert_contains "$output" "SEE ALSO"
+        # shellcheck disable=SC2154
+        assert_equal "$stderr" ""
+    done
+}
