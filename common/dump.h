@@ -100,7 +100,7 @@ struct dump_op {
     uint64_t rooted;
     struct dump_pace { /* the probe's own, kept beside the counters for speed */
         uint16_t untimed_left, untimed_run;
-        uint32_t credit_ns;
+        int32_t credit_ns;
     } pace;
     uint64_t time_ns;
     uint64_t timed_calls;

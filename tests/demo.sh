@@ -27,6 +27,8 @@ echo "optional $tree/lib/mpiacct/spank_mpiacct.so conf=$MPIACCT_CONF" >"$cluster
 show() {
     printf '\n$ %s\n' "$*"
     "$rig" exec "$cluster" "$@"
+    # The figures are there at once, but a job's final state comes with its epilog.
+    while [[ -n $("$rig" exec "$cluster" squeue --noheader) ]]; do sleep 0.1; done
 }
 
 echo "Starting a private Slurm with $nodes node(s) in $cluster"

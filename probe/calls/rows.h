@@ -33,6 +33,9 @@
 #define FROM (int, source), (int, recv_tag)
 #define SEND(COUNT, _) BUFFER(const void *, COUNT), TO, COMM
 #define RECV(COUNT, _) BUFFER(void *, COUNT), FROM, COMM
+#define REDUCING(COUNT)                                                                            \
+    (const void *, out), (void *, in), (COUNT, count), (MPI_Datatype, type), (MPI_Op, reduction)
+#define ALLREDUCE(COUNT, _) REDUCING(COUNT), COMM
 #define SENDRECV(COUNT, _)                                                                         \
     BUFFER(const void *, COUNT), TO, (void *, recv_buffer), (COUNT, recv_count),                   \
         (MPI_Datatype, recv_type), FROM, COMM

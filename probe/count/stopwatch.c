@@ -6,23 +6,29 @@
 
 enum {
     /* An operation earns credit by taking time, and each of its calls spends this much. */
-    SLOW_CALL_NS = 750,
+    SLOW_CALL_NS = 900,
     MOST_CREDIT_NS = 250 * NS_PER_MS,
+    /* A fast one runs into debt, or each stall of the machine would have it timed for a while. */
+    MOST_DEBT_NS = 20 * NS_PER_MS,
     /* Besides, a thread may time one call in so many clock readings' worth of wall time. */
-    READS_PER_ALLOWED_CALL = 400,
+    READS_PER_ALLOWED_CALL = 800,
     MOST_ALLOWED_CALLS = 2000,
-    /* Runs vary in length so that they cannot keep step with a loop. */
-    SHORTEST_RUN = 64,
-    RUN_LENGTH_BITS = 7,
-    /* Samples err less for shorter calls, and ticks for longer ones. */
-    LONG_CALL_NS = 40000,
+    /*
+     * Untimed calls that end within this of a reading are estimated by samples, and all others by
+     * ticks, so that none is charged twice. Samples err less, so runs are made to fit in it,
+     * with room for the tick's own interrupt, which takes 50 microseconds in a virtual machine.
+     */
+    SAMPLED_NS = 200000,
+    MEAN_RUN_NS = SAMPLED_NS / 5,
+    LONGEST_MEAN_RUN = 128,
 };
 
-static void note_time(struct thread *thread, uint64_t now, uint64_t busy_ns)
+static inline void note_time(struct thread *thread, uint64_t now, uint64_t busy_ns)
 {
     thread->stamp_ns = now;
     thread->charged_ns += busy_ns;
-    thread->point = timeline_advance(thread->record, now, busy_ns);
+    if (!timeline_extend(thread->record, thread->point, now, busy_ns))
+        thread->point = timeline_advance(thread->record, now, busy_ns);
 }
 
 /* The nanoseconds that the tick has moved since the last time. */
@@ -56,9 +62,9 @@ void stopwatch_catch_up(struct thread *thread)
 
 static void add_credit(struct dump_pace *pace, uint64_t ns, uint64_t calls)
 {
-    const uint64_t credit = pace->credit_ns + ns, cost = calls * SLOW_CALL_NS;
+    const int64_t credit = pace->credit_ns + (int64_t)ns - (int64_t)calls * SLOW_CALL_NS;
 
-    pace->credit_ns = credit > cost ? (uint32_t)MIN(credit - cost, MOST_CREDIT_NS) : 0;
+    pace->credit_ns = (int32_t)MAX(MIN(credit, MOST_CREDIT_NS), -MOST_DEBT_NS);
 }
 
 static bool take_allowance(struct thread *thread, uint64_t now)
@@ -72,26 +78,40 @@ static bool take_allowance(struct thread *thread, uint64_t now)
     return true;
 }
 
-static uint16_t run_length(struct thread *thread)
+/* After calls that spanned so long. Runs vary in length, so as not to keep step with a loop. */
+static uint16_t run_length(struct thread *thread, uint64_t calls, uint64_t span_ns)
 {
+    const uint64_t mean = MIN(calls * MEAN_RUN_NS / (span_ns + 1), LONGEST_MEAN_RUN);
+
     thread->random = thread->random * UINT64_C(6364136223846793005) + 1;
-    return (uint16_t)(SHORTEST_RUN + (thread->random >> (64 - RUN_LENGTH_BITS)));
+    return (uint16_t)(1 + mean / 2 + ((thread->random >> 32) * mean >> 32));
+}
+
+/* The time of the untimed calls that a sample of sample_ns, which began at start, stands for. */
+static uint64_t estimate_run(const struct thread *thread, uint64_t run, uint64_t start,
+                             uint64_t sample_ns)
+{
+    if (run == 0 || sample_ns >= SAMPLED_NS)
+        return 0;
+
+    const uint64_t unseen = MAX(start - thread->stamp_ns, SAMPLED_NS);
+    /* A timed call runs cold, so it overstates the others; they cannot outlast the thread. */
+    const uint64_t uncharged = start - MIN(start, thread->charged_ns + clocks.read_ns);
+    return MIN(run * sample_ns * SAMPLED_NS / unseen, uncharged);
 }
 
 struct elapsed stopwatch_stop_exact(struct thread *thread, struct dump_pace *pace, uint64_t start)
 {
     const uint64_t now = clocks_exact(), measured = now - start;
     const uint64_t bare = measured - MIN(measured, clocks.read_ns);
-    const uint64_t run = pace->untimed_run;
-    /* A timed call runs cold, so it overstates the others; they cannot outlast the thread. */
-    const uint64_t uncharged = start - MIN(start, thread->charged_ns + clocks.read_ns);
-    const uint64_t run_ns = bare < LONG_CALL_NS ? MIN(run * bare, uncharged) : 0;
+    const uint64_t run = pace->untimed_run, run_ns = estimate_run(thread, run, start, bare);
     /* The measurement spans one of its two readings, and the program waited for both. */
     const struct elapsed elapsed = { measured + clocks.read_ns + run_ns, run > 0 };
 
     add_credit(pace, bare + run_ns, 1 + run);
     const bool stay_exact = pace->credit_ns > 0 || take_allowance(thread, now);
-    pace->untimed_left = pace->untimed_run = stay_exact ? 0 : run_length(thread);
+    pace->untimed_left = pace->untimed_run =
+        stay_exact ? 0 : run_length(thread, 1 + run, now - thread->stamp_ns);
     note_time(thread, now, elapsed.ns);
     return elapsed;
 }
@@ -102,7 +122,7 @@ struct elapsed stopwatch_stop_exact(struct thread *thread, struct dump_pace *pac
  */
 static uint64_t long_call_ns(uint64_t by_ticks, uint64_t at_most)
 {
-    if (at_most < LONG_CALL_NS)
+    if (at_most < SAMPLED_NS)
         return 0;
     const bool several_ticks = by_ticks > clocks.tick_ns + clocks.tick_ns / 2;
     return several_ticks && at_most < by_ticks + clocks.tick_ns ? at_most : by_ticks;

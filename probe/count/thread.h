@@ -14,8 +14,10 @@ struct shortcut {
     struct dump_op *counter;
     struct dump_peer *peer;
     uint64_t type, type_size; /* of a predefined type that it has sent, or 0 */
-    uint64_t unused;          /* a size of 64 makes the index a shift */
+    uint64_t others;          /* ranks that a collective reaches */
 };
+
+_Static_assert(sizeof(struct shortcut) == 64, "which makes the index a shift");
 
 struct thread {
     const void *frame; /* of the wrapper that it is in, or NULL */

@@ -11,7 +11,7 @@ reported() {
 # compare TITLE RANKS BYTES ONE_IN IDLE_NS
 compare() {
     local calls seconds mean error verdict='an estimate, without a target'
-    read -r calls seconds < <(monitor "$mpi" "$2" timed_calls 2 "${@:3}" </dev/null)
+    read -r calls seconds <<<"$(monitor "$mpi" "$2" timed_calls 2 "${@:3}" </dev/null)"
     mean=$(calc "1e6 * $seconds / $calls")
     error=$(calc "100 * ($(reported MPI_Sendrecv) / $seconds - 1)" %+.1f)
     (($(calc "$mean < 1" %d))) || verdict=$(target "${error#[+-]}" 3 %)
@@ -20,6 +20,8 @@ compare() {
 
 for mpi in openmpi mpich; do
     compare "8 B to itself" 1 8 1 0
+    compare "8 KiB to itself, computing between" 1 8192 1 2000
+    compare "8 B between two ranks" 2 8 1 0
     compare "1 KiB between two ranks" 2 1024 1 0
     compare "4 KiB between two ranks" 2 4096 1 0
     compare "64 KiB to itself" 1 65536 1 0

@@ -26,3 +26,5 @@ TEST_PROGRAMS += $(patsubst %,$(BUILD)/tests/programs/%.$1,generator tool ring-c
 	ring-fortran-header ring-fortran-module ring-fortran-f08)
 endef
 $(foreach mpi,$(MPIS),$(eval $(call probe_programs,$(mpi))))
+
+$(BUILD)/tests/unit/stopwatch: $(call objects,probe/count/stopwatch.c probe/count/timeline.c)
