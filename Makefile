@@ -6,7 +6,7 @@ VERSION := 1.0.0
 PREFIX ?= /usr/local
 BUILD ?= build
 TREE := $(BUILD)/tree
-TASKS := demo test lint bench fuzz deb
+TASKS := demo test lint bench soak fuzz deb
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:

@@ -4,6 +4,7 @@
 needs.demo := build slurm demo
 needs.test := $(needs.demo) optional slurm-accounting test
 needs.bench := $(needs.test) bench
+needs.soak := $(needs.test)
 needs.lint := build optional slurm lint
 needs.fuzz := build optional slurm fuzz
 needs.deb := build optional slurm deb

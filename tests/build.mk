@@ -1,5 +1,5 @@
 # make test [TESTS='bundle comms'] runs everything, or the unit tests and bats files so named.
-.PHONY: test-programs run-test run-bench run-demo
+.PHONY: test-programs run-test run-bench run-soak run-demo
 
 # tests/unit/NAME.c is a cmocka program, linked with tests/support and the product's archives.
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/unit/*.c))
@@ -34,11 +34,14 @@ test-programs: all $(UNIT_TESTS) $(TEST_TOOLS) $(TEST_PROGRAMS)
 run-test: test-programs
 	$(Q)BUILD=$(BUILD) tests/run $(TESTS)
 
-# make bench [BENCHES='call-cost'] runs each tests/bench/NAME.sh.
+# make bench [BENCHES='calls site'] runs each tests/bench/NAME.sh.
 run-bench: test-programs
 	$(Q)for name in $(or $(BENCHES),$(basename $(notdir $(wildcard tests/bench/*.sh)))); do \
 		echo "== $$name"; BUILD=$(abspath $(BUILD)) tests/bench/$$name.sh || exit; \
 	done
+
+run-soak: test-programs
+	$(Q)BUILD=$(BUILD) tests/soak/run
 
 run-demo: all
 	$(Q)BUILD=$(BUILD) tests/demo.sh

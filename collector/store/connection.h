@@ -4,8 +4,8 @@
 #include "collector/store/statement.h"
 
 struct prepared {
-    const char *file;
-    sqlite3_stmt *statement;
+    const char *sql, *rest;  /* where it begins and ends in a built-in file */
+    sqlite3_stmt *statement; /* NULL if that holds only comments */
 };
 
 struct store {
@@ -13,6 +13,7 @@ struct store {
     struct arena arena;
     const char *path;
     LIST(struct prepared) prepared;
+    bool has_selection_tables;
     int busy_ms, query_timeout_ms;
     int last_failure; /* the SQLite result code that fail_store last saw */
 };
@@ -38,7 +39,11 @@ int store_write_bundle(struct store *store, int64_t bundle_id, struct bytes enco
 int store_read_bundle(struct store *store, int64_t bundle_id, unsigned sections,
                       struct bundle *bundle, struct error *err);
 
-/* Returns the statement in a file under sql/, which the store keeps and finalizes. */
+/* Gives the first statement of built-in text, which the store keeps and finalizes. */
+int store_prepare_text(struct store *store, const char *sql, struct prepared *result,
+                       struct error *err);
+
+/* Returns the statement in a file under sql/, likewise. */
 sqlite3_stmt *store_prepare(struct store *store, const char *file, struct error *err);
 
 /* Refuses a foreign or newer file. Sets *version to 0 for an empty one. */

@@ -31,9 +31,11 @@ int store_run_named(struct store *store, const char *sql, const struct query *qu
     int status = 0;
 
     while (*sql && status == 0) {
-        sqlite3_stmt *statement;
-        if (sqlite3_prepare_v2(store->db, sql, -1, &statement, &sql) != SQLITE_OK)
-            return fail_store(store, err);
+        struct prepared prepared;
+        if (store_prepare_text(store, sql, &prepared, err) != 0)
+            return -1;
+        sqlite3_stmt *statement = prepared.statement;
+        sql = prepared.rest;
         if (!statement)
             continue;
         for (int i = sqlite3_bind_parameter_count(statement); i > 0; i--) {
@@ -42,7 +44,6 @@ int store_run_named(struct store *store, const char *sql, const struct query *qu
                 store_bind(statement, i, parameter(name + 1, query, caller));
         }
         status = store_deliver(store, statement, query->on_row, query->context, err);
-        sqlite3_finalize(statement);
     }
     return status;
 }
@@ -61,6 +62,14 @@ static int select_and_run(struct store *store, const char *sql, const struct que
     return store_run_named(store, sql, query, caller, err);
 }
 
+static int make_selection_tables(struct store *store, struct error *err)
+{
+    store->has_selection_tables =
+        store->has_selection_tables || (sql_script(store, "select/tables.sql", err) == 0 &&
+                                        sql_script(store, "select/views.sql", err) == 0);
+    return store->has_selection_tables ? 0 : -1;
+}
+
 int store_query(struct store *store, const struct query *query, const struct caller *caller,
                 struct error *err)
 {
@@ -73,8 +82,7 @@ int store_query(struct store *store, const struct query *query, const struct cal
         return fail(err, "there is no query \"%s\"; client and server may differ in version",
                     query->name);
     /* One transaction gives one snapshot, and rolling it back empties the temporary tables. */
-    if (sql_script(store, "select/tables.sql", err) != 0 ||
-        sql_script(store, "select/views.sql", err) != 0 || store_execute(store, "BEGIN", err) != 0)
+    if (make_selection_tables(store, err) != 0 || store_execute(store, "BEGIN", err) != 0)
         return -1;
     if (store->query_timeout_ms > 0)
         sqlite3_progress_handler(store->db, INSTRUCTIONS_BETWEEN_CHECKS, is_late, &deadline);

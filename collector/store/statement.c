@@ -89,23 +89,29 @@ static const char *sql_file_text(const char *file, struct error *err)
     return sql;
 }
 
+int store_prepare_text(struct store *store, const char *sql, struct prepared *result,
+                       struct error *err)
+{
+    EACH (prepared, store->prepared) {
+        if (prepared->sql == sql) {
+            *result = *prepared;
+            return 0;
+        }
+    }
+    result->sql = sql;
+    if (sqlite3_prepare_v3(store->db, sql, -1, SQLITE_PREPARE_PERSISTENT, &result->statement,
+                           &result->rest) != SQLITE_OK)
+        return fail_store(store, err);
+    *LIST_ADD(&store->arena, &store->prepared) = *result;
+    return 0;
+}
+
 sqlite3_stmt *store_prepare(struct store *store, const char *file, struct error *err)
 {
-    sqlite3_stmt *statement;
-
-    EACH (prepared, store->prepared)
-        if (strcmp(prepared->file, file) == 0)
-            return prepared->statement;
     const char *sql = sql_file_text(file, err);
-    if (!sql)
-        return NULL;
-    if (sqlite3_prepare_v3(store->db, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL)) {
-        fail_store(store, err);
-        return NULL;
-    }
-    *LIST_ADD(&store->arena, &store->prepared) =
-        (struct prepared){ arena_printf(&store->arena, "%s", file), statement };
-    return statement;
+    struct prepared prepared = { 0 };
+
+    return sql && store_prepare_text(store, sql, &prepared, err) == 0 ? prepared.statement : NULL;
 }
 
 int sql_each(struct store *store, const char *file, const struct value *values, size_t count,

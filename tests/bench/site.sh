@@ -62,7 +62,8 @@ one_year() {
     echo "a year of $1 steps: stored in $seconds s, $(($(stat -c %s "$SITE_DB") >> 20)) MiB"
     year_reports
     echo " while 16 nodes send more, as fast as they can:"
-    "${year[@]}" "job=$((jobs + 1))" jobs=10000 >/dev/null &
+    # They stand for other machines, and so must not take the daemon's share of this one.
+    nice -n 19 "${year[@]}" "job=$((jobs + 1))" jobs=10000 >/dev/null &
     senders=$!
     year_reports
     kill -0 "$senders"
