@@ -108,6 +108,9 @@ static int apply(struct parser *parser, const char *name, const char *value)
     *earlier = parser->line;
 
     unquote(text, value);
+    if (strpbrk(text, key->type == CONFIG_PATH ? "\"" : "\"'"))
+        return fail(parser->err, "%s=%s: put one pair of quotes around the whole value, or none",
+                    key->name, value);
     if (config_set(parser->config, key, text, parser->err) < 0)
         return fail_within(parser->err, "%s=%s", key->name, value);
     return 0;

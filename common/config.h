@@ -13,6 +13,7 @@
 enum {
     CONFIG_MAX_LINE = 196, /* without its comment; what every build of inih can take */
     CONFIG_MAX_BYTES = 1 << 20,
+    CONFIG_MAX_DAYS = 36500,
     CONFIG_TEXT_SIZE = 256,
     CONFIG_LIST_SIZE = 4096,
 };

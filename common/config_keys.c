@@ -11,7 +11,7 @@
 #define AT(member) offsetof(struct config, member)
 #define MIB (UINT64_C(1) << 20)
 
-enum { MAX_PORT = 65535, MAX_DAYS = 36500 };
+enum { MAX_PORT = 65535 };
 
 const struct config_key config_keys[] = {
     { "Database", CONFIG_PATH, AT(database), "/var/lib/mpiacct/mpiacct.db",
@@ -51,15 +51,16 @@ const struct config_key config_keys[] = {
     { "AdminGroup", CONFIG_NAME, AT(admin_group), "",
       .help = "Group whose members see every job, as root does" },
     { "ServiceUser", CONFIG_NAME, AT(service_user), "",
-      .help = "User from whom mpiacctd takes uploads, besides root" },
+      .help = "The user that mpiacctd runs as, whose answers clients trust; like root, it may "
+              "upload and sees every job" },
     { "AdminComment", CONFIG_SWITCH, AT(admin_comment), "no",
       .help = "yes makes mpiacctd write a one-line summary into each job's AdminComment" },
     { "MetricsAddress", CONFIG_ADDRESS, AT(metrics_address), "",
       .help = "host:port on which mpiacctd serves Prometheus metrics" },
     { "DetailDays", CONFIG_DAYS, AT(detail_days), "0",
-      "Days for which per-rank detail is kept; 0 is for ever", 0, MAX_DAYS },
+      "Days for which per-rank detail is kept; 0 is for ever", 0, CONFIG_MAX_DAYS },
     { "JobDays", CONFIG_DAYS, AT(job_days), "0",
-      "Days for which jobs and steps are kept; 0 is for ever. Rollups stay", 0, MAX_DAYS },
+      "Days for which jobs and steps are kept; 0 is for ever. Rollups stay", 0, CONFIG_MAX_DAYS },
     { 0 },
 };
 

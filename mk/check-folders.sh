@@ -27,7 +27,7 @@ may_use probe 'common/[a-z_]+\.(h|def)|include/'
 may_use nettest 'common/|include/'
 may_use collector 'common/'
 may_use collector/store 'common/'
-may_use report 'common/|collector/'
+may_use report 'common/|collector/(client|dumps|import|node|store)/'
 
 never_uses plugin 'sqlite3|munge|event2|zstd|sys/socket'
 never_uses probe 'sqlite3|munge|event2|zstd|jansson|slurm'

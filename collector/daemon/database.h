@@ -3,10 +3,7 @@
 
 #include "common/config.h"
 
-/* Refuses a path, which need not exist yet, on a file system that several hosts can share. */
-int database_check_local(const char *path, struct error *err);
-
-/* Checks that, makes or migrates the file, and closes it to other users if PrivateData is set. */
+/* Makes or migrates the file, if its disk is local, and closes it to others under PrivateData. */
 int database_prepare(const struct config *config, struct error *err);
 
 /* The size of the file and its write-ahead log. */

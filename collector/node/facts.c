@@ -1,5 +1,7 @@
 #include "collector/node/facts.h"
 
+/* From Slurm 26.05, this keeps the calls that take a plain job id. */
+#define SLURM_BACKWARD_COMPAT
 #include <errno.h>
 #include <slurm/slurm.h>
 #include <string.h>

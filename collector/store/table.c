@@ -45,11 +45,6 @@ void cell_seconds(struct table_rows *rows, uint64_t nanoseconds)
     add_cell(rows, sql_seconds(nanoseconds));
 }
 
-void cell_real(struct table_rows *rows, double real)
-{
-    add_cell(rows, sql_real(real));
-}
-
 void cell_text(struct table_rows *rows, const char *text)
 {
     add_cell(rows, sql_text(text));

@@ -30,7 +30,6 @@ struct bundle_table {
 void cell_count(struct table_rows *rows, uint64_t count);
 void cell_key(struct table_rows *rows, uint64_t key);
 void cell_seconds(struct table_rows *rows, uint64_t nanoseconds);
-void cell_real(struct table_rows *rows, double real);
 void cell_text(struct table_rows *rows, const char *text);
 
 /* The id in table "world" of one of the bundle's ranks, or UNKNOWN. */

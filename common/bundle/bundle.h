@@ -18,10 +18,8 @@ enum {
 enum bundle_kind { BUNDLE_STEP, BUNDLE_JOB, BUNDLE_KINDS };
 enum origin { ORIGIN_SLURM, ORIGIN_RUN, ORIGIN_IMPORT, ORIGINS };
 
-/* Slurm's numbers for its own steps. */
+/* The lowest of Slurm's numbers for its own steps; batch and extern follow it. */
 #define STEP_INTERACTIVE 0xFFFFFFFAu
-#define STEP_BATCH 0xFFFFFFFBu
-#define STEP_EXTERN 0xFFFFFFFCu
 
 /* Times are seconds since the epoch. Any uint64_t may be UNKNOWN. */
 struct job_facts {

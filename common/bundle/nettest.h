@@ -17,6 +17,9 @@
 #define TEST_TAG_LATENCY "tag-latency"
 #define TEST_TAG_BANDWIDTH "tag-bandwidth"
 
+/* Between two nodes, a slow link could be either's. */
+enum { LEAST_NODES_TO_BLAME = 3 };
+
 enum nettest_mode { NETTEST_ISOLATED, NETTEST_LOAD, NETTEST_PAIR, NETTEST_MODES };
 
 /* MiB/s are per rank. */

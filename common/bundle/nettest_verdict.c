@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_NODES_NAMED = 8, LEAST_NODES_TO_JUDGE = 3 };
+enum { MOST_NODES_NAMED = 8 };
 
 /* Ordered by how much each says against the network. */
 enum effect { UNKNOWN_EFFECT, NONE, FASTER, SLIGHT, UNCLEAR, MODERATE, HIGH, SEVERE };
@@ -133,7 +133,7 @@ static const char *judge_nodes(struct arena *arena, const struct nettest_run *ru
                             text, slow - MOST_NODES_NAMED);
     if (slow > 0 || surveyed == 0)
         return text;
-    if (surveyed < LEAST_NODES_TO_JUDGE)
+    if (surveyed < LEAST_NODES_TO_BLAME)
         return "It takes three nodes to tell which one is slow.";
     return arena_printf(arena, "None of the %zu nodes stands out as slow.", surveyed);
 }

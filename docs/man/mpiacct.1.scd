@@ -12,13 +12,13 @@ mpiacct - report what MPI jobs did on the network
 
 *mpiacct* reports the MPI traffic and time of jobs that ran with *srun --monitor*,
 *sbatch --monitor*, *salloc --monitor* or *mpiacct run*. Without a command it lists jobs and steps,
-and takes the options of *sacct*(1). Start with *mpiacct show -j* _ID_.
+and takes the common options of *sacct*(1). Start with *mpiacct show -j* _ID_.
 
 Counts, bytes and times are sums over ranks. Bytes are the application's payload. A call counts
 when it returns, and a message once, at its sender.
 
-Tables are for people: *-* is unknown, *~* marks an estimate, and *+* ends a text that was cut. One
-of more than 64 rows shows its top 20 and a line for the rest. The formats for scripts (*-p*, *-P*,
+Tables are for people: *-* is unknown, *~* marks an estimate, and *+* ends a text that was cut. But for
+the list, one of more than 64 rows shows its top 20 and a line for the rest. The formats for scripts (*-p*, *-P*,
 *--csv* and *--json*) are exact and never cut: whole bytes, decimal seconds, and an empty field or
 *null* for unknown. Notices go to standard error.
 

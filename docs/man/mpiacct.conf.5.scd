@@ -10,7 +10,8 @@ One file serves the plugin, the collector, *mpiacctd* and *mpiacct*, and should 
 host. It is _/etc/mpiacct.conf_, or _PREFIX/etc/mpiacct.conf_ for a prefix other than _/usr_. Commands
 take another from *--conf* or *MPIACCT_CONF*, and the plugin from its line in _plugstack.conf_.
 
-Each line is _Key_=_Value_, with the key in any letter case. *#* starts a comment. A mistake is
+Each line is _Key_=_Value_, with the key in any letter case. *#* starts a comment, as does *;* at the
+start of a word. Quotes may stand around a whole value. A mistake is
 reported with its line, and *mpiacct doctor* checks the result.
 
 A _PATH_ is absolute, and missing directories are created. A _SIZE_ may end in K, M or G, and

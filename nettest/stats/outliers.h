@@ -6,7 +6,7 @@
 
 #include "common/bundle/nettest.h"
 
-enum { SURVEY_ROUNDS = 12, WORST_PAIRS = 5, LEAST_NODES_TO_BLAME = 3 };
+enum { SURVEY_ROUNDS = 12, WORST_PAIRS = 5 };
 
 /* A node is slow if, even with its best partner, it is this many times worse than is typical. */
 #define SLOW_LATENCY_FACTOR 2.0

@@ -8,7 +8,7 @@
 #include "report/command.h"
 #include "report/text.h"
 
-enum { BUSY_MS = 30000, MAX_DAYS = 36500 };
+enum { BUSY_MS = 30000 };
 
 static const struct column status_columns[] = {
     { "Format", COLUMN_INTEGER, COLUMN_DEFAULT, "the version of the database's format" },
@@ -95,8 +95,8 @@ static int choose_periods(struct call *call, struct retention *retention)
         return status;
     int64_t detail_days = call->source.is_site ? (int64_t)call->source.config->detail_days : 0;
     int64_t job_days = call->source.is_site ? (int64_t)call->source.config->job_days : 0;
-    if ((status = call_option_number(call, "detail-days", 0, MAX_DAYS, &detail_days)) ||
-        (status = call_option_number(call, "job-days", 0, MAX_DAYS, &job_days)))
+    if ((status = call_option_number(call, "detail-days", 0, CONFIG_MAX_DAYS, &detail_days)) ||
+        (status = call_option_number(call, "job-days", 0, CONFIG_MAX_DAYS, &job_days)))
         return status;
     if (!detail_days && !job_days)
         return call_fail(call, STATUS_USAGE,

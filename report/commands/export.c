@@ -37,7 +37,7 @@ const struct command command_export = {
         },
     .examples =
         (const struct example[]){
-            { "mpiacct export --prof -j 4711 >all.prof", "every rank in one file" },
+            { "mpiacct export --prof -j 4711.0 >all.prof", "every rank in one file" },
             { "mpiacct export --prof -j 4711.0 --output run", "run.0.prof, run.1.prof and so on" },
             { "mpiacct export --postgres=dbname=hpc", "bring PostgreSQL up to date" },
             { 0 },

@@ -114,7 +114,7 @@ static int limit_jobs(struct call *call)
     const char *top = call_option(call, "top");
     int64_t limit = DEFAULT_JOBS;
 
-    if (top && strcasecmp(top, "all") == 0)
+    if (top ? strcasecmp(top, "all") == 0 : !table_is_for_people(call))
         return 0;
     int status = call_option_number(call, "top", 1, INT64_MAX, &limit);
     json_object_set_new(call->parameters, "limit", json_integer(limit));
@@ -166,7 +166,8 @@ const struct command command_site = {
         "Sums every job that you may see, over all time unless you give a window. A job counts "
         "on the day on which it ended, and stays in the sums after retention has deleted it.\n"
         "--by library and --by call show which MPI libraries and functions are in use. --by job "
-        "lists the 20 jobs with the most to gain: those with the most node-hours in MPI.",
+        "lists the jobs with the most to gain, those with the most node-hours in MPI: 20 in a "
+        "table, and all in a format for scripts.",
     .takes = TAKES_SOURCE | TAKES_FORMATS,
     .options =
         (const struct command_option[]){

@@ -1,9 +1,11 @@
 /* The way to the data: MUNGE and the server, or the file. */
+#include <grp.h>
+#include <pwd.h>
 #include <unistd.h>
 
 #include "collector/client/client.h"
 #include "collector/client/seal.h"
-#include "collector/daemon/database.h"
+#include "collector/store/local_disk.h"
 #include "report/doctor/doctor.h"
 
 enum { TIMEOUT_MS = 10000 };
@@ -70,8 +72,23 @@ static void check_database(struct doctor *doctor, const char *path)
     store_close(store);
 }
 
+static void check_names(struct doctor *doctor)
+{
+    const char *user = doctor->config->service_user, *group = doctor->config->admin_group;
+
+    if (*user && !getpwnam(user))
+        diagnose(doctor, "rights", VERDICT_FAULT,
+                 "make that user on every host, with the uid that mpiacctd runs as",
+                 "ServiceUser: there is no user %s here", user);
+    if (*group && !getgrnam(group))
+        diagnose(doctor, "rights", VERDICT_WARNING,
+                 "correct the name, or make that group on the database's host",
+                 "AdminGroup: there is no group %s here", group);
+}
+
 void check_storage(struct doctor *doctor)
 {
+    check_names(doctor);
     if (*doctor->config->server)
         check_server(doctor);
     check_database(doctor, doctor->config->database);

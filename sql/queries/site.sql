@@ -33,7 +33,7 @@ SELECT CASE :by WHEN 'user' THEN coalesce(nullif(user, ''), CAST(key AS TEXT))
                 ELSE nullif(key, '') END AS Key,
        jobs AS Jobs,
        steps AS Steps,
-       round(node_ms / 3600000, 9) AS NodeHours,
+       round(nullif(node_ms, 0) / 3600000, 9) AS NodeHours,
        round(100 * measured_ms / node_ms, 4) AS MeasuredPct,
        round(100 * mpi_us / wall_us, 4) AS MPIPct,
        CASE WHEN wall_us > 0 THEN round(mpi_node_ms / 3600000, 9) END AS MPINodeHours,

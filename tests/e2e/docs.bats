@@ -12,6 +12,7 @@ setup_file() {
 
 setup() {
     cluster_enter
+    export XDG_DATA_HOME=$PWD PGHOST=$PWD OMPI_MCA_osc=pt2pt
 }
 
 teardown_file() {
@@ -29,6 +30,7 @@ teardown_file() {
         # shellcheck disable=SC2086
         mpiacct $name --help | sed -n '/^Examples:/,/^$/s/^  \([^ ]\)/\1/p' | grep .
     done >commands
+    mpiacct-nettest --help | sed -n '/^Examples:/,$s/^  //p' | grep . >>commands
     try_commands <commands
 }
 

@@ -173,3 +173,10 @@ mpich|ok ucx|ok RunDir|ok SpoolDir|ok database|ok"
     sqlite3 "$OWN/db" 'CREATE TABLE recipes (name)'
     finds fault database "not an mpiacct database"
 }
+
+@test "a service user or an admin group that does not exist" {
+    set_up ServiceUser=no-such-user
+    finds fault rights "there is no user no-such-user"
+    set_up AdminGroup=no-such-group
+    finds warning rights "there is no group no-such-group"
+}

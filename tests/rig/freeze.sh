@@ -5,7 +5,6 @@
 # shellcheck source-path=SCRIPTDIR/../e2e
 set -euo pipefail
 cd "$(dirname "$0")/../e2e"
-bats_require_minimum_version() { :; }
 source lib/common.bash
 source lib/cluster.bash
 source lib/frozen.bash

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "collector/client/result.h"
-#include "collector/daemon/database.h"
 #include "collector/daemon/pool.h"
+#include "collector/store/local_disk.h"
 #include "tests/support/database.h"
 #include "tests/support/random.h"
 #include "tests/support/synthetic.h"

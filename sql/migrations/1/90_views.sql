@@ -6,9 +6,11 @@ SELECT id AS job_key, nullif(cluster, '') AS cluster,
        job_id AS raw_id, restart AS restarts, origin, uid, user AS user_name, name, account,
        partition, qos, state, exit_code, exit_signal, submit_time, start_time, end_time, nodes,
        node_list,
-       (SELECT total(node_ms) / 1000 FROM usage_share WHERE job = job.id) AS node_seconds,
-       (SELECT total(measured_ms) / 1000 FROM usage_share WHERE job = job.id)
-           AS measured_node_seconds
+       -- No node time at all is what an import has, whose duration is unknown.
+       (SELECT nullif(total(node_ms), 0) / 1000 FROM usage_share WHERE job = job.id)
+           AS node_seconds,
+       (SELECT CASE WHEN total(node_ms) THEN total(measured_ms) / 1000 END
+        FROM usage_share WHERE job = job.id) AS measured_node_seconds
 FROM job;
 
 CREATE VIEW v1_steps AS
@@ -54,7 +56,8 @@ FROM nettest_run JOIN nettest_result ON nettest_result.run = nettest_run.id;
 CREATE VIEW v1_daily_usage AS
 SELECT period AS day, nullif(cluster, '') AS cluster, uid, nullif(user, '') AS user_name,
        nullif(account, '') AS account, nullif(partition, '') AS partition, nullif(app, '') AS app,
-       jobs, steps, node_ms / 1e3 AS node_seconds, measured_ms / 1e3 AS measured_node_seconds,
+       jobs, steps, nullif(node_ms, 0) / 1e3 AS node_seconds,
+       CASE WHEN node_ms THEN measured_ms / 1e3 END AS measured_node_seconds,
        nullif(wall_us, 0) / 1e6 AS rank_seconds,
        CASE WHEN wall_us THEN mpi_us / 1e6 END AS mpi_seconds,
        CASE WHEN p2p_steps THEN p2p_gb * 1000000000 + p2p_rest END AS p2p_bytes,

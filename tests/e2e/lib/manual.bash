@@ -1,12 +1,17 @@
 # Types the manual's commands on the test cluster, where what they mention exists.
 
-# The jobs 4711 and on, ./app, and files to import.
+ON_UCX='OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any UCX_TLS=self,tcp UCX_PROTO_ENABLE=y'
+
+# The job 4711, ./app, and files to import.
 make_examples() {
-    cp "$(program known_answer.openmpi)" app
-    cp "$ROOT/tests/data/import/gpcnet/network_test.txt" gpcnet.out
-    for rank in 0 1 2 3; do cp "$ROOT/tests/data/import/ompi/enable2.$rank.prof" "run.$rank.prof"; done
-    echo 'srun -n4 ./app && srun -n4 ./app && srun -N2 -n2 mpiacct-nettest --time 2' >job.sh
-    login sbatch --wait --monitor -N2 -n4 --wrap "$(<job.sh)"
+    local rank samples=$ROOT/tests/data/import
+    cp "$(program ring-c.openmpi)" app
+    cp "$samples/gpcnet/network_test.txt" slurm-4711.out
+    cp "$samples/ucx_perftest/1.13.1-tag_lat.server.txt" server.txt
+    cp "$samples/ucx_perftest/1.13.1-tag_lat.txt" client.txt
+    for rank in 0 1 2 3; do cp "$samples/ompi/enable2.$rank.prof" "run.$rank.prof"; done
+    login sbatch --wait --monitor -N2 -n4 --output job.out --wrap "srun ./app &&
+        env $ON_UCX srun -n2 $(program rcache_churn.openmpi) && srun -n2 mpiacct-nettest --time 2"
 }
 
 # commands_of FILE...: the lines of their sh blocks.
@@ -43,11 +48,13 @@ try_command() {
         unit=${line##* }
         [[ -e $ROOT/packaging/systemd/$unit || -e $ROOT/packaging/systemd/$unit.service ]]
         ;;
+    'sudo mpiacct '*) try_command "${line#sudo }" ;;
     sudo*) false ;;
-    *--live* | *--postgres* | *-N4* | *doctor* | *--comm=halo* | *SLURM_JOB_NODELIST*)
-        SLURM_JOB_NODELIST='n[1-2]' is_understood "${line/srun --monitor -N4/srun -N2}"
-        ;;
-    *) login bash -c "$line" </dev/null >output 2>&1 || { cat output && false; } ;;
+    *'nettest load'*) try_command "${line/-N4/-N2 -n4} --node-per-rank --time 2" ;;
+    *'mpiacct-nettest '*--time\ 5) try_command "${line% 5} 1" ;;
+    *'nettest -j last'*) try_command "${line/last/4711}" ;;
+    *--live* | *--postgres* | *doctor* | *--comm=halo*) is_understood "${line/-N4/-N2}" ;;
+    *) login env SLURM_JOB_NODELIST='n[1-2]' bash -c "$line" </dev/null >output 2>&1 || { cat output && false; } ;;
     esac
 }
 
