@@ -55,7 +55,9 @@ struct dump_header {
     uint64_t start_ns, end_ns;
     char app[DUMP_NAME_BYTES];
     char library[DUMP_NAME_BYTES];
-    char padding[56];
+    uint64_t paused_ns;       /* by MPI_Pcontrol, in pauses that are over */
+    uint64_t paused_since_ns; /* or 0 */
+    char padding[40];
 };
 
 _Static_assert(sizeof(struct dump_header) % DUMP_ALIGNMENT == 0, "the first record is aligned");

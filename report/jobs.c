@@ -80,6 +80,9 @@ int call_need_mpi(struct call *call)
     if (isnan(overview->ranks))
         return call_fail(call, STATUS_NO_DATA, "%s %s no MPI data: %s", overview->label,
                          overview->jobs.count == 1 ? "has" : "have", overview->reason);
+    if (!overview_has_calls(overview))
+        notice("no MPI calls were counted for %s; --monitor without a list counts them",
+               overview->label);
     call_notice_partial(call);
     return 0;
 }

@@ -1,6 +1,7 @@
 /* The selected jobs and steps, taken together. */
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 
 #include "report/rows.h"
@@ -24,6 +25,12 @@ struct overview {
     const char *reason;     /* why data is partial or absent, or NULL */
     struct rows operations; /* see overview_operations */
 };
+
+/* False where ranks were recorded under --monitor=rcache alone. */
+static inline bool overview_has_calls(const struct overview *overview)
+{
+    return !isnan(overview->mpi_time) || !isnan(overview->p2p_msgs) || !isnan(overview->coll_calls);
+}
 
 /* Sets call->overview from the selection as it stands. Returns a status, as in call.h. */
 int overview_load(struct call *call);

@@ -1,4 +1,6 @@
 /* Rows for the worlds in a bundle, and for their ranks as a whole. */
+#include <sys/param.h>
+
 #include "collector/store/load.h"
 #include "collector/store/statement.h"
 #include "common/bundle/totals.h"
@@ -14,6 +16,8 @@ struct extreme {
 struct summary {
     struct totals totals;
     uint64_t wall_ns, finalized;
+    uint64_t least_paused_ns, most_paused_ns;
+    bool threaded;
     struct extreme least_time, busiest;
     const char *caveat;
 };
@@ -48,14 +52,18 @@ static void note_most(struct extreme *most, uint64_t value, uint32_t rank)
 
 static struct summary summarise(const struct part *part)
 {
-    struct summary summary = { .least_time = { UNKNOWN, UNKNOWN, UNKNOWN },
+    struct summary summary = { .least_paused_ns = UNKNOWN,
+                               .least_time = { UNKNOWN, UNKNOWN, UNKNOWN },
                                .busiest = { UNKNOWN, UNKNOWN, UNKNOWN } };
 
     for (const struct rank_record *rank = part->ranks; rank < part->ranks + part->count; rank++) {
         struct totals own = { 0 };
         totals_add_rank(&own, rank);
         totals_add(&summary.totals, &own);
-        summary.wall_ns = count_add(summary.wall_ns, rank->wall_ns);
+        summary.wall_ns = count_add(summary.wall_ns, rank_time_ns(rank));
+        summary.least_paused_ns = MIN(summary.least_paused_ns, rank->paused_ns);
+        summary.most_paused_ns = MAX(summary.most_paused_ns, rank->paused_ns);
+        summary.threaded |= rank->extra_threads > 0;
         summary.finalized += rank->state == RANK_FINALIZED;
         if (!summary.caveat)
             summary.caveat = rank->caveat;
@@ -134,7 +142,9 @@ static int add_node(const struct load *load, const struct part *part, const stru
                    sql_count(total(&summary->totals, TOTAL_P2P_BYTES)),
                    sql_count(total(&summary->totals, TOTAL_P2P_RECV_BYTES)),
                    sql_count(summary->busiest.value), sql_count(summary->busiest.rank),
-                   sql_seconds(summary->least_time.second), sql_count(summary->busiest.second)),
+                   sql_seconds(summary->least_time.second), sql_count(summary->busiest.second),
+                   sql_integer(summary->threaded), sql_seconds(summary->least_paused_ns),
+                   sql_seconds(summary->most_paused_ns)),
         err);
 }
 

@@ -94,7 +94,7 @@ static int add_libraries(const struct heading *heading, const struct bundle *bun
                 break;
             runs += rank->rank == 0;
             ranks++;
-            wall_us = count_add(wall_us, microseconds(rank->wall_ns));
+            wall_us = count_add(wall_us, microseconds(rank_time_ns(rank)));
         }
         if (sql_run(heading->store, "rollup/library.sql",
                     SQL_VALUES(sql_text(heading->day), heading->uid, heading->cluster,

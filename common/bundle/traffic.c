@@ -36,6 +36,17 @@ static void comm_code(struct codec *codec, struct comm_record *comm)
         op_code(codec, op);
 }
 
+uint64_t rank_time_ns(const struct rank_record *rank)
+{
+    uint64_t time;
+
+    if (rank->wall_ns == UNKNOWN || rank->paused_ns > rank->wall_ns ||
+        __builtin_mul_overflow(rank->wall_ns - rank->paused_ns, 1 + rank->extra_busy_threads,
+                               &time))
+        return UNKNOWN;
+    return time <= COUNT_MAX ? time : UNKNOWN;
+}
+
 void rank_code(struct codec *codec, struct rank_record *rank)
 {
     codec_u64(codec, &rank->world);
@@ -50,6 +61,9 @@ void rank_code(struct codec *codec, struct rank_record *rank)
     codec_text(codec, &rank->caveat);
     codec_count(codec, &rank->start_ns);
     codec_count(codec, &rank->wall_ns);
+    codec_count(codec, &rank->paused_ns);
+    codec_below(codec, &rank->extra_threads, MAX_RANK_THREADS);
+    codec_below(codec, &rank->extra_busy_threads, rank->extra_threads + 1);
     codec_list(codec, &rank->comms);
     EACH (comm, rank->comms)
         comm_code(codec, comm);

@@ -6,7 +6,7 @@
 #include "common/bundle/codec.h"
 
 /* Bin 0 holds empty messages, and bin k those of 2^(k-1) to 2^k - 1 bytes. */
-enum { SIZE_BINS = 65, MAX_WORLD_SIZE = 1 << 24 };
+enum { SIZE_BINS = 65, MAX_WORLD_SIZE = 1 << 24, MAX_RANK_THREADS = 1 << 20 };
 
 struct size_count {
     uint32_t bin;
@@ -95,13 +95,19 @@ struct rank_record {
     uint32_t pid;
     uint32_t state; /* enum rank_state */
     uint32_t last_op;
-    const char *app;     /* the executable's base name, or NULL */
-    const char *library; /* "Open MPI 4.1.4", or NULL */
-    const char *caveat;  /* what was not counted ("spawned processes are ..."), or NULL */
-    uint64_t start_ns;   /* since the epoch, when MPI_Init returned */
-    uint64_t wall_ns;    /* from then to MPI_Finalize, or to the last sign of life */
+    const char *app;        /* the executable's base name, or NULL */
+    const char *library;    /* "Open MPI 4.1.4", or NULL */
+    const char *caveat;     /* what was not counted ("spawned processes are ..."), or NULL */
+    uint64_t start_ns;      /* since the epoch, when MPI_Init returned */
+    uint64_t wall_ns;       /* from then to MPI_Finalize, or to the last sign of life */
+    uint64_t paused_ns;     /* the part of that in which MPI_Pcontrol had stopped the counting */
+    uint32_t extra_threads; /* beyond one, that called MPI */
+    uint32_t extra_busy_threads; /* beyond one, that spent 1% of the rank's life in it */
     LIST(struct comm_record) comms;
 };
+
+/* The time of which a rank's time in MPI is a share: while counted, for each busy thread. */
+uint64_t rank_time_ns(const struct rank_record *rank);
 
 /* Intervals are this times a power of two and start at its multiples, so timelines can merge. */
 #define TIMELINE_BASE_NS (UINT64_C(1) << 24)

@@ -94,10 +94,11 @@ static uint64_t estimate_run(const struct thread *thread, uint64_t run, uint64_t
     if (run == 0 || sample_ns >= SAMPLED_NS)
         return 0;
 
-    const uint64_t unseen = MAX(start - thread->stamp_ns, SAMPLED_NS);
+    /* Of calls like this one, only those that began so soon after a reading are the sample's. */
+    const uint64_t soon = SAMPLED_NS - sample_ns, unseen = MAX(start - thread->stamp_ns, soon);
     /* A timed call runs cold, so it overstates the others; they cannot outlast the thread. */
     const uint64_t uncharged = start - MIN(start, thread->charged_ns + clocks.read_ns);
-    return MIN(run * sample_ns * SAMPLED_NS / unseen, uncharged);
+    return MIN(run * sample_ns * soon / unseen, uncharged);
 }
 
 struct elapsed stopwatch_stop_exact(struct thread *thread, struct dump_pace *pace, uint64_t start)

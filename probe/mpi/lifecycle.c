@@ -149,8 +149,15 @@ void before_abort(const void *frame)
 
 void set_profiling_level(int level)
 {
-    if (threads_mode() != COUNTING_OFF && (level == 0 || level == 1))
-        threads_set_mode(level ? running_mode() : COUNTING_PAUSED);
+    if (threads_mode() == COUNTING_OFF || (level != 0 && level != 1))
+        return;
+
+    store_lock();
+    const uint64_t now = clocks_exact(), since = store_header->paused_since_ns;
+    store_header->paused_ns += since ? now - since : 0;
+    store_header->paused_since_ns = level ? 0 : now;
+    store_unlock();
+    threads_set_mode(level ? running_mode() : COUNTING_PAUSED);
 }
 
 int read_counters(const void *comm, struct mpiacct_counters *counters)

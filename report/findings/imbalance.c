@@ -20,6 +20,7 @@ struct inquiry {
     struct findings *findings;
     struct rows comms; /* those with any waiting worth the name */
     double explained;
+    bool threaded; /* so a long call may be a helper thread that listens, and costs nothing */
 };
 
 /* Whether the least time in MPI stands apart from the next, seen from inside MPI or outside. */
@@ -200,7 +201,7 @@ static void find_waiting(struct inquiry *inquiry, const struct rows *ops)
     const struct overview *overview = &inquiry->call->overview;
     const char *uneven_evidence = NULL, *idle_evidence = NULL;
     double uneven = uneven_time(inquiry, &uneven_evidence);
-    double idle = idle_time(&inquiry->call->arena, ops, &idle_evidence);
+    double idle = inquiry->threaded ? 0 : idle_time(&inquiry->call->arena, ops, &idle_evidence);
     double cost = fmax(uneven, idle) - inquiry->explained;
 
     if (!(cost >= LEAST_WAITING * overview->wall_time && cost >= LEAST_SECONDS * overview->ranks))
@@ -229,9 +230,13 @@ int find_imbalance(struct call *call, struct findings *findings)
     if (status || (status = call_fetch(call, "findings/least_in_mpi", &worlds)) ||
         (status = overview_operations(call, &ops)))
         return status;
-    EACH (world, worlds)
-        if (!find_rank(&inquiry, world) && !find_node(&inquiry, world))
+    EACH (world, worlds) {
+        bool threaded = row_number(world, "threaded") > 0;
+        inquiry.threaded |= threaded;
+        if (threaded || row_number(world, "unevenly_paused") > 0 ||
+            (!find_rank(&inquiry, world) && !find_node(&inquiry, world)))
             find_rank_in_comm(&inquiry, world);
+    }
     find_waiting(&inquiry, ops);
     return 0;
 }

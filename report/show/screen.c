@@ -137,7 +137,8 @@ int screen_print(struct call *call, const struct findings *findings)
         print_fact(call, "No MPI data", text_inert(&call->arena, call->overview.reason));
     if (!status)
         status = print_rcache(call, has_mpi);
-    if (!status && has_mpi && !(status = print_top_comms(call)))
+    if (!status && has_mpi && overview_has_calls(&call->overview) &&
+        !(status = print_top_comms(call)))
         status = print_top_operations(call);
     if (!status && (has_mpi || findings->count))
         print_findings(call, findings);

@@ -22,10 +22,10 @@ WITH piece AS (
     FROM piece GROUP BY world, key
 ), judged AS (
     SELECT whole.*, comm.world, kind, name, comm.size, members, instances, label, number,
-           max(sync_time - ranks * least, 0.0) AS wait_time,
+           CASE WHEN NOT unevenly_paused THEN max(sync_time - ranks * least, 0.0) END AS wait_time,
            -- Every other member waited clearly longer than this one, which was not held up in
            -- MPI itself.
-           CASE WHEN second - least >= max(0.05, 0.05 * rank_wall_time)
+           CASE WHEN NOT unevenly_paused AND second - least >= max(0.05, 0.05 * rank_wall_time)
                  AND second >= 1.5 * least
                  AND second - least >= 0.5 * (sync_time - ranks * least) / (ranks - 1)
                  AND (members_mpi_time - least_mpi_time) / (ranks - 1) - least_mpi_time
@@ -35,6 +35,7 @@ WITH piece AS (
     FROM whole
     JOIN selected_comm AS comm ON comm.id = whole.id
     JOIN selected_world AS world ON world.id = comm.world
+    JOIN selected_evenness AS evenness ON evenness.world = comm.world
     WHERE used AND (kind <> 'none' OR max(coalesce(p2p_msgs, 0), coalesce(p2p_bytes, 0),
         coalesce(coll_calls, 0), coalesce(coll_bytes, 0), coalesce(rma_bytes, 0)) > 0)
 )

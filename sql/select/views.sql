@@ -17,6 +17,15 @@ FROM (SELECT world, count(*) AS steps, min(step.id) AS step, min(job) AS job,
       GROUP BY world) AS chosen
 CROSS JOIN world ON world.id = chosen.world;
 
+-- Whether the times of a world's ranks can be compared. They cannot if some were counted for longer
+-- than others; and their totals cannot if a rank's threads may wait in MPI while it computes.
+CREATE TEMP VIEW IF NOT EXISTS selected_evenness AS
+SELECT world, max(threaded) AS threaded,
+       coalesce(max(most_paused) - min(least_paused) > 0.05 * sum(wall_time) / sum(ranks), 0)
+           AS unevenly_paused
+FROM selected_part CROSS JOIN part_node ON part_node.part = selected_part.id
+GROUP BY world;
+
 -- One row for each communicator, whose rows in table "comm" are several if it spans steps.
 -- Behind a prefix of fixed width, min() picks the value that belongs to the least prefix.
 CREATE TEMP VIEW IF NOT EXISTS selected_comm AS

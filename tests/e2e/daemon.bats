@@ -19,7 +19,7 @@ teardown() {
 }
 
 send() {
-    timeout 120 "$TOOLS/nodes" burst "${JOB[@]}" retry_ms=100 "$@" >/dev/null 2>>"$SITE/nodes.log" 3>&-
+    timeout 120 "$TOOLS/nodes" burst "$@" "${JOB[@]}" retry_ms=100 >/dev/null 2>>"$SITE/nodes.log" 3>&-
 }
 
 # assert_jobs COUNT: that many jobs are stored, each whole and once, in the rollups too.
@@ -199,8 +199,8 @@ connect() {
     site_configure DetailDays=soon
     daemon_reload
     daemon_said "mpiacct.conf:7"
-    assert_equal "$(mpiacct admin status -nP -o DetailSteps)" 1
     site_configure DetailDays=2
+    assert_equal "$(mpiacct admin status -nP -o DetailSteps)" 1
     daemon_reload
     eventually 30 daemon_said "dropped the detail of 1 steps"
     assert_jobs 1

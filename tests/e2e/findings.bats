@@ -72,3 +72,24 @@ missed() {
     [[ ${lines[0]} == 'stopped|1 rank outside MPI: 1 on '*'\x0a3 ranks in MPI_Barrier: 0,2-3 on '* ]]
     assert_contains "$(mpiacct show)" "4/4 ranks, partial"
 }
+
+@test "a rank that paused its counting is no straggler, but after a common pause there can be one" {
+    assert_equal "$(kinds paused | grep -c straggler)" 0
+    assert_equal "$(mpiacct comms -nP -o WaitTime,Straggler)" "|"
+    assert_contains "$(mpiacct -XnP -j last -o Reason)" MPI_Pcontrol
+    assert_equal "$(kinds straggler-after-pause)" straggler
+}
+
+@test "threads that listen make no finding and no share above 100%, and hide no rank's call" {
+    assert_equal "$(kinds threads)" ""
+    assert_equal "$(mpiacct ranks -nP -o MPIPct | awk '{ print ($1 > 101) }' | xargs)" "0 0 0 0"
+    run ! monitor openmpi 4 findings threads-killed
+    assert_equal "$(mpiacct ranks -nP -o State,LastCall | xargs)" \
+        "in MPI|MPI_Barrier outside MPI|MPI_Allreduce in MPI|MPI_Barrier in MPI|MPI_Barrier"
+}
+
+@test "with only rcache recorded, there are no empty tables" {
+    mpiacct run --monitor=rcache -- mpirun.openmpi -n 2 "$PROGRAMS/ring-c.openmpi"
+    [[ $(mpiacct show) != *---* ]]
+    assert_contains "$(mpiacct comms 2>&1)" "no MPI calls were counted"
+}

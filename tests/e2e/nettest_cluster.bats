@@ -68,7 +68,7 @@ holds() {
     local free
     free=$(field ImpactAvg)
 
-    throttle 50mbit ctl:trunk1 ctl:trunk2
+    throttle 100mbit ctl:trunk1 ctl:trunk2
     nettest "${load[@]}"
     assert_equal "$status" 0
     echo "# latency impact: $(field ImpactAvg) throttled, $free free" >&3
@@ -77,8 +77,8 @@ holds() {
     assert_equal "$(field Congestor --by congestor | sort -u | xargs)" \
         'alltoall get-broadcast incast put-incast'
 
-    # 50 Mbit/s is 6.0 MiB/s, and no congestor that crosses the trunk can have sent more.
-    holds "$(field Avg --by congestor | sort -g | tail -1) < 8"
+    # 100 Mbit/s is 11.9 MiB/s. An all-to-all waits for what it receives, so no buffer hides that.
+    holds "$(field Congestor,Avg --by congestor | sed -n 's/^alltoall|//p' | sort -g | tail -1) < 14"
     # Half of the nodes are slow with two partners in three, and none with all of them.
     assert_equal "$(field Slow --by node | sort -u)" no
 }

@@ -101,6 +101,10 @@ setup() {
     UCX_MEM_EVENTS=no timeout 60 mpiacct run -- ucx_perftest -l -t tag_bw -s $MIB -n 10
     assert_equal "$(rcache State,UCX,PeakRegions,Hits,HitPct)" "no cache|$(ucx_version)|||"
     assert_contains "$(mpiacct rcache 2>&1)" "memory hooks"
+    for mpi in openmpi mpich; do
+        UCX_MEM_EVENTS=no monitor "$mpi" 2 rcache_churn
+        assert_equal "$(rcache State,HitPct | xargs)" "no cache| no cache|"
+    done
 }
 
 @test "a buffer of which only the beginning is registered is no hit" {

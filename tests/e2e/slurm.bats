@@ -83,6 +83,8 @@ three_ranks_wait() {
 @test "--live shows a hanging job, and leaves its record as it would have been" {
     configure Default=on AllowOptOut=no
     job=$(login sbatch --parsable -N "$CLUSTER_NODES" --wrap "srun ${FOUR_RANKS[*]} $KNOWN_ANSWER hang")
+    # A look before the job's own step would take that step's number.
+    eventually 50 login scontrol show step "$job.0"
     eventually 50 three_ranks_wait "$job"
     assert_equal "$(login mpiacct ranks --live -j "$job" -n -P -o Rank,LastCall | sort | xargs)" \
         "0|MPI_Barrier 1|MPI_Bcast 2|MPI_Barrier 3|MPI_Barrier"
@@ -280,6 +282,33 @@ assert_job_unharmed() {
     assert_contains "$stderr" "mpiacct.conf:6: unknown key"
     wait_for_jobs
     assert_nodes_up
+}
+
+@test "with RunDir or SpoolDir full, the job is unharmed under either MPI" {
+    need_root "mounting a small file system"
+    local full=$CLUSTER/local/full key mpi
+    on_node n1 sh -c "mkdir $full && mount -t tmpfs -o size=64k,mode=755 none $full &&
+        ! cat /dev/zero >$full/filler 2>/dev/null"
+    for key in RunDir SpoolDir; do
+        configure "$key=$full/$key" "Database=/dev/null/mpiacct.db"
+        for mpi in openmpi:pmix mpich:pmi2; do
+            run -3 --separate-stderr login srun --monitor --mpi="${mpi#*:}" -N1 -w n1 -n2 \
+                sh -c "$(program "ring-c.${mpi%:*}") && echo out; exit 3"
+            assert_equal "$(grep -cx out <<<"$output")" 2
+        done
+        wait_for_jobs
+    done
+    assert_nodes_up
+    on_node n1 umount "$full"
+    configure
+    flush_nodes
+}
+
+@test "a heterogeneous step's summary covers all of its components" {
+    run -0 --separate-stderr login srun --monitor=summary --mpi=pmix -n1 "$(program ring-c.openmpi)" \
+        : -n1 "$(program ring-c.openmpi)"
+    assert_contains "$stderr" "2 ranks"
+    assert_contains "$stderr" "messages: 20 with"
 }
 
 @test "a job that missed its epilog, and that Slurm has forgotten, is finished a day later" {

@@ -3,6 +3,8 @@
  * Ranks sleep in place of computing, so that a case looks the same on a busy machine.
  */
 #include <mpi.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -108,6 +110,47 @@ static void cross(int crossing)
     }
 }
 
+static void paused_in_turn(int paused_rank)
+{
+    MPI_Pcontrol(rank != paused_rank);
+    late_in_turn(300);
+    MPI_Pcontrol(1);
+}
+
+static void late_after_pause(int ranks)
+{
+    MPI_Pcontrol(0);
+    reduce();
+    MPI_Pcontrol(1);
+    late(ranks);
+}
+
+static void *await_word(void *unused)
+{
+    MPI_Recv(NULL, 0, MPI_BYTE, rank, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return NULL;
+}
+
+/* All ranks work alike, while each has as many threads listening as its number. */
+static void listening(int rank_that_dies)
+{
+    pthread_t threads[RANKS];
+
+    for (int i = 0; i < rank; i++)
+        pthread_create(&threads[i], NULL, await_word, NULL);
+    usleep(1000 * MILLISECOND);
+    reduce();
+    if (rank == rank_that_dies) {
+        usleep(500 * MILLISECOND);
+        raise(SIGKILL);
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    for (int i = 0; i < rank; i++)
+        MPI_Send(NULL, 0, MPI_BYTE, rank, 1, MPI_COMM_WORLD);
+    for (int i = 0; i < rank; i++)
+        pthread_join(threads[i], NULL);
+}
+
 static const struct {
     const char *name;
     void (*run)(int);
@@ -127,13 +170,20 @@ static const struct {
     { "near-tiny-collectives", many_collectives, 256 },
     { "hot-spot", funnel, 1 },
     { "near-hot-spot", funnel, 0 },
+    { "paused", paused_in_turn, 1 },
+    { "straggler-after-pause", late_after_pause, 1 << 1 },
+    { "threads", listening, -1 },
+    { "threads-killed", listening, 1 },
     { "off-node", cross, 5 },
     { "near-off-node", cross, 4 },
 };
 
 int main(int argc, char **argv)
 {
-    MPI_Init(&argc, &argv);
+    const int threaded = argc == 2 && strstr(argv[1], "threads");
+    int provided;
+
+    MPI_Init_thread(&argc, &argv, threaded ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++)
         if (strcmp(argv[1], cases[i].name) == 0) {

@@ -68,7 +68,8 @@ ask_database() {
 }
 
 database=mpiacct.db unfrozen=''
-ask_database | replay mpiacct.db >"$target/database.txt"
+ask_database >questions
+replay mpiacct.db <questions >"$target/database.txt"
 
 # Loaded dumps take their node's name from the machine that runs the test.
 load_dumps dumps.db

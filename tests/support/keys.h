@@ -6,7 +6,7 @@
 /* The list ends with NULL. */
 void keys_use(char **arguments);
 
-/* NULL if it was not given. */
+/* The first that was given, or NULL. */
 const char *key_text(const char *key);
 uint32_t key_number(const char *key, uint64_t otherwise);
 

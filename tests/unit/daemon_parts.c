@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "collector/client/result.h"
+#include "collector/daemon/database.h"
 #include "collector/daemon/pool.h"
 #include "collector/store/local_disk.h"
 #include "tests/support/database.h"

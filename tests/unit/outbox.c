@@ -191,6 +191,7 @@ static void a_steps_end_waits_for_nothing_once_the_server_has_stalled(void **sta
     configure(scratch, UINT32_MAX);
     /* Trying this address would fail, and be counted. */
     snprintf(config.server, sizeof config.server, "no port");
+    snprintf(config.munge_socket, sizeof config.munge_socket, "/dev/null/munge");
     assert_int_equal(courier_lock_wait_ms(&courier), 20000);
     backoff_fail(scratch->fd, true);
     assert_int_equal(courier_lock_wait_ms(&courier), 0);

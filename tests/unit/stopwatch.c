@@ -84,6 +84,17 @@ static void stalls_do_not_make_a_fast_operation_slow(void **state)
     assert_float_equal(outcome.reported_share, 1, 0.1);
 }
 
+/* Just below the 200 microseconds where ticks take over, the interrupt makes both charge a part. */
+static void rare_longer_calls_are_never_charged_twice(void **state)
+{
+    for (uint64_t long_ns = 25000; long_ns <= 300000; long_ns += 25000) {
+        const struct outcome outcome =
+            simulate((struct program){ 5000000, 100, 300, long_ns / 500, long_ns });
+        const bool is_shared = long_ns > 50000 && long_ns < 200000;
+        assert_in_range(100 * outcome.reported_share, 90, is_shared ? 140 : 110);
+    }
+}
+
 static void rare_calls_are_all_timed(void **state)
 {
     assert_float_equal(simulate((struct program){ 100000, 100, 50000 }).timed_share, 1, 0);
@@ -95,6 +106,7 @@ int main(void)
         cmocka_unit_test(slow_calls_are_all_timed),
         cmocka_unit_test(fast_calls_are_charged_once_at_any_pace),
         cmocka_unit_test(stalls_do_not_make_a_fast_operation_slow),
+        cmocka_unit_test(rare_longer_calls_are_never_charged_twice),
         cmocka_unit_test(rare_calls_are_all_timed),
     };
 

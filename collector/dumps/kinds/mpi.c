@@ -1,5 +1,6 @@
 /* Turns a rank's dump (common/dump.h) into its rank_record and its share of the timeline. */
 #include <string.h>
+#include <sys/param.h>
 
 #include "collector/dumps/kind.h"
 #include "collector/dumps/mpi/records.h"
@@ -31,14 +32,18 @@ static const char *excuse(struct arena *arena, const struct dump_header *header)
     return arena_printf(arena, "%s uses an unsupported MPI library: %s", app, library);
 }
 
-static const char *caveat(uint32_t flags)
+static const char *caveat(const struct dump_header *header)
 {
+    const uint32_t flags = header->flags;
+
     if (flags & DUMP_LOST)
         return "the probe ran out of memory or of room in RunDir, so some calls are not counted";
     if (flags & DUMP_FOLDED)
         return "the probe reached its memory cap, so some detail is in the (overflow) row";
     if (flags & DUMP_OTHER_WORLD)
         return "spawned or connected processes are worlds of their own; peers there are not listed";
+    if (header->paused_ns || header->paused_since_ns)
+        return "the program paused the counting with MPI_Pcontrol";
     return NULL;
 }
 
@@ -50,23 +55,51 @@ static bool says_more(const struct dump_thread *thread, const struct dump_thread
     return thread->seen_ns > other->seen_ns;
 }
 
+/* The first thread called MPI_Init. A helper that has long been listening must not hide it. */
+static const struct dump_thread *find_witness(const struct dump_records *records, uint64_t last_ns)
+{
+    const struct dump_thread *witness = NULL;
+
+    EACH (thread, records->threads) {
+        if (!witness && ((*thread)->call & DUMP_IN_CALL || (*thread)->seen_ns == last_ns))
+            return *thread;
+        if (!witness || says_more(*thread, witness))
+            witness = *thread;
+    }
+    return witness;
+}
+
 static void describe_end(struct rank_record *rank, const struct dump_records *records)
 {
     const struct dump_header *header = records->header;
-    const struct dump_thread *witness = NULL;
     uint64_t end_ns = header->end_ns;
 
-    EACH (thread, records->threads) {
-        if (!witness || says_more(*thread, witness))
-            witness = *thread;
-        if ((*thread)->seen_ns > end_ns)
-            end_ns = (*thread)->seen_ns;
-    }
+    EACH (thread, records->threads)
+        end_ns = MAX(end_ns, (*thread)->seen_ns);
+    const struct dump_thread *witness = find_witness(records, end_ns);
     const uint32_t call = witness ? witness->call : OP_NONE;
     const bool finalized = header->state == DUMP_FINALIZED;
     rank->state = finalized ? RANK_FINALIZED : call & DUMP_IN_CALL ? RANK_IN_CALL : RANK_OUTSIDE;
     rank->last_op = finalized ? OP_Finalize : call & ~DUMP_IN_CALL;
     rank->wall_ns = end_ns > header->start_ns ? dump_count(end_ns - header->start_ns) : 0;
+
+    const uint64_t since = header->paused_since_ns;
+    rank->paused_ns =
+        MIN(header->paused_ns + (since && end_ns > since ? end_ns - since : 0), rank->wall_ns);
+}
+
+static void count_threads(struct rank_record *rank, const struct dump_records *records)
+{
+    uint32_t busy = 0;
+
+    EACH (thread, records->threads) {
+        uint64_t mpi_ns = 0;
+        for (uint32_t i = 0; i < (*thread)->count; i++)
+            mpi_ns += (*thread)->points[i].mpi_ns;
+        busy += mpi_ns > rank->wall_ns / 100;
+    }
+    rank->extra_threads = (uint32_t)MAX(records->threads.count, 1) - 1;
+    rank->extra_busy_threads = MAX(busy, 1) - 1;
 }
 
 static void add_timeline(struct bundle *bundle, const struct dump_thread *thread, uint32_t measured)
@@ -101,10 +134,11 @@ static void add_rank(struct bundle *bundle, const struct dump_records *records)
         .pid = header->pid,
         .app = text_of(&bundle->arena, header->app),
         .library = text_of(&bundle->arena, header->library),
-        .caveat = caveat(header->flags),
+        .caveat = caveat(header),
         .start_ns = header->start_ns,
     };
     describe_end(rank, records);
+    count_threads(rank, records);
     dump_add_comms(&bundle->arena, rank, records);
     EACH (thread, records->threads)
         add_timeline(bundle, *thread, dump_measured(header));

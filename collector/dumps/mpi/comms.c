@@ -38,7 +38,7 @@ static const char *origin_name(struct arena *arena, const struct dump_comm *comm
     else if (parent && strlen(parent) > LONGEST_PARENT_NAME && strchr(parent + 4, '/'))
         parent = arena_printf(arena, "...%s", strchr(parent + 4, '/'));
     return arena_printf(arena, "%s%s%c%s#%u%s", parent ? parent : "", parent ? "/" : "",
-                        tolower(*verb), verb + 1, comm->ordinal, comm->instances > 1 ? "+" : "");
+                        tolower(*verb), verb + 1, comm->ordinal, comm->instances > 1 ? "*" : "");
 }
 
 static const char *name_of(struct arena *arena, const struct dump_comm *comm, const char *parent)

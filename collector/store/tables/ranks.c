@@ -14,7 +14,7 @@ static int fill(struct table_rows *rows, struct error *err)
         cell_count(rows, rank->last_op);
         cell_text(rows, rank->app);
         cell_seconds(rows, rank->start_ns);
-        cell_seconds(rows, rank->wall_ns);
+        cell_seconds(rows, rank_time_ns(rank));
         cell_seconds(rows, total(&totals, TOTAL_TIME_NS));
         cell_seconds(rows, total(&totals, TOTAL_ESTIMATED_NS));
         cell_seconds(rows, total(&totals, TOTAL_SYNC_NS));

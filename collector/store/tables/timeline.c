@@ -2,7 +2,7 @@
 
 #include "collector/store/table.h"
 
-/* For how long the bundle's ranks lived in an interval, summed. */
+/* For how long the bundle's ranks lived in an interval, summed over their busy threads. */
 static uint64_t rank_ns(const struct bundle *bundle, uint64_t start_ns, uint64_t interval_ns)
 {
     uint64_t sum = 0;
@@ -10,7 +10,9 @@ static uint64_t rank_ns(const struct bundle *bundle, uint64_t start_ns, uint64_t
     EACH (rank, bundle->ranks) {
         uint64_t rank_end = count_add(rank->start_ns, rank->wall_ns);
         uint64_t from = MAX(start_ns, rank->start_ns), to = MIN(start_ns + interval_ns, rank_end);
-        sum = count_add(sum, rank_end == UNKNOWN ? UNKNOWN : to - MIN(from, to));
+        uint64_t lived = to - MIN(from, to);
+        sum =
+            count_add(sum, rank_end == UNKNOWN ? UNKNOWN : lived * (1 + rank->extra_busy_threads));
     }
     return sum;
 }

@@ -49,6 +49,9 @@ CREATE TABLE part_node (
     busiest_bytes INTEGER,                 -- point-to-point, sent plus received, of
     busiest_rank INTEGER,
     second_busiest_bytes INTEGER,
+    threaded INTEGER NOT NULL,             -- a rank called MPI from several threads
+    least_paused REAL,                     -- seconds that a rank was not counted, by MPI_Pcontrol
+    most_paused REAL,
     PRIMARY KEY (part, bundle)
 ) WITHOUT ROWID;
 

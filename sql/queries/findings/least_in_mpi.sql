@@ -19,9 +19,10 @@ WITH placed AS (
            max(CASE node_place WHEN 1 THEN rank_list END) AS node_rank_list
     FROM placed GROUP BY world
 )
-SELECT whole.*, label,
+SELECT whole.*, label, threaded, unevenly_paused,
        (SELECT node FROM bundle WHERE id = rank_bundle) AS rank_node,
        (SELECT node FROM bundle WHERE id = node_bundle) AS node,
        EXISTS (SELECT 1 FROM part CROSS JOIN part_stop ON part_stop.part = part.id
                WHERE part.world = whole.world) AS cut_short
 FROM whole CROSS JOIN selected_world AS world ON world.id = whole.world
+CROSS JOIN selected_evenness AS evenness ON evenness.world = whole.world

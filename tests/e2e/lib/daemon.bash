@@ -57,13 +57,14 @@ daemon_reload() {
 site_stop() {
     [[ -n ${SITE:-} ]] || return 0
     kill "$(<"$SITE/munged.pid")"
-    eventually 30 test ! -e "$SITE/munge.sock"
+    # It writes its seed as it ends.
+    eventually 30 test ! -e "/proc/$(<"$SITE/munged.pid")/exe"
     rm -rf "$SITE"
 }
 
 # metric NAME: its value, where NAME includes any labels.
 metric() {
-    scrape | awk -v name="$1" '$1 == name { print $2 }'
+    scrape | name=$1 awk '$1 == ENVIRON["name"] { print $2 }'
 }
 
 scrape() {

@@ -28,6 +28,10 @@ headings_of() {
     sed -n 's/^#\+ //p' "$1" | tr -d ".,'\`" | tr 'A-Z ' 'a-z-'
 }
 
+works() {
+    login env SLURM_JOB_NODELIST='n[1-2]' bash -c "$1" </dev/null >output 2>&1 || { cat output && false; }
+}
+
 # Those that need what the cluster lacks must at least be understood, and so not exit with 2.
 is_understood() {
     local status=0
@@ -50,11 +54,11 @@ try_command() {
         ;;
     'sudo mpiacct '*) try_command "${line#sudo }" ;;
     sudo*) false ;;
-    *'nettest load'*) try_command "${line/-N4/-N2 -n4} --node-per-rank --time 2" ;;
-    *'mpiacct-nettest '*--time\ 5) try_command "${line% 5} 1" ;;
-    *'nettest -j last'*) try_command "${line/last/4711}" ;;
+    *'nettest load'*) works "${line/-N4/-N2 -n4} --node-per-rank --time 2" ;;
+    *'mpiacct-nettest '*--time\ 5) works "${line% 5} 1" ;;
+    *'nettest -j last'*) works "${line/last/4711}" ;;
     *--live* | *--postgres* | *doctor* | *--comm=halo*) is_understood "${line/-N4/-N2}" ;;
-    *) login env SLURM_JOB_NODELIST='n[1-2]' bash -c "$line" </dev/null >output 2>&1 || { cat output && false; } ;;
+    *) works "$line" ;;
     esac
 }
 
