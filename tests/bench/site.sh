@@ -1,6 +1,9 @@
 #!/bin/bash
 # A large site, and one a tenth of its size: synthetic bundles go through the nodes' courier, MUNGE
-# and mpiacctd, and reports come back through it. SIZES=10 runs only the tenth.
+# and mpiacctd, and reports come back through it. It takes half an hour, unless:
+#   SIZES=10      only the tenth
+#   PARTS=step    only some of "size step year"
+#   SENT=10       only that percentage of a year is sent; the rest is loaded into the file first
 set -euo pipefail
 # shellcheck source=lib.bash
 source "$(dirname "$0")/lib.bash"
@@ -54,12 +57,13 @@ year_reports() {
 }
 
 one_year() {
-    local jobs=$(($1 / 2)) seconds senders
+    local jobs=$(($1 / 2)) sent=$(($1 * ${SENT:-100} / 200)) seconds senders
     local year=("$TOOLS/nodes" year "start=$YEAR_START" "year_jobs=$jobs" retry_ms=1000)
     fresh_site
-    seconds=$("${year[@]}" job=1 "jobs=$jobs" senders=64)
+    "${year[@]}" job=1 "jobs=$((jobs - sent))" "into=$SITE_DB"
+    seconds=$("${year[@]}" "job=$((jobs - sent + 1))" "jobs=$sent" senders=64)
     assert_equal "$(sqlite3 "$SITE_DB" 'SELECT count(*) FROM v1_steps')" "$1"
-    echo "a year of $1 steps: stored in $seconds s, $(($(stat -c %s "$SITE_DB") >> 20)) MiB"
+    echo "a year of $1 steps: $((2 * sent)) sent in $seconds s, $(($(stat -c %s "$SITE_DB") >> 20)) MiB"
     year_reports
     echo " while 16 nodes send more, as fast as they can:"
     # They stand for other machines, and so must not take the daemon's share of this one.
@@ -89,8 +93,9 @@ step_size() {
     echo "  without its detail: $bare KiB; $(target "$bare" 4 ' KiB')"
 }
 
-step_size
+parts=${PARTS:-size step year}
+[[ $parts != *size* ]] || step_size
 for percent in ${SIZES:-10 100}; do
-    one_step $((100 * percent))
-    one_year $((10000 * percent))
+    [[ $parts != *step* ]] || one_step $((100 * percent))
+    [[ $parts != *year* ]] || one_year $((10000 * percent))
 done
