@@ -204,7 +204,7 @@ connect() {
     daemon_reload
     eventually 30 daemon_said "dropped the detail of 1 steps"
     assert_jobs 1
-    run -3 mpiacct peers -j 100
+    assert_contains "$(mpiacct peers -j 100 2>&1)" "detail of job 100 was dropped"
     assert_contains "$output" detail
 }
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # mpiacct-nettest under srun, on four nodes behind two switches whose links can be throttled.
+# Runs alone: on two cores, another test would be the larger congestor.
 
 load lib/common
 load lib/cluster
@@ -68,7 +69,7 @@ holds() {
     local free
     free=$(field ImpactAvg)
 
-    throttle 100mbit ctl:trunk1 ctl:trunk2
+    throttle 50mbit ctl:trunk1 ctl:trunk2
     nettest "${load[@]}"
     assert_equal "$status" 0
     echo "# latency impact: $(field ImpactAvg) throttled, $free free" >&3
@@ -77,8 +78,8 @@ holds() {
     assert_equal "$(field Congestor --by congestor | sort -u | xargs)" \
         'alltoall get-broadcast incast put-incast'
 
-    # 100 Mbit/s is 11.9 MiB/s. An all-to-all waits for what it receives, so no buffer hides that.
-    holds "$(field Congestor,Avg --by congestor | sed -n 's/^alltoall|//p' | sort -g | tail -1) < 14"
+    # 50 Mbit/s is 6.0 MiB/s. An all-to-all waits for what it receives, so no buffer hides that.
+    holds "$(field Congestor,Avg --by congestor | sed -n 's/^alltoall|//p' | sort -g | tail -1) < 9"
     # Half of the nodes are slow with two partners in three, and none with all of them.
     assert_equal "$(field Slow --by node | sort -u)" no
 }

@@ -101,7 +101,7 @@ assert_copies() {
     assert_equal "$(site --by library -o Library,Users,Runs,Ranks)" "Open MPI 4.1.4|3|22|288"
     assert_equal "$(site --by call --top 2 -u 2 -o Call,Calls)" "MPI_Waitall|48000 MPI_Alltoall|48000"
     assert_equal "$(site --by job --top 1 -o JobID,User,NodeHours)" "400|cyd|5"
-    assert_equal "$(site --by job -o JobID | wc -w) $(site --by job --top all -o JobID | wc -w)" "20 22"
+    assert_equal "$(mpiacct site --by job -n -o JobID | wc -w) $(site --by job -o JobID | wc -w)" "20 22"
     assert_equal "$(site --by job -o Day -r gpu --top 1)" 2024-02-01
     run -2 mpiacct site --by call -A chem
 }
