@@ -180,6 +180,14 @@ outbox_drains_at_a_hook() {
     rm "$(node_dir n1)/spool/lost" "$(node_dir n2)/spool/lost"
 }
 
+# Before the next test, whose long timeout would hold up this job's epilog.
+@test "a job that reaches its time limit is what sacct says" {
+    wait_for_job "$LATE_JOB"
+    flush_nodes
+    assert_as_sacct "$LATE_JOB"
+    assert_equal "$(fields "$LATE_JOB" State -X)" TIMEOUT
+}
+
 @test "a stalled daemon is waited for once, and totals come out exact" {
     job=$(allocate)
     server_signal STOP
@@ -207,13 +215,6 @@ outbox_drains_at_a_hook() {
     release "$job"
     kill -KILL $! || true
     assert_equal "$(fields "$job" Coverage,P2PMsgs,P2PBytes -X)" "4/4|500|4010000"
-}
-
-@test "a job that reaches its time limit is what sacct says" {
-    wait_for_job "$LATE_JOB"
-    flush_nodes
-    assert_as_sacct "$LATE_JOB"
-    assert_equal "$(fields "$LATE_JOB" State -X)" TIMEOUT
 }
 
 @test "slurmctld is asked twice for a job, however many its nodes and steps" {
