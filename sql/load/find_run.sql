@@ -4,7 +4,7 @@ SELECT id
 FROM (
     SELECT id, facts, restart, start_time,
            max(0, start_time - ?6, coalesce(?6 - end_time - 1, 0)) AS distance
-    FROM job
+    FROM job INDEXED BY job_by_id
     WHERE cluster = ?1 AND job_id = ?2 AND uid = ?3
       AND NOT EXISTS (SELECT 1 FROM step WHERE job = job.id AND step_id = ?4 AND id IS NOT ?8)
 )

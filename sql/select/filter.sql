@@ -31,7 +31,7 @@ WHERE (job.uid = :caller_uid OR :caller_sees_all)
 DELETE FROM selected_job
 WHERE NOT coalesce(:duplicates, 0) AND EXISTS (
     SELECT 1
-    FROM job CROSS JOIN job AS later
+    FROM job CROSS JOIN job AS later INDEXED BY job_by_id
         ON later.job_id IN (job.job_id, job.array_job_id, job.het_job_id)
        AND later.cluster = job.cluster
     WHERE job.id = selected_job.id

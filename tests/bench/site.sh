@@ -1,9 +1,8 @@
 #!/bin/bash
 # A large site, and one a tenth of its size: synthetic bundles go through the nodes' courier, MUNGE
-# and mpiacctd, and reports come back through it. It takes half an hour, unless:
+# and mpiacctd, and reports come back through it. It takes twenty minutes, unless:
 #   SIZES=10      only the tenth
 #   PARTS=step    only some of "size step year"
-#   SENT=10       only that percentage of a year is sent; the rest is loaded into the file first
 set -euo pipefail
 # shellcheck source=lib.bash
 source "$(dirname "$0")/lib.bash"
@@ -57,13 +56,12 @@ year_reports() {
 }
 
 one_year() {
-    local jobs=$(($1 / 2)) sent=$(($1 * ${SENT:-100} / 200)) seconds senders
+    local jobs=$(($1 / 2)) seconds senders
     local year=("$TOOLS/nodes" year "start=$YEAR_START" "year_jobs=$jobs" retry_ms=1000)
     fresh_site
-    "${year[@]}" job=1 "jobs=$((jobs - sent))" "into=$SITE_DB"
-    seconds=$("${year[@]}" "job=$((jobs - sent + 1))" "jobs=$sent" senders=64)
+    seconds=$("${year[@]}" job=1 "jobs=$jobs" senders=64)
     assert_equal "$(sqlite3 "$SITE_DB" 'SELECT count(*) FROM v1_steps')" "$1"
-    echo "a year of $1 steps: $((2 * sent)) sent in $seconds s, $(($(stat -c %s "$SITE_DB") >> 20)) MiB"
+    echo "a year of $1 steps: stored in $seconds s, $(($(stat -c %s "$SITE_DB") >> 20)) MiB"
     year_reports
     echo " while 16 nodes send more, as fast as they can:"
     # They stand for other machines, and so must not take the daemon's share of this one.

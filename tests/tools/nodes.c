@@ -11,7 +11,6 @@
  *
  *   backwards=1  sends the last job first, and a job's facts before its steps
  *   retry_ms=N   the timer's period; 0 leaves what was not delivered in the outboxes
- *   into=FILE    loads that database instead, in large transactions
  */
 #include <err.h>
 #include <stdio.h>
@@ -25,11 +24,10 @@
 #include "tests/support/keys.h"
 #include "tests/support/random.h"
 
-enum { YEAR_SECONDS = 365 * 86400, USERS = 500, FIRST_UID = 20000, JOBS_PER_COMMIT = 1000 };
+enum { YEAR_SECONDS = 365 * 86400, USERS = 500, FIRST_UID = 20000 };
 
 static struct config config;
 static struct courier courier = { &config, AT_STEP_END };
-static struct store *store;
 static struct error error;
 static int ready[2], go[2];
 
@@ -56,8 +54,7 @@ static void send_and_free(struct bundle *bundle)
     must(bundle_encode(bundle, &encoded, &error) == 0);
     wait_for_the_others();
     courier.has_failed = false;
-    must(store ? store_load(store, encoded, &error) == LOAD_STORED
-               : courier_send(&courier, encoded, &error) == 0);
+    must(courier_send(&courier, encoded, &error) == 0);
     bundle_free(bundle);
 }
 
@@ -110,8 +107,6 @@ static void send_all(bool is_year, uint32_t index, uint32_t processes)
             send_job_of_year(job);
         else
             send_job(job, index, 1);
-        if (store && i % JOBS_PER_COMMIT == 0)
-            must(store_commit(store, &error) == 0 && store_begin(store, &error) == 0);
     }
 }
 
@@ -177,14 +172,5 @@ int main(int argc, char **argv)
     if (!is_year && (argc < 2 || strcmp(argv[1], "burst") != 0))
         errx(2, "usage: nodes burst|year [KEY=VALUE...]");
     keys_use(argv + 2);
-    if (!key_text("into"))
-        return play_nodes(is_year, is_year ? key_number("senders", 16) : keys_job().nodes);
-    ready[1] = -1;
-    store = store_open(key_text("into"), STORE_WRITE, 60000, &error);
-    must(store && store_begin(store, &error) == 0);
-    for (uint32_t node = 0; node < (is_year ? 1 : keys_job().nodes); node++)
-        send_all(is_year, node, 1);
-    must(store_commit(store, &error) == 0);
-    store_close(store);
-    return 0;
+    return play_nodes(is_year, is_year ? key_number("senders", 16) : keys_job().nodes);
 }

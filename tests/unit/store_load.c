@@ -1,3 +1,4 @@
+#include "collector/store/statement.h"
 #include "tests/support/database.h"
 #include "tests/support/random.h"
 #include "tests/support/synthetic.h"
@@ -199,6 +200,27 @@ static void a_sum_past_64_bits_does_not_wrap(void **state)
     store_close(store);
 }
 
+static int count_instruction(void *count)
+{
+    ++*(uint64_t *)count;
+    return 0;
+}
+
+static void loading_takes_no_longer_after_many_jobs_of_that_user(void **state)
+{
+    struct store *store = open_empty_store();
+    struct synthetic job = JOB;
+    uint64_t instructions[300] = { 0 };
+    struct error err;
+
+    for (size_t i = 0; i < LENGTH(instructions); i++, job.job_id++) {
+        sqlite3_progress_handler(store_handle(store), 1, count_instruction, &instructions[i]);
+        assert_int_equal(synthetic_load(store, &job, &err), 0);
+    }
+    assert_in_range(instructions[LENGTH(instructions) - 1], 1, instructions[10] * 11 / 10);
+    store_close(store);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +232,7 @@ int main(void)
         cmocka_unit_test(two_components_on_one_node_are_not_off_node),
         cmocka_unit_test(dropping_detail_keeps_every_total),
         cmocka_unit_test(a_bad_bundle_does_not_spoil_its_batch),
+        cmocka_unit_test(loading_takes_no_longer_after_many_jobs_of_that_user),
         cmocka_unit_test(a_sum_past_64_bits_does_not_wrap),
     };
 
