@@ -1,17 +1,15 @@
 #include "plugin/launcher.h"
 
 #include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "common/parts.h"
 #include "common/summary.h"
 #include "plugin/option.h"
 
-enum { MOST_COMPONENTS = 128 };
-
 static unsigned parts;
-static char step_id[MOST_COMPONENTS * sizeof ",4294967295.4294967295"]; /* a list, for -j */
+static char step_id[sizeof "4294967295.4294967295"];
 
 void launcher_begin(void)
 {
@@ -22,13 +20,14 @@ void launcher_begin(void)
 
 void launcher_note_step(spank_t spank)
 {
-    size_t used = strlen(step_id);
+    /* Of a heterogeneous step, any one component comes here. Its leader's id names them all. */
+    const char *leader = getenv("SLURM_JOB_ID_HET_GROUP_0");
     uint32_t job, step;
 
-    /* A heterogeneous step comes here once for each component. */
     if (spank_get_item(spank, S_JOB_ID, &job) == ESPANK_SUCCESS &&
         spank_get_item(spank, S_JOB_STEPID, &step) == ESPANK_SUCCESS)
-        snprintf(step_id + used, sizeof step_id - used, "%s%u.%u", used ? "," : "", job, step);
+        snprintf(step_id, sizeof step_id, "%u.%u",
+                 leader ? (uint32_t)strtoul(leader, NULL, 10) : job, step);
 }
 
 void launcher_end(const char *config_path)

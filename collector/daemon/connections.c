@@ -65,6 +65,9 @@ static void cut_off(struct connection *connection, const char *cause)
     if (cause) {
         tallies.connections_cut++;
         log_often("cut off a connection: %s", cause);
+        /* A reset, or a sender that faces a full window would wait for minutes. */
+        setsockopt(connection->fd, SOL_SOCKET, SO_LINGER, &(struct linger){ .l_onoff = 1 },
+                   sizeof(struct linger));
     }
     connection->phase = PHASE_CUT;
     shutdown(connection->fd, SHUT_RDWR);

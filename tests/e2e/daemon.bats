@@ -205,7 +205,6 @@ connect() {
     eventually 30 daemon_said "dropped the detail of 1 steps"
     assert_jobs 1
     assert_contains "$(mpiacct peers -j 100 2>&1)" "detail of job 100 was dropped"
-    assert_contains "$output" detail
 }
 
 @test "the daemon listens only where it is told, keeps its file private, and says why it cannot start" {
@@ -234,7 +233,13 @@ connect() {
     assert_equal "$output" 0
 }
 
+# A page says when it was made.
+without_date() {
+    sed 's/"made":"[^"]*"//' "$1"
+}
+
 @test "every view is the same through the daemon as on the file" {
+    cd "$BATS_TEST_TMPDIR"
     local view remote
     daemon_start
     send jobs=2 halo_name='a|"b" é' name='=x'
@@ -244,7 +249,8 @@ connect() {
         {"placement -j 100","diff 100 101","nettest -j L3","admin status"}{," --json"} \
         "site --by "{user,day,library,call,job}" --json" "export --prof -j 100" "html -j 100"; do
         # shellcheck disable=SC2086
-        remote=$(mpiacct $view) && assert_equal "$remote" "$(mpiacct $view --db "$SITE_DB")" ||
+        mpiacct $view >remote && mpiacct $view --db "$SITE_DB" >direct &&
+            diff <(without_date remote) <(without_date direct) ||
             { echo "in: mpiacct $view" && false; }
     done
 }

@@ -1,7 +1,9 @@
 #include "tests/support/dump_fuzz.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
+#include "collector/store/statement.h"
 #include "tests/support/synthetic.h"
 
 static int ignore_row(void *context, const struct row *row)
@@ -9,18 +11,27 @@ static int ignore_row(void *context, const struct row *row)
     return 0;
 }
 
+static void must(bool succeeded, const struct error *err)
+{
+    if (succeeded)
+        return;
+    fprintf(stderr, "%s\n", err->text);
+    abort();
+}
+
+/* One store serves all inputs, since making it takes far longer than the rest. */
 static void load_and_show(struct bundle *bundle, const char *const *queries)
 {
-    struct error err;
-    struct store *store = store_open(":memory:", STORE_WRITE, 0, &err);
+    static struct store *store;
+    struct error err = { "" };
 
-    if (load_and_free(store, bundle, &err) != 0)
-        abort();
+    must(store || (store = store_open(":memory:", STORE_WRITE, 0, &err)), &err);
+    must(load_and_free(store, bundle, &err) == 0, &err);
     for (; *queries; queries++)
-        if (store_query(store, &(struct query){ .name = *queries, .on_row = ignore_row },
-                        &(struct caller){ .sees_all = true }, &err) != 0)
-            abort();
-    store_close(store);
+        must(store_query(store, &(struct query){ .name = *queries, .on_row = ignore_row },
+                         &(struct caller){ .sees_all = true }, &err) == 0,
+             &err);
+    must(sqlite3_exec(store_handle(store), "DELETE FROM job", NULL, NULL, NULL) == SQLITE_OK, &err);
 }
 
 bool try_dump(const struct dump_kind *kind, struct bytes file, const char *const *queries)
@@ -36,6 +47,7 @@ bool try_dump(const struct dump_kind *kind, struct bytes file, const char *const
             return false;
         }
     }
+    bundle_finish(&bundle);
     load_and_show(&bundle, queries);
     return true;
 }
