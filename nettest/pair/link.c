@@ -78,10 +78,19 @@ void link_close(struct link *link)
     sem_destroy(&link->work_done);
 }
 
-static void note_failure(void *link, ucp_ep_h endpoint, ucs_status_t status)
+static void lose_peer(const struct link *link, ucs_status_t status)
 {
+    give_up("lost %s: %s; see what it printed", link->peer, ucs_status_string(status));
+}
+
+static void note_failure(void *argument, ucp_ep_h endpoint, ucs_status_t status)
+{
+    struct link *link = argument;
+
     (void)endpoint;
-    ((struct link *)link)->failure = status;
+    link->failure = status;
+    if (link->stands_guard)
+        lose_peer(link, status);
 }
 
 ucs_status_t link_connect(struct link *link, ucp_ep_params_t parameters)
@@ -102,6 +111,17 @@ ucs_status_t link_connect(struct link *link, ucp_ep_params_t parameters)
     if (link->failure != UCS_OK)
         close_endpoint(link);
     return link->failure;
+}
+
+void link_connect_directly(struct link *link, const ucp_address_t *address)
+{
+    ucp_ep_params_t parameters = { .field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS,
+                                   .address = address };
+    ucs_status_t status = ucp_ep_create(link->worker, &parameters, &link->endpoint);
+
+    if (status != UCS_OK)
+        give_up("cannot reach %s on this host: %s; give both sides the same UCX_TLS", link->peer,
+                ucs_status_string(status));
 }
 
 static ucs_status_t test(struct transfer *transfer)
@@ -146,7 +166,7 @@ static void carry_out(struct link *link, struct transfer *transfers, size_t coun
     for (struct transfer *each = transfers; each < transfers + count; each++) {
         ucs_status_t status = finish(link, each);
         if (status != UCS_OK)
-            give_up("lost %s: %s; see what it printed", link->peer, ucs_status_string(status));
+            lose_peer(link, status);
     }
 }
 
@@ -205,4 +225,13 @@ size_t link_receive(struct link *link, void *message, size_t size)
 
     link_transfer(link, &transfer, 1);
     return transfer.size;
+}
+
+size_t link_swap(struct link *link, const void *ours, size_t size, void *theirs, size_t room)
+{
+    struct transfer both[] = { { true, TAG_CONTROL, (void *)ours, size, NULL },
+                               { false, TAG_CONTROL, theirs, room, NULL } };
+
+    link_transfer(link, both, LENGTH(both));
+    return both[1].size;
 }

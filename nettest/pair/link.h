@@ -22,7 +22,8 @@ struct link {
     ucp_worker_h worker;
     ucp_ep_h endpoint;
     int events;
-    ucs_status_t failure; /* of the endpoint */
+    ucs_status_t failure;     /* of the endpoint */
+    atomic_bool stands_guard; /* then its failure ends the run, though nothing waits on it */
     const char *peer;
     enum progress_mode mode;
 
@@ -41,6 +42,9 @@ void link_close(struct link *link);
 /* Makes the endpoint and waits until it is connected. On failure there is none. */
 ucs_status_t link_connect(struct link *link, ucp_ep_params_t parameters);
 
+/* Makes an endpoint that does not notice the peer's death. */
+void link_connect_directly(struct link *link, const ucp_address_t *address);
+
 void link_set_mode(struct link *link, enum progress_mode mode);
 
 /* Lets UCP work; if it has nothing to do, waits for an event where the mode says so. */
@@ -52,3 +56,5 @@ void link_transfer(struct link *link, struct transfer *transfers, size_t count);
 void link_send(struct link *link, const void *message, size_t size);
 /* Returns the size that arrived. */
 size_t link_receive(struct link *link, void *message, size_t size);
+/* Both at once. Returns the size that arrived. */
+size_t link_swap(struct link *link, const void *ours, size_t size, void *theirs, size_t room);

@@ -1,10 +1,9 @@
 #include "nettest/pair/session.h"
 
-#include <netinet/in.h>
 #include <ucs/config/global_opts.h>
-#include <unistd.h>
 
 #include "nettest/pair/greeting.h"
+#include "nettest/pair/shortcut.h"
 #include "nettest/record.h"
 #include "nettest/stopwatch.h"
 #include "nettest/task.h"
@@ -16,6 +15,7 @@ struct door {
     struct link link; /* for its worker alone */
     ucp_listener_h listener;
     ucp_conn_request_h waiting;
+    struct sockaddr_storage client; /* who was last let in */
 };
 
 static void start_ucx(struct session *session)
@@ -69,29 +69,6 @@ static void open_door(struct session *session, struct door *door)
         fprintf(stderr, "mpiacct-nettest: waiting for a client on %s\n", session->place.name);
 }
 
-static bool is_on_this_host(const struct sockaddr_storage *address)
-{
-    struct sockaddr_storage any_port = *address;
-    int fd = socket(address->ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-
-    /* The port has the same place in an IPv6 address. */
-    ((struct sockaddr_in *)&any_port)->sin_port = 0;
-    bool is_ours = bind(fd, (struct sockaddr *)&any_port, sizeof any_port) == 0;
-    close(fd);
-    return is_ours;
-}
-
-/*
- * Asking to hear of a peer's death rules out shared memory, unless this is set before the worker
- * is made. It stays unset between hosts: UCX takes containers for one host, but cannot wake a
- * process in another.
- */
-static void allow_shared_memory_with(const struct sockaddr_storage *peer)
-{
-    if (is_on_this_host(peer))
-        setenv("UCX_MM_ERROR_HANDLING", "y", false);
-}
-
 static void let_in(struct session *session, struct door *door, struct link *link, const char *peer)
 {
     ucp_ep_params_t parameters = { .field_mask = UCP_EP_PARAM_FIELD_CONN_REQUEST };
@@ -102,9 +79,8 @@ static void let_in(struct session *session, struct door *door, struct link *link
             link_progress(&door->link);
         parameters.conn_request = door->waiting;
         door->waiting = NULL;
-        if (link == session->links &&
-            ucp_conn_request_query(parameters.conn_request, &client) == UCS_OK)
-            allow_shared_memory_with(&client.client_address);
+        if (ucp_conn_request_query(parameters.conn_request, &client) == UCS_OK)
+            door->client = client.client_address;
         link_open(link, session->context, peer);
         if (link_connect(link, parameters) == UCS_OK)
             return;
@@ -133,15 +109,12 @@ static void greet(struct session *session, char *const *argv)
 {
     struct arena *arena = &session->arena;
     struct bytes own = greeting_write(arena, task_node_name(), argv);
-    struct transfer both[] = {
-        { true, TAG_CONTROL, (void *)own.data, own.size, NULL },
-        { false, TAG_CONTROL, arena_alloc(arena, GREETING_MAX_BYTES, 1), GREETING_MAX_BYTES, NULL },
-    };
+    void *theirs = arena_alloc(arena, GREETING_MAX_BYTES, 1);
+    size_t size = link_swap(session->first, own.data, own.size, theirs, GREETING_MAX_BYTES);
     struct greeting greeting;
     struct error err;
 
-    link_transfer(session->links, both, LENGTH(both));
-    if (greeting_read(arena, (struct bytes){ both[1].buffer, both[1].size }, &greeting, &err) != 0)
+    if (greeting_read(arena, (struct bytes){ theirs, size }, &greeting, &err) != 0)
         give_up("cannot work with %s: %s", session->links->peer, err.text);
     session->peer_node = greeting.node;
     session->links->peer = arena_printf(arena, "%s on %s", session->links->peer, greeting.node);
@@ -158,8 +131,9 @@ static void serve(struct session *session, char *const *argv)
     open_door(session, &door);
     let_in(session, &door, session->links, "the client");
     greet(session, argv);
-    for (size_t i = 1; i < session->options.threads; i++)
-        let_in(session, &door, &session->links[i], session->links->peer);
+    if (!shortcut_take(session, &door.client))
+        for (size_t i = 1; i < session->options.threads; i++)
+            let_in(session, &door, &session->links[i], session->links->peer);
     if (door.waiting)
         ucp_listener_reject(door.listener, door.waiting);
     ucp_listener_destroy(door.listener);
@@ -168,11 +142,11 @@ static void serve(struct session *session, char *const *argv)
 
 static void visit(struct session *session, char *const *argv, int64_t deadline)
 {
-    allow_shared_memory_with(&session->place.address);
     knock(session, session->links, "the server", deadline);
     greet(session, argv);
-    for (size_t i = 1; i < session->options.threads; i++)
-        knock(session, &session->links[i], session->links->peer, deadline);
+    if (!shortcut_take(session, &session->place.address))
+        for (size_t i = 1; i < session->options.threads; i++)
+            knock(session, &session->links[i], session->links->peer, deadline);
 }
 
 void session_open(struct session *session, char *const *argv)
@@ -184,6 +158,7 @@ void session_open(struct session *session, char *const *argv)
     watchdog_set(deadline, "no %s on %s within --timeout; start it sooner, or raise --timeout",
                  serves ? "client came" : "server answered", session->place.name);
     session->links = arena_alloc(&session->arena, MAX_THREADS, sizeof *session->links);
+    session->first = session->links;
     if (serves)
         serve(session, argv);
     else
@@ -200,6 +175,8 @@ void session_expect_peer(const struct session *session, int64_t within)
 void session_close(struct session *session)
 {
     session_expect_peer(session, 0);
+    if (session->first != session->links)
+        shortcut_leave(session);
     for (size_t i = 0; i < session->options.threads; i++)
         link_close(&session->links[i]);
     ucp_cleanup(session->context);

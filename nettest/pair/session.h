@@ -1,4 +1,4 @@
-/* The connections between the two sides: one for each thread, each made through the listener. */
+/* The connections between the two sides: one for each thread, made by way of a listener. */
 #pragma once
 
 #include "nettest/pair/link.h"
@@ -10,6 +10,7 @@ struct session {
     struct options options; /* the client's, in both sides */
     const char *peer_node;
     ucp_context_h context;
+    struct link *first; /* made first. It is links[0], unless the sides took a shortcut */
     struct link *links;
 };
 

@@ -110,11 +110,28 @@ pair() {
         server_ends 137
     done
     assert_equal "$(results Size,Samples) $(results Flag --by run)" '8|5 incomplete'
+}
 
-    UCX_TLS=tcp,sm serve
-    UCX_TLS=tcp,sm run -137 client "$SIMULATED" FAULT_AT=3 SIGNAL=9
-    server_ends 1
-    assert_contains "$(<server.log)" 'lost the client'
+@test "on one host, the data goes through shared memory in every progress mode" {
+    export UCX_TLS=tcp,sm
+    for mode in polling blocking wait thread-polling thread-blocking; do
+        serve
+        run -0 client UCX_LOG_LEVEL=info --progress "$mode" --threads 2 --verify --iterations 3 --warmup 0
+        server_ends 0
+        assert_equal "$(results Test,Samples)" 'tag-latency|6 tag-bandwidth|6'
+        assert_contains "$output" 'cma/memory'
+    done
+}
+
+@test "on one host, a peer that dies is an error too, also in the middle of a copy" {
+    export UCX_TLS=tcp,sm
+    for options in '--progress polling' '--progress wait' '--tests tag-bandwidth'; do
+        serve
+        # shellcheck disable=SC2086
+        run -137 client "$SIMULATED" FAULT_AT=30 SIGNAL=9 $options
+        server_ends 1
+        assert_contains "$(<server.log)" 'mpiacct-nettest: lost the '
+    done
 }
 
 @test "a peer that stops answering, or never comes, is an error" {
