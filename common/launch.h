@@ -17,6 +17,9 @@
 #define PROBE_PATH "lib/mpiacct/libmpiacct.so"
 #define COLLECTOR_PATH "lib/mpiacct/mpiacct-collect"
 
+/* The probe's function that gives, by name, what a call would reach without the probe. */
+#define PROBE_LOOKUP "mpiacct_probe_next"
+
 /* Open MPI's monitoring writes OMPI_DUMP_PREFIX.RANK.prof into the dump directory. */
 #define OMPI_DUMP_PREFIX "ompi"
 #define ENV_OMPI_PREFIX "OMPI_MCA_pml_monitoring_filename"

@@ -1,5 +1,6 @@
 #include "nettest/mpi/patterns.h"
 
+#include "nettest/mpi/direct.h"
 #include "nettest/resources.h"
 
 /* The messages that a bandwidth test has in flight to each neighbour. They share a buffer. */
@@ -19,13 +20,13 @@ static inline void exchange(const struct pattern *pattern, int messages)
 
     for (int i = 0; i < messages; i++)
         for (int side = 0; side < NEIGHBOURS; side++)
-            MPI_Irecv(pattern->receive + offset(pattern, side), pattern->size, MPI_BYTE,
-                      pattern->neighbours[side], !side, pattern->comm, &requests[count++]);
+            direct.Irecv(pattern->receive + offset(pattern, side), pattern->size, MPI_BYTE,
+                         pattern->neighbours[side], !side, pattern->comm, &requests[count++]);
     for (int i = 0; i < messages; i++)
         for (int side = 0; side < NEIGHBOURS; side++)
-            MPI_Isend(pattern->send + offset(pattern, side), pattern->size, MPI_BYTE,
-                      pattern->neighbours[side], side, pattern->comm, &requests[count++]);
-    MPI_Waitall(count, requests, statuses);
+            direct.Isend(pattern->send + offset(pattern, side), pattern->size, MPI_BYTE,
+                         pattern->neighbours[side], side, pattern->comm, &requests[count++]);
+    direct.Waitall(count, requests, statuses);
 }
 
 static void exchange_one(const struct pattern *pattern)
@@ -41,21 +42,21 @@ static void exchange_many(const struct pattern *pattern)
 static void exchange_many_and_sync(const struct pattern *pattern)
 {
     exchange_many(pattern);
-    MPI_Barrier(pattern->comm);
+    direct.Barrier(pattern->comm);
 }
 
 static void flush(const struct pattern *pattern)
 {
     for (int side = 0; side < NEIGHBOURS; side++)
-        MPI_Win_flush(pattern->targets[side], pattern->window);
+        direct.Win_flush(pattern->targets[side], pattern->window);
 }
 
 static void get_one(const struct pattern *pattern)
 {
     for (int side = 0; side < NEIGHBOURS; side++)
-        MPI_Get(pattern->receive + offset(pattern, side), pattern->size, MPI_BYTE,
-                pattern->targets[side], (MPI_Aint)offset(pattern, side), pattern->size, MPI_BYTE,
-                pattern->window);
+        direct.Get(pattern->receive + offset(pattern, side), pattern->size, MPI_BYTE,
+                   pattern->targets[side], (MPI_Aint)offset(pattern, side), pattern->size, MPI_BYTE,
+                   pattern->window);
     flush(pattern);
 }
 
@@ -63,22 +64,22 @@ static void put_many(const struct pattern *pattern)
 {
     for (int i = 0; i < IN_FLIGHT; i++)
         for (int side = 0; side < NEIGHBOURS; side++)
-            MPI_Put(pattern->send + offset(pattern, side), pattern->size, MPI_BYTE,
-                    pattern->targets[side], (MPI_Aint)offset(pattern, side), pattern->size,
-                    MPI_BYTE, pattern->window);
+            direct.Put(pattern->send + offset(pattern, side), pattern->size, MPI_BYTE,
+                       pattern->targets[side], (MPI_Aint)offset(pattern, side), pattern->size,
+                       MPI_BYTE, pattern->window);
     flush(pattern);
 }
 
 static void allreduce(const struct pattern *pattern)
 {
-    MPI_Allreduce(pattern->send, pattern->receive, pattern->size / (int)sizeof(double), MPI_DOUBLE,
-                  MPI_SUM, pattern->comm);
+    direct.Allreduce(pattern->send, pattern->receive, pattern->size / (int)sizeof(double),
+                     MPI_DOUBLE, MPI_SUM, pattern->comm);
 }
 
 static void alltoall(const struct pattern *pattern)
 {
-    MPI_Alltoall(pattern->send, pattern->size, MPI_BYTE, pattern->receive, pattern->size, MPI_BYTE,
-                 pattern->comm);
+    direct.Alltoall(pattern->send, pattern->size, MPI_BYTE, pattern->receive, pattern->size,
+                    MPI_BYTE, pattern->comm);
 }
 
 struct pattern pattern_new(const struct team *team, const struct group *group, enum test_id test)

@@ -1,6 +1,7 @@
 /* A run over MPI, from MPI_Init to MPI_Finalize. */
 #include "nettest/modes.h"
 #include "nettest/mpi/congest.h"
+#include "nettest/mpi/direct.h"
 #include "nettest/mpi/patterns.h"
 #include "nettest/mpi/suites.h"
 #include "nettest/plan.h"
@@ -82,8 +83,9 @@ int run_over_mpi(const struct options *options)
                  "--time too short",
                  (int)grace);
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading);
-    /* Keeps the probe, or any other profiler, out of the timed loops. */
+    /* None of this is an application's traffic, so no profiler should count it. */
     MPI_Pcontrol(0);
+    direct_bind();
     team_form(&team, options);
     team.deadline = deadline;
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "nettest/mpi/direct.h"
 #include "nettest/plan.h"
 #include "nettest/progress.h"
 #include "nettest/record.h"
@@ -35,8 +36,8 @@ static bool both_go_on(const struct meeting *meeting, bool wish)
 {
     uint64_t own = wish, other;
 
-    MPI_Sendrecv(&own, 1, MPI_UINT64_T, meeting->partner, GO_ON_TAG, &other, 1, MPI_UINT64_T,
-                 meeting->partner, GO_ON_TAG, meeting->comm, MPI_STATUS_IGNORE);
+    direct.Sendrecv(&own, 1, MPI_UINT64_T, meeting->partner, GO_ON_TAG, &other, 1, MPI_UINT64_T,
+                    meeting->partner, GO_ON_TAG, meeting->comm, MPI_STATUS_IGNORE);
     return own && other;
 }
 
@@ -69,12 +70,12 @@ static void stream(const struct meeting *meeting, int messages)
     MPI_Status statuses[LENGTH(requests)];
 
     for (int i = 0; i < messages; i++)
-        MPI_Irecv(meeting->receive, LARGE_MESSAGE, MPI_BYTE, meeting->partner, DATA_TAG,
-                  meeting->comm, &requests[i]);
+        direct.Irecv(meeting->receive, LARGE_MESSAGE, MPI_BYTE, meeting->partner, DATA_TAG,
+                     meeting->comm, &requests[i]);
     for (int i = 0; i < messages; i++)
-        MPI_Isend(meeting->send, LARGE_MESSAGE, MPI_BYTE, meeting->partner, DATA_TAG, meeting->comm,
-                  &requests[messages + i]);
-    MPI_Waitall(2 * messages, requests, statuses);
+        direct.Isend(meeting->send, LARGE_MESSAGE, MPI_BYTE, meeting->partner, DATA_TAG,
+                     meeting->comm, &requests[messages + i]);
+    direct.Waitall(2 * messages, requests, statuses);
 }
 
 /* The messages in flight double while there is time, so that a very slow link gets just one. */

@@ -17,6 +17,9 @@
 call_table shim_slots;
 function shim_bind(unsigned slot);
 
+/* PROBE_LOOKUP, for mpiacct-nettest. */
+__attribute__((visibility("default"))) void *mpiacct_probe_next(const char *symbol);
+
 static pthread_mutex_t binding = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static struct backend backend;
 static bool bound, counting;
@@ -120,4 +123,9 @@ int mpiacct_probe_counters(const void *comm, struct mpiacct_counters *counters, 
     if (!__atomic_load_n(&counting, __ATOMIC_ACQUIRE) || size < sizeof *counters)
         return -1;
     return backend.read_counters(comm, counters);
+}
+
+void *mpiacct_probe_next(const char *symbol)
+{
+    return lookup_next(symbol);
 }

@@ -24,6 +24,14 @@ widest() {
     wc --max-line-length <<<"$1"
 }
 
+@test "the timed loops go past the probe" {
+    # shellcheck disable=SC2016
+    run -0 timeout 120 mpiacct run -- mpirun.openmpi -n 2 \
+        sh -c 'SAY_CALLER=1 LD_PRELOAD=$LD_PRELOAD:$0 exec "$@"' "$SIMULATED_MPI" \
+        mpiacct-nettest --node-per-rank --time 100 --tests ring-latency --rings 1 --iterations 2
+    assert_equal "$(grep -o 'called by .*' <<<"$output" | sed 's|.*[/ ]||' | sort -u)" mpiacct-nettest
+}
+
 @test "every test has GPCNeT's size and definition" {
     run -0 --separate-stderr simulate 3 --rings 2 --iterations 4
     # A latency is half of one wait, or of two flushes. A bandwidth test sends 2 MiB in 2 ms, with

@@ -1,10 +1,13 @@
 /*
  * The simulated network of clock.h, under MPI: a call that waits for other ranks has one delay, and
  * bytes take their time at the rank that sends them to another. With DIE_AT_ALLTOALL set, the
- * first MPI_Alltoall kills its caller.
+ * first MPI_Alltoall kills its caller. With SAY_CALLER set, MPI_Waitall names the file that called
+ * it.
  */
+#include <dlfcn.h>
 #include <mpi.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "tests/nettest/clock.h"
@@ -25,6 +28,10 @@ int MPI_Put(const void *buffer, int count, MPI_Datatype type, int to, MPI_Aint o
 
 int MPI_Waitall(int count, MPI_Request requests[], MPI_Status *statuses)
 {
+    Dl_info caller;
+
+    if (getenv("SAY_CALLER") && dladdr(__builtin_return_address(0), &caller))
+        fprintf(stderr, "called by %s\n", caller.dli_fname);
     simulate_delay();
     return PMPI_Waitall(count, requests, statuses);
 }
