@@ -10,6 +10,6 @@ void direct_bind(void)
 {
     void *(*behind_probe)(const char *) = dlsym(RTLD_DEFAULT, PROBE_LOOKUP);
 
-#define BIND(name) direct.name = behind_probe ? behind_probe("MPI_" #name) : MPI_##name;
+#define BIND(name) direct.name = behind_probe ? behind_probe("MPI_" #name) : (void *)MPI_##name;
     DIRECT_CALLS(BIND)
 }

@@ -54,8 +54,9 @@ static inline struct pending *track(struct call *call, const MPI_Request *reques
 {
     const bool receives = call->counter && (kind == PENDING_RECV || kind == PENDING_BLIND_RECV);
 
-    return track_on(call->thread, request,
-                    (struct pending_state){ call->row, (uint16_t)call->op, kind, receives });
+    return track_on(
+        call->thread, request,
+        (struct pending_state){ call->row, (uint16_t)call->op, (uint8_t)kind, receives });
 }
 
 void track_send(struct call *call, const MPI_Request *request, MPI_Count count, MPI_Datatype type,

@@ -126,7 +126,7 @@ static int say_scope(struct call *call, const struct table *table)
     struct rows source = { 0 };
     int status = call_fetch(call, "source", &source);
 
-    if (status == 0 && source.count && !row_number(source.items, "sees_all"))
+    if (status == 0 && source.count && row_number(source.items, "sees_all") == 0)
         notice("this covers your own jobs only, since the site keeps the others private");
     if (status == 0 && table_row_count(table) == 0 && table_is_for_people(call))
         notice("nothing has been recorded that matches");

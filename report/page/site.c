@@ -33,7 +33,7 @@ static int add_scope(struct call *call, json_t *site)
         json_object_set_new(site, arena_printf(&call->arena, "only_%s", options[i]),
                             data_text(call_option(call, options[i])));
     json_object_set_new(site, "own_jobs_only",
-                        json_boolean(source.count && !row_number(source.items, "sees_all")));
+                        json_boolean(source.count && row_number(source.items, "sees_all") == 0));
     return status;
 }
 

@@ -31,9 +31,9 @@ static int add_rank(void *context, const struct row *row)
     if (!(own.rank / times->width < MOST_BLOCKS))
         return 0;
     struct block *block = &times->blocks[(uint32_t)own.rank / times->width];
-    if (!block->ranks || own.time < block->least.time)
+    if (block->ranks == 0 || own.time < block->least.time)
         block->least = own;
-    if (!block->ranks || own.time > block->most.time)
+    if (block->ranks == 0 || own.time > block->most.time)
         block->most = own;
     block->ranks++;
     block->wall += row_number(row, "wall_time");
