@@ -8,11 +8,11 @@ load lib/probe
 @test "signals, descriptors, errno, errors, names, output and exit status are as without the probe" {
     check() {
         run -42 --separate-stderr bare 1 observer
-        # MPICH leaves an error of its own there, which any later look-up clears.
-        local unmonitored=${output//a dlerror/no dlerror}
+        local unmonitored=$output
         assert_contains "$output" $'a wrong rank is refused\na wrong type is refused'
         run -42 --separate-stderr monitor "$mpi" 1 observer
-        assert_equal "$output" "$unmonitored"
+        # An MPI may leave an error of its own there, which any later look-up clears.
+        [[ $output == "$unmonitored" ]] || assert_equal "$output" "${unmonitored//a dlerror/no dlerror}"
         assert_equal "$(last_job Data,P2PMsgs)" "complete|300"
     }
     under_each_mpi check

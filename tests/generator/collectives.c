@@ -3,7 +3,7 @@
 
 #include "tests/generator/generator.h"
 
-#if MPI_VERSION >= 4
+#if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
 #define PERSISTENT(op) MPI_##op##_init
 #else
 #include <mpi-ext.h>

@@ -4,7 +4,7 @@
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
-#if MPI_VERSION >= 4
+#if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
     static int out[100], in[100];
     MPI_Request request;
     int rank;

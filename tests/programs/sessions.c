@@ -5,7 +5,7 @@
 
 int main(int argc, char **argv)
 {
-#if MPI_VERSION >= 4
+#if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
     MPI_Session session;
     MPI_Group group;
     MPI_Comm comm;

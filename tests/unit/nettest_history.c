@@ -37,9 +37,9 @@ static void load_test(struct store *store, struct test test)
     run->settings = test.settings;
 
     struct nettest_result *result = nettest_add_result(
-        &bundle.arena, run, "test", test.size, test.usec ? UNITS_USEC : UNITS_MIB_PER_SECOND);
+        &bundle.arena, run, "test", test.size, test.usec > 0 ? UNITS_USEC : UNITS_MIB_PER_SECOND);
     result->isolated.avg = test.usec + test.mib_per_second;
-    result->loaded.avg = test.loaded_usec ? test.loaded_usec : NAN;
+    result->loaded.avg = test.loaded_usec > 0 ? test.loaded_usec : NAN;
     bundle_finish(&bundle);
     must_load(store, &bundle);
 }
@@ -49,7 +49,7 @@ static void expect(const char *expected, const struct test *tests)
 {
     struct store *store = open_empty_store();
 
-    for (; tests->usec || tests->mib_per_second; tests++)
+    for (; tests->usec > 0 || tests->mib_per_second > 0; tests++)
         load_test(store, *tests);
     assert_string_equal(rows_of(store, "SELECT baseline_runs, baseline_avg, round(regression, 2) "
                                        "FROM nettest_result ORDER BY id DESC LIMIT 1"),

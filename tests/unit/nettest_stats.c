@@ -13,8 +13,10 @@ static const struct scale USEC = { UNITS_USEC, 1 };
 
 #define assert_near(actual, expected, share)                                                       \
     do {                                                                                           \
-        if (!(fabs((actual) - (expected)) <= (share) * (expected)))                                \
-            fail_msg("%s is %.9g, not %.9g", #actual, (double)(actual), (double)(expected));       \
+        if (!(fabs((actual) - (expected)) <= (share) * (expected))) {                              \
+            print_error("%s is %.9g, not %.9g\n", #actual, (double)(actual), (double)(expected));  \
+            _fail(__FILE__, __LINE__);                                                             \
+        }                                                                                          \
     } while (0)
 
 static double uniform(uint64_t *seed)

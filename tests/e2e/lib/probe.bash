@@ -33,7 +33,7 @@ last_job() {
 
 # has_mpi_4: whether $mpi has the calls that MPI 4 added.
 has_mpi_4() {
-    printf '#include <mpi.h>\n#if MPI_VERSION < 4\n#error\n#endif\n' |
+    printf '#include <mpi.h>\n#if MPI_VERSION < 4 && OMPI_MAJOR_VERSION < 5\n#error\n#endif\n' |
         "mpicc.$mpi" -E -x c - >/dev/null 2>&1
 }
 
