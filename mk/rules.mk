@@ -16,7 +16,8 @@ $(shell mkdir -p $(BUILD)/stamps)$(if $(call same,$(strip $(file <$(BUILD)/stamp
 endef
 same = $(and $(findstring $1,$2),$(findstring $2,$1))
 
-FLAGS_STAMP := $(call remember,flags,$(COMPILE) $(LINK) $(LIBS) $(OPENMPI_CFLAGS) $(MPICH_CFLAGS))
+FLAGS_STAMP := $(call remember,flags,$(COMPILE) $(LINK) $(LIBS) $(OPENMPI_CFLAGS) $(MPICH_CFLAGS) \
+	$(OPENMPI_LIBS) $(MPICH_LIBS))
 
 # $(eval $(call registry,FOLDER)) makes "FOLDER.def", with ENTRY(name) for each FOLDER/name.c,
 # so that adding a file there is all that it takes to register what it defines.

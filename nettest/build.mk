@@ -6,6 +6,7 @@ flags.nettest := -DHAVE_UCX=$(if $(UCX_LIBS),1,0)
 flags.nettest/pair := $(UCX_CFLAGS)
 
 NETTEST_SOURCES := $(filter-out %/main.c nettest/mpi/% $(if $(UCX_LIBS),,nettest/pair/%),$(call sources,nettest))
+$(call objects,$(call sources,nettest)): $(call remember,ucx,$(UCX_CFLAGS) $(UCX_LIBS))
 $(eval $(call archive,nettest,$(call objects,$(NETTEST_SOURCES))))
 NETTEST := $(BUILD)/lib/nettest.a
 

@@ -2,6 +2,7 @@
 POSTGRES_LIBS := $(call package_libs,libpq)
 REPORT_LIBS += $(POSTGRES_LIBS)
 flags.report/postgres := $(call package_cflags,libpq)
+$(call objects,$(call sources,report/postgres)): $(call remember,libpq,$(POSTGRES_LIBS))
 REPORT_SOURCES := $(filter-out report/postgres/$(if $(POSTGRES_LIBS),absent,postgres).c,$(REPORT_SOURCES))
 
 $(if $(POSTGRES_LIBS),,$(call left_out,libpq,"mpiacct export --postgres",libpq-dev))

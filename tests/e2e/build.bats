@@ -63,6 +63,16 @@ planned() {
     [[ $output != *libmpiacct-mpich.so* && $output != *-lmetis* && $output != *-lpq* ]]
 }
 
+@test "a library that comes or goes rebuilds the part that uses it" {
+    for change in UCX_LIBS=:nettest/main.c METIS_LIBS=:report/placement/bisect.c \
+        POSTGRES_LIBS=:report/postgres/absent.c OPENMPI_LIBS=-lother:libmpiacct-openmpi.so; do
+        build >/dev/null
+        run -0 planned "${change%%:*}"
+        assert_contains "$output" "${change#*:}"
+        cp -a "$BUILD/stamps" "$COPY/build"
+    done
+}
+
 @test "every program and library is hardened" {
     mapfile -t files < <(find "$TREE" -type f -perm -u+x)
     ((${#files[@]} >= 7))
