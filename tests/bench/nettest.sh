@@ -1,9 +1,10 @@
 #!/bin/bash
 # mpiacct-nettest beside ucx_perftest and a bare MPI loop, over shared memory and over TCP.
-# The two of each pair take turns, and the best of each counts, since noise only ever slows them.
+# The two of each pair take turns, and the turn with the median ratio counts. The best of each would
+# not do: a virtual machine's cores now and then share a cache, which halves one run's latency.
 set -euo pipefail
 BUILD=${BUILD:-$(dirname "$0")/../../build}
-ROUNDS=${ROUNDS:-5}
+ROUNDS=${ROUNDS:-15}
 PATH=$BUILD/tree/bin:$PATH:/usr/sbin:/sbin
 
 command -v ucx_perftest >/dev/null || { echo "skipped: ucx_perftest is not installed" && exit; }
@@ -50,16 +51,15 @@ compare() {
     for ((port = first; port < first + ROUNDS; port++)); do
         # shellcheck disable=SC2086
         echo "$(ours $3) $($4)"
-    done | awk -v title="$1" -v units="$2" '
-        function better(a, b) { return NR == 1 || (units == "usec" ? a < b : a > b) ? a : b }
-        NF != 2 { print title ": a run failed"; failed = 1; exit 1 }
-        { ours = better($1, ours); theirs = better($2, theirs) }
+    done | awk 'NF != 2 { print "a run failed" >"/dev/stderr"; exit 1 } { print $1 / $2, $0 }' |
+        sort -g | awk -v title="$1" -v units="$2" '
+        { ratio[NR] = $1; ours[NR] = $2; theirs[NR] = $3 }
         END {
-            if (failed) exit 1
-            ratio = ours / theirs
-            met = units == "usec" ? ratio <= 1.1 : ratio >= 0.9
-            printf "%-44s %9.3f against %9.3f %-5s  ratio %.2f, target %s: %s\n", title, ours, theirs,
-                units, ratio, units == "usec" ? "<= 1.10" : ">= 0.90", met ? "met" : "missed"
+            m = int((NR + 1) / 2)
+            met = units == "usec" ? ratio[m] <= 1.1 : ratio[m] >= 0.9
+            printf "%-39s %9.3f against %9.3f %-5s  ratio %.2f (%.2f to %.2f), target %s: %s\n",
+                title, ours[m], theirs[m], units, ratio[m], ratio[1], ratio[NR],
+                units == "usec" ? "<= 1.10" : ">= 0.90", met ? "met" : "missed"
         }'
 }
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # A large site, and one a tenth of its size: synthetic bundles go through the nodes' courier, MUNGE
-# and mpiacctd, and reports come back through it. It takes twenty minutes, unless:
+# and mpiacctd, and reports come back through it. It takes half an hour, unless:
 #   SIZES=10      only the tenth
 #   PARTS=step    only some of "size step year"
 set -euo pipefail
