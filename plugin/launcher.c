@@ -20,14 +20,15 @@ void launcher_begin(void)
 
 void launcher_note_step(spank_t spank)
 {
-    /* Of a heterogeneous step, any one component comes here. Its leader's id names them all. */
-    const char *leader = getenv("SLURM_JOB_ID_HET_GROUP_0");
-    uint32_t job, step;
+    /*
+     * Of a heterogeneous step, any one component comes here, with its own S_JOB_ID. srun has set
+     * the variable to the leader's id, which names them all.
+     */
+    const char *job = getenv("SLURM_JOB_ID");
+    uint32_t step;
 
-    if (spank_get_item(spank, S_JOB_ID, &job) == ESPANK_SUCCESS &&
-        spank_get_item(spank, S_JOB_STEPID, &step) == ESPANK_SUCCESS)
-        snprintf(step_id, sizeof step_id, "%u.%u",
-                 leader ? (uint32_t)strtoul(leader, NULL, 10) : job, step);
+    if (job && spank_get_item(spank, S_JOB_STEPID, &step) == ESPANK_SUCCESS)
+        snprintf(step_id, sizeof step_id, "%s.%u", job, step);
 }
 
 void launcher_end(const char *config_path)

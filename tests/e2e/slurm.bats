@@ -305,8 +305,9 @@ assert_job_unharmed() {
 }
 
 @test "a heterogeneous step's summary covers all of its components" {
-    run -0 --separate-stderr login srun --monitor=summary --mpi=pmix -n1 "$(program ring-c.openmpi)" \
-        : -n1 "$(program ring-c.openmpi)"
+    # Not pmix: with it, Slurm 22.05's srun may hang at such a step's end, monitored or not.
+    run -0 --separate-stderr login srun --monitor=summary --mpi=pmi2 -n1 "$(program ring-c.mpich)" \
+        : -n1 "$(program ring-c.mpich)"
     assert_contains "$stderr" "2 ranks"
     assert_contains "$stderr" "messages: 20 with"
 }
