@@ -92,7 +92,8 @@ holds() {
     assert_equal "$(field SlowNodes --by run)" n2
     assert_contains "$(login mpiacct nettest -j last)" 'Node n2 is slow with every partner'
     assert_contains "$(login mpiacct show -j last)" 'Node n2 is slow with every partner'
-    assert_equal "$(field Node,Partner --by pair | head -3 | grep -c n2)" 3
+    # By bandwidth alone: on a busy machine any pair can have the worst latency.
+    assert_equal "$(field Bandwidth,Node,Partner --by pair | sort -g | head -3 | grep -c n2)" 3
 
     # 100 Mbit/s is 11.9 MiB/s. A busy machine can only make it less.
     local bandwidth
