@@ -145,11 +145,17 @@ deliver_as() {
     release "$job"
     run -75 flush_nodes
     cp -a "$(node_dir n2)/spool" repeated
+    # Out of reach, or a hook's retry in the background could deliver them before their turn.
+    for node in n1 n2; do
+        mkdir "held-$node"
+        mv "$(node_dir "$node")"/spool/*.bundle "held-$node"
+    done
 
     server_start
     run ! deliver_as bob repeated
     assert_contains "$output" "only root and ServiceUser may upload"
     assert_equal "$(fields "$job" Coverage -X | grep -c /)" 0
+    for node in n1 n2; do mv "held-$node"/* "$(node_dir "$node")/spool"; done
     flush_nodes
     cp -a repeated/*.bundle "$(node_dir n2)/spool"
     flush_nodes
