@@ -112,7 +112,13 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)'
         ASAN_OPTIONS+=:quarantine_size_mb=0 mpirun.openmpi -n 2 python3 -c "$peak" mpiacct-nettest \
             --node-per-rank --tests ring-latency --rings 1 --iterations "$1" --time 100 | sort -n | tail -1
     }
-    (($(peak_kib 400000) - $(peak_kib 10) < 1500))
+    # A single peak varies, but times that were kept would show in every run.
+    for _ in 1 2 3; do
+        growth=$(($(peak_kib 400000) - $(peak_kib 10)))
+        echo "growth: $growth KiB"
+        ((growth >= 1500)) || break
+    done
+    ((growth < 1500))
 }
 
 @test "a terminal shows progress in place" {

@@ -44,20 +44,21 @@ static void load_test(struct store *store, struct test test)
     must_load(store, &bundle);
 }
 
-/* The tests end with a zeroed one. Expects the last's "runs|baseline|regression". */
-static void expect(const char *expected, const struct test *tests)
+/* Expects the last's "runs|baseline|regression". */
+static void expect(const char *expected, const struct test *tests, size_t count)
 {
     struct store *store = open_empty_store();
 
-    for (; tests->usec > 0 || tests->mib_per_second > 0; tests++)
-        load_test(store, *tests);
+    for (size_t i = 0; i < count; i++)
+        load_test(store, tests[i]);
     assert_string_equal(rows_of(store, "SELECT baseline_runs, baseline_avg, round(regression, 2) "
                                        "FROM nettest_result ORDER BY id DESC LIMIT 1"),
                         expected);
     store_close(store);
 }
 
-#define EXPECT(expected, ...) expect(expected, (struct test[]){ __VA_ARGS__, { 0 } })
+#define EXPECT(expected, ...)                                                                      \
+    expect(expected, (struct test[]){ __VA_ARGS__ }, LENGTH(((struct test[]){ __VA_ARGS__ })))
 
 static void a_run_regresses_when_a_quarter_worse_than_the_median_of_the_last_five(void **state)
 {
