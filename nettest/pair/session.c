@@ -124,6 +124,14 @@ static void greet(struct session *session, char *const *argv)
     }
 }
 
+/* A side that went on to the next link would not answer what the other still asks on this one. */
+static void wait_for_other_end(struct link *link)
+{
+    char ours = 0, theirs;
+
+    link_swap(link, &ours, 1, &theirs, 1);
+}
+
 static void serve(struct session *session, char *const *argv)
 {
     struct door door = { 0 };
@@ -132,8 +140,10 @@ static void serve(struct session *session, char *const *argv)
     let_in(session, &door, session->links, "the client");
     greet(session, argv);
     if (!shortcut_take(session, &door.client))
-        for (size_t i = 1; i < session->options.threads; i++)
+        for (size_t i = 1; i < session->options.threads; i++) {
             let_in(session, &door, &session->links[i], session->links->peer);
+            wait_for_other_end(&session->links[i]);
+        }
     if (door.waiting)
         ucp_listener_reject(door.listener, door.waiting);
     ucp_listener_destroy(door.listener);
@@ -145,8 +155,10 @@ static void visit(struct session *session, char *const *argv, int64_t deadline)
     knock(session, session->links, "the server", deadline);
     greet(session, argv);
     if (!shortcut_take(session, &session->place.address))
-        for (size_t i = 1; i < session->options.threads; i++)
+        for (size_t i = 1; i < session->options.threads; i++) {
             knock(session, &session->links[i], session->links->peer, deadline);
+            wait_for_other_end(&session->links[i]);
+        }
 }
 
 void session_open(struct session *session, char *const *argv)

@@ -26,6 +26,16 @@ teardown() {
     done
 }
 
+@test "threads connect although one side is late to see each connection come up" {
+    local options=(--threads 3 --timeout 20 --warmup 2 --iterations 10)
+    serve "LD_PRELOAD=$SIMULATED_UCP" FLUSH_LATE=1
+    run -0 client "${options[@]}"
+    server_ends 0
+    serve
+    run -0 client "LD_PRELOAD=$SIMULATED_UCP" FLUSH_LATE=1 "${options[@]}"
+    server_ends 0
+}
+
 @test "threads that all lose their peer give up once" {
     serve "LD_PRELOAD=$SIMULATED_UCP" FAULT_AT=20 SIGNAL=9
     run -1 client --threads 3 --progress thread-blocking --iterations 1000

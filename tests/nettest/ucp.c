@@ -6,6 +6,7 @@
  *   FAULT_AT=N SIGNAL=NUMBER      the sender gets that signal instead
  *
  * With TELL_WAITS set, it says on stderr how it waited between its first and last such message.
+ * With FLUSH_LATE set, it lets a new connection come up before it waits for it.
  */
 #include <semaphore.h>
 #include <signal.h>
@@ -52,6 +53,16 @@ ucs_status_ptr_t ucp_tag_send_nbx(ucp_ep_h endpoint, const void *buffer, size_t 
         simulate_bytes(size);
     }
     return REAL(ucp_tag_send_nbx)(endpoint, buffer, size, tag, parameters);
+}
+
+ucs_status_t ucp_ep_create(ucp_worker_h worker, const ucp_ep_params_t *parameters,
+                           ucp_ep_h *endpoint)
+{
+    ucs_status_t status = REAL(ucp_ep_create)(worker, parameters, endpoint);
+
+    for (int ms = 0; getenv("FLUSH_LATE") && ms < 100; ms++, usleep(1000))
+        ucp_worker_progress(worker);
+    return status;
 }
 
 ucs_status_t ucp_worker_arm(ucp_worker_h worker)
