@@ -1,75 +1,11 @@
 /* Whether Slurm is told to load the plugin, and does. */
-#include <glob.h>
-#include <libgen.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/paths.h"
 #include "report/doctor/doctor.h"
-
-#define PLUGIN_NAME "spank_mpiacct.so"
-#define BLANKS " \t\r\n"
-
-enum { MAX_INCLUDE_DEPTH = 8 };
-
-struct plugin_line {
-    const char *place, *plugin;
-    const char *conf; /* NULL for the installed file */
-    bool required;
-};
-
-struct plugin_lines {
-    LIST(struct plugin_line) lines;
-};
-
-static const char *beside(struct arena *arena, const char *file, const char *name)
-{
-    return *name == '/'
-               ? name
-               : arena_printf(arena, "%s/%s", dirname(arena_printf(arena, "%s", file)), name);
-}
-
-static void read_plugstack(struct arena *arena, const char *pattern, int depth,
-                           struct plugin_lines *found);
-
-static void read_file(struct arena *arena, const char *path, int depth, struct plugin_lines *found)
-{
-    FILE *file = fopen(path, "re");
-    char text[PATH_MAX * 2], *rest;
-
-    for (int number = 1; file && fgets(text, sizeof text, file); number++) {
-        text[strcspn(text, "#")] = '\0';
-        const char *kind = strtok_r(text, BLANKS, &rest);
-        const char *name = kind ? strtok_r(NULL, BLANKS, &rest) : NULL;
-        if (name && strcmp(kind, "include") == 0) {
-            read_plugstack(arena, beside(arena, path, name), depth + 1, found);
-        } else if (name && strstr(name, PLUGIN_NAME)) {
-            struct plugin_line *line = LIST_ADD(arena, &found->lines);
-            line->place = arena_printf(arena, "%s:%d", path, number);
-            line->plugin = arena_printf(arena, "%s", name);
-            line->required = strcmp(kind, "required") == 0;
-            for (const char *word; (word = strtok_r(NULL, BLANKS, &rest));)
-                if (strncmp(word, "conf=", strlen("conf=")) == 0)
-                    line->conf = arena_printf(arena, "%s", word + strlen("conf="));
-        }
-    }
-    if (file)
-        fclose(file);
-}
-
-static void read_plugstack(struct arena *arena, const char *pattern, int depth,
-                           struct plugin_lines *found)
-{
-    glob_t files;
-
-    if (depth > MAX_INCLUDE_DEPTH || glob(pattern, 0, NULL, &files) != 0)
-        return;
-    for (size_t i = 0; i < files.gl_pathc; i++)
-        read_file(arena, files.gl_pathv[i], depth, found);
-    globfree(&files);
-}
+#include "report/doctor/plugstack.h"
 
 static bool is_same_file(const char *left_path, const char *right_path)
 {
@@ -105,14 +41,17 @@ static void check_line(struct doctor *doctor, const struct plugin_line *line)
 /* Returns whether the plugin is named once, and exists. */
 static bool check_plugstack(struct doctor *doctor, const char *path)
 {
-    struct plugin_lines found = { 0 };
+    struct plugstack found = plugstack_read(doctor->arena, path);
     struct error err;
     char own[PATH_MAX] = PLUGIN_NAME;
 
     path_installed(own, "lib/mpiacct/" PLUGIN_NAME, &err);
-    read_plugstack(doctor->arena, path, 0, &found);
     const struct plugin_line *line = found.lines.items;
-    if (found.lines.count == 0) {
+    if (found.endless) {
+        diagnose(doctor, "plugstack", VERDICT_FAULT, "let no file include itself",
+                 "%s includes files more than %d deep, or more than %d of them", path,
+                 PLUGSTACK_MAX_DEPTH, PLUGSTACK_MAX_FILES);
+    } else if (found.lines.count == 0) {
         diagnose(doctor, "plugstack", VERDICT_FAULT,
                  arena_printf(doctor->arena, "add this line on every host:\noptional %s", own),
                  "%s does not name the plugin", path);
@@ -191,7 +130,7 @@ void check_slurm(struct doctor *doctor)
     }
     if (strcmp(plugstack, "(null)") == 0)
         plugstack = "plugstack.conf";
-    if (check_plugstack(doctor, beside(doctor->arena, conf, plugstack)))
+    if (check_plugstack(doctor, plugstack_path(doctor->arena, conf, plugstack)))
         check_loads(doctor);
     check_containers(doctor, doctor_line(doctor, settings, "JobContainerType "));
     check_one_machine(doctor);

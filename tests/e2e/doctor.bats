@@ -68,6 +68,8 @@ mpich|ok ucx|ok RunDir|ok SpoolDir|ok database|ok"
     echo "$good" >"$OWN/more.conf"
     printf '%s\ninclude %s\n' "$good" "$OWN/*.conf" >"$stack"
     finds fault plugstack "$stack:1 and $OWN/more.conf:1"
+    for _ in {1..20}; do echo "include $OWN/more.conf"; done >"$OWN/more.conf"
+    finds fault plugstack "includes files more than 8 deep"
     echo "optional /nowhere/spank_mpiacct.so" >"$stack"
     finds fault plugstack /nowhere/spank_mpiacct.so
     echo "${good/optional/required}" >"$stack"

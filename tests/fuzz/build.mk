@@ -14,3 +14,6 @@ $(BUILD)/obj/tests/fuzz/%.o: WARNINGS += -Wno-missing-prototypes
 $(BUILD)/tests/fuzz/%: EXTRA_LIBS += -fsanitize=fuzzer $(REPORT_LIBS)
 $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $$(TEST_ARCHIVES)
 	$(link_program)
+
+$(BUILD)/tests/fuzz/ucx_vfs: EXTRA_LIBS += -rdynamic
+$(BUILD)/tests/fuzz/ucx_vfs: $(patsubst %,$(BUILD)/obj/probe/rcache/%.o,vfs record series)

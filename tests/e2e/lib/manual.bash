@@ -11,7 +11,8 @@ make_examples() {
     cp "$samples/ucx_perftest/1.13.1-tag_lat.txt" client.txt
     for rank in 0 1 2 3; do cp "$samples/ompi/enable2.$rank.prof" "run.$rank.prof"; done
     login sbatch --wait --monitor -N2 -n4 --output job.out --wrap "srun ./app &&
-        env $ON_UCX srun -n2 $(program rcache_churn.openmpi) && srun -n2 mpiacct-nettest --time 2"
+        env $ON_UCX srun -n2 $(program rcache_churn.openmpi) && srun -n2 mpiacct-nettest --time 2" ||
+        { cat job.out && false; }
 }
 
 # commands_of FILE...: the lines of their sh blocks.
