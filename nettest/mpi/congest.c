@@ -1,5 +1,6 @@
 #include "nettest/mpi/congest.h"
 
+#include "nettest/mpi/direct.h"
 #include "nettest/resources.h"
 #include "nettest/stopwatch.h"
 
@@ -33,9 +34,9 @@ static void alltoall(const struct congesting *self)
     for (uint32_t step = 1; step < nodes; step++) {
         uint32_t to = pairs_up ? own ^ step : (own + step) % nodes;
         uint32_t from = pairs_up ? to : (own + nodes - step) % nodes;
-        MPI_Sendrecv(self->send, self->size, MPI_BYTE, (int)to, CONGESTION_TAG,
-                     self->receive + slot(self, from), self->size, MPI_BYTE, (int)from,
-                     CONGESTION_TAG, self->group->lane, MPI_STATUS_IGNORE);
+        direct.Sendrecv(self->send, self->size, MPI_BYTE, (int)to, CONGESTION_TAG,
+                        self->receive + slot(self, from), self->size, MPI_BYTE, (int)from,
+                        CONGESTION_TAG, self->group->lane, MPI_STATUS_IGNORE);
     }
 }
 
@@ -44,30 +45,31 @@ static void incast(const struct congesting *self)
     const struct group *group = self->group;
 
     if (group->position != ROOT) {
-        MPI_Send(self->send, self->size, MPI_BYTE, ROOT, CONGESTION_TAG, group->lane);
+        direct.Send(self->send, self->size, MPI_BYTE, ROOT, CONGESTION_TAG, group->lane);
         return;
     }
     for (uint32_t from = 1; from < group->size; from++)
-        MPI_Irecv(self->receive + slot(self, from), self->size, MPI_BYTE, (int)from, CONGESTION_TAG,
-                  group->lane, &self->requests[from - 1]);
-    MPI_Waitall((int)group->size - 1, self->requests, self->statuses);
+        direct.Irecv(self->receive + slot(self, from), self->size, MPI_BYTE, (int)from,
+                     CONGESTION_TAG, group->lane, &self->requests[from - 1]);
+    direct.Waitall((int)group->size - 1, self->requests, self->statuses);
 }
 
 static void put_incast(const struct congesting *self)
 {
     int root = team_target(self->team, self->group, ROOT);
 
-    MPI_Put(self->send, self->size, MPI_BYTE, root, (MPI_Aint)slot(self, self->group->position),
-            self->size, MPI_BYTE, self->team->window);
-    MPI_Win_flush(root, self->team->window);
+    direct.Put(self->send, self->size, MPI_BYTE, root, (MPI_Aint)slot(self, self->group->position),
+               self->size, MPI_BYTE, self->team->window);
+    direct.Win_flush(root, self->team->window);
 }
 
 static void get_broadcast(const struct congesting *self)
 {
     int root = team_target(self->team, self->group, ROOT);
 
-    MPI_Get(self->receive, self->size, MPI_BYTE, root, 0, self->size, MPI_BYTE, self->team->window);
-    MPI_Win_flush(root, self->team->window);
+    direct.Get(self->receive, self->size, MPI_BYTE, root, 0, self->size, MPI_BYTE,
+               self->team->window);
+    direct.Win_flush(root, self->team->window);
 }
 
 size_t congest_bytes(const struct options *options)

@@ -5,7 +5,7 @@
 
 /* clang-format off */
 #define DIRECT_CALLS(X) \
-    X(Isend) X(Irecv) X(Waitall) X(Sendrecv) X(Get) X(Put) X(Win_flush) \
+    X(Send) X(Isend) X(Irecv) X(Waitall) X(Sendrecv) X(Get) X(Put) X(Win_flush) \
     X(Barrier) X(Allreduce) X(Alltoall)
 /* clang-format on */
 

@@ -199,6 +199,14 @@ void link_set_mode(struct link *link, enum progress_mode mode)
         link->thread = thread_start(serve_work, link);
 }
 
+void link_stand_guard(struct link *link)
+{
+    if (link->failure != UCS_OK)
+        lose_peer(link, link->failure);
+    link->stands_guard = true;
+    link_set_mode(link, PROGRESS_THREAD_BLOCKING);
+}
+
 void link_transfer(struct link *link, struct transfer *transfers, size_t count)
 {
     if (!has_thread(link->mode)) {

@@ -47,6 +47,9 @@ void link_connect_directly(struct link *link, const ucp_address_t *address);
 
 void link_set_mode(struct link *link, enum progress_mode mode);
 
+/* Leaves the link to a thread that ends the run if the peer is lost. */
+void link_stand_guard(struct link *link);
+
 /* Lets UCP work; if it has nothing to do, waits for an event where the mode says so. */
 void link_progress(struct link *link);
 

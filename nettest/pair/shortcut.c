@@ -23,12 +23,9 @@ static bool is_on_this_host(const struct sockaddr_storage *address)
     return is_ours;
 }
 
-static struct bytes address_of(struct arena *arena, const struct link *link, uint32_t flags)
+static struct bytes address_of(struct arena *arena, const struct link *link)
 {
-    ucp_worker_attr_t worker = {
-        .field_mask = UCP_WORKER_ATTR_FIELD_ADDRESS | UCP_WORKER_ATTR_FIELD_ADDRESS_FLAGS,
-        .address_flags = flags,
-    };
+    ucp_worker_attr_t worker = { .field_mask = UCP_WORKER_ATTR_FIELD_ADDRESS };
     ucs_status_t status = ucp_worker_query(link->worker, &worker);
 
     if (status != UCS_OK)
@@ -40,10 +37,20 @@ static struct bytes address_of(struct arena *arena, const struct link *link, uin
     return (struct bytes){ copy, worker.address_length };
 }
 
-static bool has_more_than_networks(struct arena *arena, const struct link *link)
+static bool has_shared_memory(ucp_context_h context)
 {
-    return address_of(arena, link, 0).size >
-           address_of(arena, link, UCP_WORKER_ADDRESS_FLAG_NET_ONLY).size;
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+
+    if (!stream)
+        return false;
+    ucp_context_print_info(context, stream);
+    fclose(stream);
+
+    bool has_it = strstr(text, " posix/") || strstr(text, " sysv/") || strstr(text, " xpmem/");
+    free(text);
+    return has_it;
 }
 
 static bool both_agree(struct link *link, bool own)
@@ -65,7 +72,7 @@ end_in_order(const char *file, unsigned line, const char *function, ucs_log_leve
     if (level != UCS_LOG_LEVEL_FATAL)
         return UCS_LOG_FUNC_RC_CONTINUE;
     vsnprintf(cause.text, sizeof cause.text, format, arguments);
-    give_up("lost the other side: %s; see what it printed", cause.text);
+    give_up("lost the other side, or UCX failed here: %s; see what that side printed", cause.text);
 }
 
 bool shortcut_take(struct session *session, const struct sockaddr_storage *peer)
@@ -73,7 +80,7 @@ bool shortcut_take(struct session *session, const struct sockaddr_storage *peer)
     struct arena *arena = &session->arena;
     struct link *first = session->first;
 
-    if (!both_agree(first, is_on_this_host(peer) && has_more_than_networks(arena, first)))
+    if (!both_agree(first, is_on_this_host(peer) && has_shared_memory(session->context)))
         return false;
     ucs_log_push_handler(end_in_order);
 
@@ -82,12 +89,11 @@ bool shortcut_take(struct session *session, const struct sockaddr_storage *peer)
     for (struct link *link = session->links; link < session->links + session->options.threads;
          link++) {
         link_open(link, session->context, first->peer);
-        struct bytes ours = address_of(arena, link, 0);
+        struct bytes ours = address_of(arena, link);
         link_swap(first, ours.data, ours.size, theirs, ADDRESS_MAX_BYTES);
         link_connect_directly(link, theirs);
     }
-    first->stands_guard = true;
-    link_set_mode(first, PROGRESS_THREAD_BLOCKING);
+    link_stand_guard(first);
     return true;
 }
 

@@ -26,10 +26,19 @@ widest() {
 
 @test "the timed loops go past the probe" {
     # shellcheck disable=SC2016
-    run -0 timeout 120 mpiacct run -- mpirun.openmpi -n 2 \
+    run -0 timeout 120 mpiacct run -- mpirun.openmpi -n 4 \
         sh -c 'SAY_CALLER=1 LD_PRELOAD=$LD_PRELOAD:$0 exec "$@"' "$SIMULATED_MPI" \
-        mpiacct-nettest --node-per-rank --time 100 --tests ring-latency --rings 1 --iterations 2
+        mpiacct-nettest load --node-per-rank --time 100 --tests ring-latency --congestors incast \
+        --rings 1 --iterations 2
     assert_equal "$(grep -o 'called by .*' <<<"$output" | sed 's|.*[/ ]||' | sort -u)" mpiacct-nettest
+}
+
+@test "it runs with MPI loaded ahead of the probe" {
+    # shellcheck disable=SC2016
+    run -0 timeout 120 mpiacct run -- mpirun.openmpi -n 2 \
+        sh -c 'LD_PRELOAD=libmpi.so.40:$LD_PRELOAD exec "$@"' sh \
+        mpiacct-nettest --node-per-rank --time 100 --tests ring-latency --rings 1 --iterations 2
+    [[ $output =~ ring-latency\ +8\ usec\ +[0-9] ]]
 }
 
 @test "every test has GPCNeT's size and definition" {

@@ -123,6 +123,19 @@ pair() {
     done
 }
 
+@test "on one host without shared memory, the data keeps to the connection that was made" {
+    export UCX_TLS=tcp,self
+    serve
+    run -0 client UCX_LOG_LEVEL=debug --threads 2 --iterations 3 --warmup 0
+    server_ends 0
+    assert_equal "$(grep -c 'created ep .* from api call' <<<"$output")" 0
+    UCX_TLS=tcp,sm
+    serve
+    run -0 client UCX_LOG_LEVEL=debug --threads 2 --iterations 3 --warmup 0
+    server_ends 0
+    assert_equal "$(grep -c 'created ep .* from api call' <<<"$output")" 2
+}
+
 @test "on one host, a peer that dies is an error too, also in the middle of a copy" {
     export UCX_TLS=tcp,sm
     for options in '--progress polling' '--progress wait' '--tests tag-bandwidth'; do
