@@ -123,17 +123,15 @@ pair() {
     done
 }
 
-@test "on one host without shared memory, the data keeps to the connection that was made" {
-    export UCX_TLS=tcp,self
-    serve
-    run -0 client UCX_LOG_LEVEL=debug --threads 2 --iterations 3 --warmup 0
-    server_ends 0
-    assert_equal "$(grep -c 'created ep .* from api call' <<<"$output")" 0
-    UCX_TLS=tcp,sm
-    serve
-    run -0 client UCX_LOG_LEVEL=debug --threads 2 --iterations 3 --warmup 0
-    server_ends 0
-    assert_equal "$(grep -c 'created ep .* from api call' <<<"$output")" 2
+@test "on one host without shared memory, each thread connects through the listener" {
+    for transports_and_connections in tcp,self:3 tcp,sm:1; do
+        export UCX_TLS=${transports_and_connections%:*}
+        serve
+        eventually 60 is_listening
+        run -0 client UCX_LOG_LEVEL=debug --threads 3 --iterations 3 --warmup 0
+        server_ends 0
+        assert_equal "$(grep -c 'client created ep' <<<"$output")" "${transports_and_connections#*:}"
+    done
 }
 
 @test "on one host, a peer that dies is an error too, also in the middle of a copy" {
