@@ -17,7 +17,8 @@ static void *append(struct dump_header *header, enum dump_type type, size_t size
 {
     struct dump_record *record = (void *)((char *)header + header->used);
 
-    *record = (struct dump_record){ type, (uint32_t)(size + DUMP_ALIGNMENT - 1) & -DUMP_ALIGNMENT };
+    *record =
+        (struct dump_record){ type, (uint32_t)((size + DUMP_ALIGNMENT - 1) & -DUMP_ALIGNMENT) };
     *offset = header->used;
     header->used += record->size;
     return record;
