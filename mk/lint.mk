@@ -6,6 +6,9 @@ code = $(filter $(addsuffix %,$(or $(ONLY),$(CODE_FOLDERS))),$(sort $(shell find
 C_FILES = $(call code,-name '*.[ch]')
 SHELL_FILES = $(call code,\( -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -name run \))
 
+# How far the analyzer explores each function. Clang's own 225000 is too slow for CI.
+TIDY_NODES ?= 40000
+
 run-lint: lint-format lint-shell lint-folders lint-warnings lint-tidy
 
 format:
@@ -28,6 +31,6 @@ lint-tidy: $$(patsubst %.c,$(BUILD)/tidy/%.ok,$$(filter %.c,$$(C_FILES)))
 $(BUILD)/tidy/%.ok: %.c .clang-tidy | generated
 	$(call say,TIDY)
 	$(Q)$(CC) $(SOURCE_FLAGS) $(OPENMPI_CFLAGS) $(call folder_flags,$<) -MM -MP -MT $@ -MF $@.d $<
-	$(Q)clang-tidy --quiet $< -- $(SOURCE_FLAGS) $(OPENMPI_CFLAGS) $(call folder_flags,$<) 2>$@.log \
-		|| { cat $@.log; exit 1; }
+	$(Q)clang-tidy --quiet $< -- $(SOURCE_FLAGS) $(OPENMPI_CFLAGS) $(call folder_flags,$<) \
+		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES) 2>$@.log || { cat $@.log; exit 1; }
 	$(Q)touch $@

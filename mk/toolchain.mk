@@ -1,6 +1,6 @@
 # Compiler flags and libraries. CC, CFLAGS, CPPFLAGS and LDFLAGS stay the caller's.
 
-CFLAGS ?= -O2 -g
+CFLAGS ?= $(if $(SANITIZE),-O1,-O2) -g
 PKG_CONFIG ?= pkg-config
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \

@@ -4,7 +4,7 @@
 FUZZERS ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 
 run-fuzz:
-	$(Q)$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g' \
+	$(Q)$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang \
 		SANITIZE=fuzzer-no-link,address,undefined fuzzers
 	$(Q)BUILD=$(BUILD)/fuzz tests/fuzz/run $(FUZZERS)
 
