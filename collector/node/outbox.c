@@ -138,13 +138,14 @@ char *outbox_read(const struct outbox *outbox, const struct outbox_entry *entry,
                         size);
 }
 
-void outbox_remove(struct outbox *outbox, struct outbox_entry *entry)
+bool outbox_remove(struct outbox *outbox, struct outbox_entry *entry)
 {
     char name[NAME_SIZE];
+    bool removed = unlinkat(outbox->directory, name_of(entry, BUNDLE_SUFFIX, name), 0) == 0;
 
-    unlinkat(outbox->directory, name_of(entry, BUNDLE_SUFFIX, name), 0);
     outbox->bytes -= entry->blocks * OUTBOX_BLOCK_BYTES;
     entry->blocks = 0;
+    return removed;
 }
 
 void outbox_set_aside(struct outbox *outbox, struct outbox_entry *entry, const char *shelf)
@@ -164,8 +165,10 @@ int outbox_replace(struct outbox *outbox, struct outbox_entry *entry, struct byt
 
     if (write_entry(outbox, &replacement, lesser, err) < 0)
         return -1;
-    outbox_remove(outbox, entry);
+    bool was_there = outbox_remove(outbox, entry);
     *entry = replacement;
     outbox->bytes += entry->blocks * OUTBOX_BLOCK_BYTES;
+    if (!was_there)
+        outbox_remove(outbox, entry);
     return 0;
 }

@@ -36,7 +36,8 @@ int outbox_add(struct outbox *outbox, struct bytes bundle, struct error *err);
 /* Returns the bundle for the caller to free, or NULL with errno. */
 char *outbox_read(const struct outbox *outbox, const struct outbox_entry *entry, size_t *size);
 
-void outbox_remove(struct outbox *outbox, struct outbox_entry *entry);
+/* False if the file was gone: another hook has delivered, lessened or dropped it. */
+bool outbox_remove(struct outbox *outbox, struct outbox_entry *entry);
 
 /* Moves a bundle that will never load to the directory shelf, which keeps the newest few. */
 void outbox_set_aside(struct outbox *outbox, struct outbox_entry *entry, const char *shelf);

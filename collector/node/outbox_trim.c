@@ -70,12 +70,9 @@ uint64_t outbox_trim(struct outbox *outbox, uint64_t max_bytes)
         EACH (entry, outbox->entries)
             if (outbox->bytes > max_bytes && entry->blocks > 1 && entry->stage < stage)
                 lessen(outbox, entry, stage);
-    EACH (entry, outbox->entries) {
-        if (outbox->bytes > max_bytes && entry->blocks > 0) {
-            outbox_remove(outbox, entry);
+    EACH (entry, outbox->entries)
+        if (outbox->bytes > max_bytes && entry->blocks > 0 && outbox_remove(outbox, entry))
             lost++;
-        }
-    }
     if (lost)
         count_lost(outbox, lost);
     return lost;

@@ -138,6 +138,20 @@ static void a_step_is_lost_last_and_the_loss_is_counted(void **state)
                     "3|the outbox of n1 was full (OutboxSize)");
 }
 
+static void two_hooks_that_trim_at_once_count_a_loss_once(void **state)
+{
+    struct outbox slower;
+
+    configure(*state, UINT32_MAX);
+    send_steps(*state);
+    assert_int_equal(outbox_open(&slower, config.spool_dir, &err), 0);
+    trim_to((STEPS - 1) * OUTBOX_BLOCK_BYTES, 1);
+    assert_int_equal(outbox_trim(&slower, (STEPS - 1) * OUTBOX_BLOCK_BYTES), 0);
+    assert_int_equal(outbox_lost(&slower), 1);
+    outbox_close(&slower);
+    assert_delivers(*state, "SELECT step_id FROM step ORDER BY 1", "1;2;3");
+}
+
 static void a_bundle_that_never_loads_does_not_block_the_others(void **state)
 {
     const struct scratch *scratch = *state;
@@ -207,6 +221,7 @@ int main(void)
         scratch_test(bundles_wait_until_they_are_stored),
         scratch_test(a_full_outbox_drops_the_oldest_detail_first),
         scratch_test(a_step_is_lost_last_and_the_loss_is_counted),
+        scratch_test(two_hooks_that_trim_at_once_count_a_loss_once),
         scratch_test(a_bundle_that_never_loads_does_not_block_the_others),
         scratch_test(an_outbox_that_others_can_write_is_not_used),
         cmocka_unit_test(the_backoff_doubles_to_30_seconds_with_jitter),
