@@ -129,6 +129,14 @@ requests_for_one_job() {
     assert_equal "$(as_user bob mpiacct site --by user -n -P -o User)" bob
 }
 
+# Before the daemon's outages, where this job's end would add bundles to the outboxes.
+@test "a job that reaches its time limit is what sacct says" {
+    wait_for_job "$LATE_JOB"
+    flush_nodes
+    assert_as_sacct "$LATE_JOB"
+    assert_equal "$(fields "$LATE_JOB" State -X)" TIMEOUT
+}
+
 # deliver_as USER DIRECTORY: the user runs a collector of their own on a copy of those bundles.
 deliver_as() {
     local home=$CLUSTER/home/$1
@@ -184,14 +192,6 @@ outbox_drains_at_a_hook() {
     flush_nodes
     assert_equal "$(fields "$job" JobID | sed -n 2,4p | xargs)" "$job.0 $job.2 $job.3"
     rm "$(node_dir n1)/spool/lost" "$(node_dir n2)/spool/lost"
-}
-
-# Before the next test, whose long timeout would hold up this job's epilog.
-@test "a job that reaches its time limit is what sacct says" {
-    wait_for_job "$LATE_JOB"
-    flush_nodes
-    assert_as_sacct "$LATE_JOB"
-    assert_equal "$(fields "$LATE_JOB" State -X)" TIMEOUT
 }
 
 @test "a stalled daemon is waited for once, and totals come out exact" {
