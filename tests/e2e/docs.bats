@@ -5,6 +5,9 @@ load lib/common
 load lib/cluster
 load lib/manual
 
+# Open MPI leaks inside mpiacct-nettest.
+export ASAN_OPTIONS=detect_leaks=0
+
 setup_file() {
     SLURM_SETTINGS=$'FirstJobId=4711\nMpiDefault=pmix' cluster_start 2
     [[ -z ${CLUSTER:-} ]] || make_examples

@@ -5,6 +5,9 @@
 load lib/common
 load lib/cluster
 
+# Open MPI leaks inside mpiacct-nettest.
+export ASAN_OPTIONS=detect_leaks=0
+
 setup_file() {
     cluster_start 4
     [[ -n ${CLUSTER:-} ]] || return 0

@@ -4,6 +4,9 @@
 load lib/common
 load lib/rcache
 
+# Some tests preload a library ahead of the sanitizer's.
+export ASAN_OPTIONS=verify_asan_link_order=0
+
 KIB=1024 MIB=1048576
 
 setup() {
