@@ -16,7 +16,7 @@ TASKS := demo test lint bench soak fuzz deb
 
 include mk/toolchain.mk mk/rules.mk
 # Each folder adds what it installs to TREE_FILES.
-include common/build.mk $(wildcard $(addsuffix /build.mk,sql probe collector plugin nettest report docs packaging))
+include common/build.mk $(wildcard $(addsuffix /build.mk,sql probe store server collector plugin nettest report docs packaging))
 include mk/install.mk mk/lint.mk mk/tasks.mk tests/build.mk tests/fuzz/build.mk
 
 all: $(TREE_FILES)

@@ -1,5 +1,6 @@
 #!/bin/bash
-# Fails where a folder includes a header that docs/architecture.md does not let it use.
+# Fails where a folder includes a header that docs/architecture.md does not let it use, and where
+# folders include each other in a circle.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 status=0
@@ -20,17 +21,32 @@ never_uses() {
     fi
 }
 
+# Prints "FOLDER FOLDER" for each header that a file takes from another folder.
+dependencies() {
+    grep -rE --include='*.[chS]' --include='*.def' '^#include "[^"]+/.*\.h"' \
+        collector common include nettest plugin probe report server store |
+        sed -E 's|^([^:]*)/[^/:]*:#include "([^"]*)/.*|\1 \2|' | sort -u
+}
+
+if ! circles=$(dependencies | tsort 2>&1 >/dev/null); then
+    echo "These folders include each other in a circle:" >&2
+    sed -n 's/^tsort: \([^ :]*\)$/  \1/p' <<<"$circles" >&2
+    status=1
+fi
+
 may_use common 'common/'
 may_use include 'include/'
-may_use plugin 'common/[a-z_]+\.h'
-may_use probe 'common/[a-z_]+\.(h|def)|include/'
+may_use plugin 'common/(dump/)?[a-z_]+\.h'
+may_use probe 'common/(dump/)?[a-z_]+\.(h|def)|include/'
 may_use nettest 'common/|include/'
-may_use collector 'common/'
-may_use collector/store 'common/'
-may_use report 'common/|collector/(client|dumps|import|node|store)/'
+may_use store 'common/'
+may_use server 'common/|store/'
+may_use collector 'common/|store/'
+may_use report 'common/|store/|collector/'
 
 never_uses plugin 'sqlite3|munge|event2|zstd|sys/socket'
 never_uses probe 'sqlite3|munge|event2|zstd|jansson|slurm'
 never_uses report 'sqlite3|event2|mpi\.h'
+never_uses collector 'sqlite3|event2|mpi\.h'
 never_uses common 'sqlite3|munge|event2|mpi\.h'
 exit "$status"

@@ -1,7 +1,7 @@
 # make lint [ONLY='probe/ tests/unit/x.c'] checks everything, or the paths that start so.
 .PHONY: run-lint format lint-format lint-tidy lint-shell lint-folders lint-warnings
 
-CODE_FOLDERS := $(wildcard common collector include nettest plugin probe report tests mk packaging docs .ci)
+CODE_FOLDERS := $(wildcard common collector include nettest plugin probe report server store tests mk packaging docs .ci)
 code = $(filter $(addsuffix %,$(or $(ONLY),$(CODE_FOLDERS))),$(sort $(shell find $(CODE_FOLDERS) -type f $1)))
 C_FILES = $(call code,-name '*.[ch]')
 SHELL_FILES = $(call code,\( -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -name run \))

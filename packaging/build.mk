@@ -4,7 +4,7 @@
 PACKAGE_DIR := $(BUILD)/packages
 RELEASE_NAME := mpiacct-$(VERSION)
 RELEASE_FILES := $(wildcard Makefile LICENSE *.md .clang-* collector common docs include mk nettest \
-	packaging plugin probe report sql tests)
+	packaging plugin probe report server sql store tests)
 
 TREE_FILES += $(TREE)/share/mpiacct/mpiacct.conf.example
 $(TREE)/share/mpiacct/mpiacct.conf.example: packaging/mpiacct.conf.example

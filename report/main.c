@@ -2,9 +2,10 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "report/cli/filters.h"
 #include "report/cli/help.h"
 #include "report/cli/options.h"
+#include "report/selection/filters.h"
+#include "report/selection/jobs.h"
 
 static int run_command(struct call *call)
 {

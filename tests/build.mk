@@ -4,7 +4,7 @@
 # tests/unit/NAME.c is a cmocka program, linked with tests/support and the product's archives.
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/unit/*.c))
 $(eval $(call archive,support,$(call objects,$(call sources,tests/support))))
-TEST_ARCHIVES = $(BUILD)/lib/support.a $(REPORT) $(COLLECTOR)
+TEST_ARCHIVES = $(BUILD)/lib/support.a $(REPORT) $(SERVER) $(COLLECTOR)
 
 $(BUILD)/obj/tests/%.o: WARNINGS += -Wno-unused-parameter -Wno-missing-field-initializers
 $(BUILD)/tests/unit/%: EXTRA_LIBS += -lcmocka $(REPORT_LIBS)

@@ -4,11 +4,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "collector/client/client.h"
 #include "collector/node/backoff.h"
 #include "collector/node/log.h"
 #include "collector/node/outbox.h"
 #include "common/clock.h"
+#include "store/remote/client.h"
 
 #define REFUSED_SHELF "refused"
 

@@ -1,8 +1,8 @@
 /* Takes a node's bundles to the database or the server, by way of the outbox if it must. */
 #pragma once
 
-#include "collector/store/store.h"
 #include "common/config.h"
+#include "store/store.h"
 
 /* Who waits decides what is worth trying after a failure. */
 enum occasion {

@@ -6,11 +6,11 @@
 
 #include "collector/dumps/isolated.h"
 #include "collector/node/facts.h"
-#include "collector/store/load.h"
 #include "common/clock.h"
 #include "common/files.h"
 #include "common/hostlist.h"
 #include "common/user.h"
+#include "store/load.h"
 
 /* A later run, or a later job with the same id, was submitted after the step had started. */
 static bool is_run_of(const struct slurm_job *job, const struct step_note *note)

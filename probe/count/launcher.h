@@ -1,7 +1,7 @@
 /* What the launcher's environment says about a rank. */
 #pragma once
 
-#include "common/dump.h"
+#include "common/dump/mpi.h"
 
 /*
  * Sets world and local_size, and rank and world_size as far as they are known before MPI_Init.

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-#include "common/dump.h"
+#include "common/dump/mpi.h"
 
 struct row {
     struct dump_comm *record;

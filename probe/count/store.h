@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "common/dump.h"
+#include "common/dump/mpi.h"
 
 /* As the cap comes near, rows stop first and peers next. What keeps totals exact never does. */
 enum need { NEED_ROW, NEED_PEER, NEED_TOTALS };

@@ -1,7 +1,7 @@
 /* What each thread keeps to itself, so that counting a call takes no lock. */
 #pragma once
 
-#include "common/dump.h"
+#include "common/dump/mpi.h"
 #include "probe/count/map.h"
 
 enum { RECENT_REQUESTS = 64, SHORTCUTS = 256 };

@@ -1,7 +1,7 @@
 /* Who is in a communicator. Its duplicates, windows and files share one shape. */
 #pragma once
 
-#include "common/dump.h"
+#include "common/dump/mpi.h"
 #include "probe/mpi/library.h"
 
 /* A neighbour may be MPI_PROC_NULL, or the rank itself. */

@@ -1,7 +1,7 @@
 /* Turns what happens in a wrapped cache into counts. Any thread may be in here at any time. */
 #pragma once
 
-#include "common/rcache_dump.h"
+#include "common/dump/rcache.h"
 #include "probe/rcache/library.h"
 
 /* A cache that was created with events_operations, and with this as their context. */

@@ -1,7 +1,7 @@
 /* The process's pinned and locked memory, of which the kernel keeps no peak. */
 #pragma once
 
-#include "common/rcache_dump.h"
+#include "common/dump/rcache.h"
 
 /* Any thread may call these at any time. They allocate nothing and leave errno unchanged. */
 void memory_measure(struct rcache_dump *dump);

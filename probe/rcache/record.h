@@ -1,7 +1,7 @@
 /* The dump's records of caches. */
 #pragma once
 
-#include "common/rcache_dump.h"
+#include "common/dump/rcache.h"
 
 /* A limit as UCX has it, as a record has it. */
 uint64_t record_limit(size_t limit);

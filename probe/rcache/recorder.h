@@ -1,7 +1,7 @@
 /* The process's dump, the lock over everything in it but the counters, and the sampling thread. */
 #pragma once
 
-#include "common/rcache_dump.h"
+#include "common/dump/rcache.h"
 #include "probe/rcache/library.h"
 
 bool recorder_wanted(void);

@@ -1,7 +1,7 @@
 /* A cache's figures over time, in bounded space. One thread at a time may call these. */
 #pragma once
 
-#include "common/rcache_dump.h"
+#include "common/dump/rcache.h"
 
 /* Gives a new record its series. Records get theirs in order. */
 void series_start(struct rcache_dump *dump, struct rcache_dump_cache *cache, uint64_t now_ms);

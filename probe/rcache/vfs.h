@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "common/rcache_dump.h"
+#include "common/dump/rcache.h"
 #include "probe/rcache/library.h"
 
 /* False if this library has no such file system, or another library's is in use. */

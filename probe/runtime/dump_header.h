@@ -1,7 +1,7 @@
 /* The start of a rank's dump. */
 #pragma once
 
-#include "common/dump.h"
+#include "common/dump/mpi.h"
 #include "probe/runtime/mapping.h"
 
 /* Fills in what is known of a process without asking MPI or its launcher. */

@@ -6,8 +6,8 @@
 
 #include "report/charts/matrix.h"
 #include "report/charts/terminal.h"
-#include "report/text.h"
-#include "report/units.h"
+#include "report/text/text.h"
+#include "report/text/units.h"
 
 enum {
     LABEL_WIDTH = 10,

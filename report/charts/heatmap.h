@@ -1,7 +1,7 @@
 /* The peer matrix as a picture on a terminal. */
 #pragma once
 
-#include "report/call.h"
+#include "report/call/call.h"
 
 /*
  * Draws the selection's busiest MPI world, binned to fit the screen, or nothing if it has no such

@@ -4,7 +4,7 @@
 #include <sys/param.h>
 
 #include "report/charts/terminal.h"
-#include "report/units.h"
+#include "report/text/units.h"
 
 enum { LABEL_WIDTH = 15, FIGURE_WIDTH = 13, FEWEST_POINTS = 8, MOST_COLUMNS_PER_POINT = 8 };
 

@@ -1,7 +1,7 @@
 /* The timeline as one line of bars for each figure. */
 #pragma once
 
-#include "report/call.h"
+#include "report/call/call.h"
 
 /* The most points that fit the terminal. */
 unsigned sparklines_room(void);

@@ -1,7 +1,7 @@
 /* Ranks mean something only within one MPI world, so a picture shows one. Statuses as in call.h. */
 #pragma once
 
-#include "report/call.h"
+#include "report/call/call.h"
 
 struct world {
     int64_t id;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "report/cli/options.h"
-#include "report/text.h"
+#include "report/text/text.h"
 
 enum { OPTION_WIDTH = 24, COMMAND_WIDTH = 12, FIELD_WIDTH = 18 };
 

@@ -1,7 +1,7 @@
 /* --help. */
 #pragma once
 
-#include "report/command.h"
+#include "report/cli/command.h"
 
 void help_print(struct arena *arena, const struct command *command);
 

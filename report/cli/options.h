@@ -1,7 +1,7 @@
 /* The command line: the options that commands share, and its parser. */
 #pragma once
 
-#include "report/command.h"
+#include "report/cli/command.h"
 
 struct option_set {
     unsigned group; /* enum option_group; 0 for what every command takes */

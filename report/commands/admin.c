@@ -2,11 +2,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "collector/store/retention.h"
-#include "collector/store/rights.h"
-#include "collector/store/upkeep.h"
-#include "report/command.h"
-#include "report/text.h"
+#include "report/cli/command.h"
+#include "report/text/text.h"
+#include "store/retention.h"
+#include "store/rights.h"
+#include "store/upkeep.h"
 
 enum { BUSY_MS = 30000 };
 

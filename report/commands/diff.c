@@ -1,4 +1,4 @@
-#include "report/command.h"
+#include "report/cli/command.h"
 #include "report/diff/tables.h"
 
 static int check_sides(struct call *call, const struct side *sides, bool tests)

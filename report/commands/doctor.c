@@ -1,7 +1,7 @@
 #include "report/doctor/doctor.h"
 
-#include "report/command.h"
-#include "report/text.h"
+#include "report/cli/command.h"
+#include "report/text/text.h"
 
 static const char *const verdict_names[] = { "ok", "skipped", "warning", "fault" };
 

@@ -1,7 +1,7 @@
 #include "report/prof/export.h"
-#include "report/cli/filters.h"
-#include "report/command.h"
+#include "report/cli/command.h"
 #include "report/postgres/postgres.h"
+#include "report/selection/filters.h"
 
 static int run_export(struct call *call)
 {

@@ -1,12 +1,12 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "report/command.h"
-#include "report/output.h"
+#include "report/call/output.h"
+#include "report/cli/command.h"
 #include "report/page/data.h"
 #include "report/page/document.h"
 #include "report/page/parts.h"
-#include "report/units.h"
+#include "report/text/units.h"
 
 static int write_page(struct call *call, const json_t *data)
 {

@@ -10,8 +10,8 @@
 #include "common/files.h"
 #include "common/quantity.h"
 #include "common/user.h"
-#include "report/cli/moment.h"
-#include "report/command.h"
+#include "report/cli/command.h"
+#include "report/selection/moment.h"
 
 static int read_number(struct call *call, const char *name, int64_t most, uint64_t *hint)
 {

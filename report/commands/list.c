@@ -1,4 +1,5 @@
-#include "report/command.h"
+#include "report/cli/command.h"
+#include "report/selection/jobs.h"
 
 static const struct column columns[] = {
     { "JobID", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_BRIEF,
@@ -49,7 +50,7 @@ static const struct column columns[] = {
     { 0 },
 };
 
-static const struct view view = { "list", "list", columns, NULL };
+static const struct view view = { "list", "list", columns, NULL, "MPIACCT_FORMAT" };
 
 /* As in sacct, an empty list is no failure. */
 static int run(struct call *call)

@@ -1,7 +1,8 @@
-#include "report/cli/filters.h"
-#include "report/command.h"
+#include "report/cli/command.h"
 #include "report/nettest/story.h"
 #include "report/nettest/views.h"
+#include "report/selection/filters.h"
+#include "report/selection/jobs.h"
 
 static const struct view *choose_view(const struct call *call)
 {

@@ -2,7 +2,9 @@
 
 #include "report/charts/heatmap.h"
 #include "report/charts/terminal.h"
-#include "report/world.h"
+#include "report/cli/command.h"
+#include "report/selection/jobs.h"
+#include "report/selection/world.h"
 
 #define TRAFFIC_COLUMNS                                                                            \
     { "Msgs", COLUMN_COUNT, COLUMN_DEFAULT | COLUMN_SUMS, "messages, or one-sided accesses" },     \

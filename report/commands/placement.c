@@ -1,12 +1,13 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/command.h"
-#include "report/output.h"
+#include "report/call/output.h"
+#include "report/cli/command.h"
 #include "report/placement/bisect.h"
 #include "report/placement/measured.h"
 #include "report/placement/partition.h"
-#include "report/units.h"
+#include "report/selection/jobs.h"
+#include "report/text/units.h"
 
 static const struct column columns[] = {
     { "JobID", COLUMN_TEXT, COLUMN_DEFAULT, "the step whose ranks are placed" },

@@ -1,7 +1,8 @@
 #include <string.h>
 
-#include "report/command.h"
+#include "report/cli/command.h"
 #include "report/rcache/summary.h"
+#include "report/selection/jobs.h"
 
 #define MAIN (COLUMN_DEFAULT | COLUMN_BRIEF)
 

@@ -12,7 +12,7 @@
 #include "common/files.h"
 #include "common/parts.h"
 #include "common/paths.h"
-#include "report/command.h"
+#include "report/cli/command.h"
 #include "report/run/record.h"
 #include "report/run/supervise.h"
 

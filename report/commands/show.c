@@ -1,6 +1,7 @@
 #include <math.h>
 
-#include "report/command.h"
+#include "report/cli/command.h"
+#include "report/selection/jobs.h"
 #include "report/show/screen.h"
 
 static const struct column columns[] = {

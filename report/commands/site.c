@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "report/command.h"
+#include "report/cli/command.h"
 #include "report/site/usage.h"
 
 #define MPI_PCT_COLUMN                                                                             \

@@ -1,4 +1,6 @@
-#include "report/world.h"
+#include "report/cli/command.h"
+#include "report/selection/jobs.h"
+#include "report/selection/world.h"
 
 static const struct column columns[] = {
     WORLD_COLUMNS,

@@ -1,6 +1,7 @@
 #include "report/charts/sparklines.h"
 #include "report/charts/terminal.h"
-#include "report/command.h"
+#include "report/cli/command.h"
+#include "report/selection/jobs.h"
 
 enum { FEWEST_POINTS = 2 };
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "report/diff/tables.h"
-#include "report/units.h"
+#include "report/text/units.h"
 
 static const struct column columns[] = {
     { "Item", COLUMN_TEXT, COLUMN_DEFAULT, "a field of the list, or of a network test's run" },

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "report/cli/filters.h"
+#include "report/selection/filters.h"
+#include "report/selection/jobs.h"
 
 bool side_has_mpi(const struct side *side)
 {

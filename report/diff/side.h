@@ -1,7 +1,7 @@
 /* The two runs that "diff" compares, and their rows in pairs. */
 #pragma once
 
-#include "report/call.h"
+#include "report/call/call.h"
 
 enum { SIDE_A, SIDE_B, SIDES };
 

@@ -11,7 +11,7 @@
 #include "common/clock.h"
 #include "common/files.h"
 #include "report/doctor/doctor.h"
-#include "report/units.h"
+#include "report/text/units.h"
 
 /* Ten of the timer's retries. */
 enum { OVERDUE_SECONDS = 300, LEAST_FREE_BYTES = 16 << 20 };

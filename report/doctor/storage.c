@@ -3,10 +3,10 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include "collector/client/client.h"
-#include "collector/client/seal.h"
-#include "collector/store/local_disk.h"
 #include "report/doctor/doctor.h"
+#include "store/local_disk.h"
+#include "store/remote/client.h"
+#include "store/remote/seal.h"
 
 enum { TIMEOUT_MS = 10000 };
 

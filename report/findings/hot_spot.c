@@ -1,8 +1,8 @@
 /* One rank that handles far more point-to-point bytes than any other. */
 #include <math.h>
 
-#include "report/finding.h"
-#include "report/units.h"
+#include "report/diagnosis/finding.h"
+#include "report/text/units.h"
 
 /* With fewer ranks, the middle of a chain would look the same. */
 enum { LEAST_RANKS = 4, LEAST_BYTES = 8 << 20, LEAST_BYTES_PER_SECOND = 1 << 20 };

@@ -5,9 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/finding.h"
-#include "report/text.h"
-#include "report/units.h"
+#include "report/diagnosis/finding.h"
+#include "report/text/text.h"
+#include "report/text/units.h"
 
 /* Less than this for each rank is within the noise of starting up. */
 static const double LEAST_SECONDS = 0.25;

@@ -1,7 +1,7 @@
 /* A network test in the job found a slow node, congestion, or worse figures than before. */
 #include <math.h>
 
-#include "report/finding.h"
+#include "report/diagnosis/finding.h"
 
 /* Where "moderate" ends. */
 static const double HIGH_IMPACT = 2;

@@ -1,8 +1,8 @@
 /* Point-to-point traffic that mostly leaves its node, although ranks share nodes. */
 #include <math.h>
 
-#include "report/finding.h"
-#include "report/units.h"
+#include "report/diagnosis/finding.h"
+#include "report/text/units.h"
 
 enum { LEAST_BYTES = 8 << 20, LEAST_RANKS_PER_NODE = 2 };
 static const double LEAST_SHARE = 0.75, LEAST_SHARE_OF_TIME = 0.1;

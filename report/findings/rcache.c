@@ -1,10 +1,10 @@
-/* Puts into words the trouble that collector/store/rcache_trouble.c found as bundles were loaded.
+/* Puts into words the trouble that store/rcache_trouble.c found as bundles were loaded.
  */
 #include <math.h>
 #include <string.h>
 
-#include "report/finding.h"
-#include "report/units.h"
+#include "report/diagnosis/finding.h"
+#include "report/text/units.h"
 
 /* A row of the query "rcache_trouble". */
 struct worst_case {

@@ -1,8 +1,8 @@
 /* For a job that was killed, timed out or is still running: which ranks were in which call. */
 #include <math.h>
 
-#include "report/finding.h"
-#include "report/text.h"
+#include "report/diagnosis/finding.h"
+#include "report/text/text.h"
 
 enum { MOST_GROUPS = 6, RANK_LIST_WIDTH = 36 };
 

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/finding.h"
-#include "report/units.h"
+#include "report/diagnosis/finding.h"
+#include "report/text/units.h"
 
 enum { LEAST_PER_RANK = 2500, LEAST_PER_RANK_UNTIMED = 100000, LEAST_PER_RANK_SECOND = 500 };
 static const double LEAST_SHARE = 0.8, LEAST_SHARE_OF_TIME = 0.2;

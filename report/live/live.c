@@ -8,7 +8,7 @@
 #include "collector/node/facts.h"
 #include "collector/node/snapshot.h"
 #include "common/user.h"
-#include "report/call.h"
+#include "report/call/call.h"
 #include "report/live/overlap.h"
 
 struct wanted {

@@ -1,7 +1,7 @@
 /* --live: a running job's dumps as they are now, fetched through an overlapping step. */
 #pragma once
 
-#include "collector/store/store.h"
+#include "store/store.h"
 
 /*
  * Returns a ":memory:" store that holds the job's facts and its running monitored steps, or NULL.

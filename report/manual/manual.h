@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "report/command.h"
+#include "report/cli/command.h"
 
 /* Copies a man page's scdoc source, with "; COMMANDS", "; OPTIONS" and "; KEYS" written out. */
 void manual_write_page(struct arena *arena, FILE *source);

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "report/nettest/views.h"
-#include "report/text.h"
-#include "report/units.h"
+#include "report/text/text.h"
+#include "report/text/units.h"
 
 enum { JOBS_SHOWN = 5 };
 

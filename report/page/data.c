@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/command.h"
-#include "report/text.h"
-#include "report/units.h"
+#include "report/cli/command.h"
+#include "report/text/text.h"
+#include "report/text/units.h"
 
 enum { LONGEST_TEXT = 512 };
 

@@ -1,7 +1,7 @@
 /* Values and tables as the page's script reads them. */
 #pragma once
 
-#include "report/call.h"
+#include "report/call/call.h"
 
 /* NaN becomes null. */
 json_t *data_number(double number);

@@ -1,8 +1,9 @@
 #include <string.h>
 
-#include "report/finding.h"
+#include "report/diagnosis/finding.h"
 #include "report/page/data.h"
 #include "report/page/parts.h"
+#include "report/selection/jobs.h"
 
 enum { MOST_JOBS = 500, MOST_ROWS = 2000 };
 

@@ -1,7 +1,7 @@
 /* Each adds members to a page's data, and returns a status as in call.h. */
 #pragma once
 
-#include "report/call.h"
+#include "report/call/call.h"
 
 /* All of a page about the selected jobs, and all of a page about the site. */
 int page_add_job(struct call *call, json_t *job);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <libpq-fe.h>
 
-#include "collector/store/statement.h"
+#include "store/statement.h"
 
 enum { FORMAT_VERSION = 1, JOBS_PER_BATCH = 2000 };
 

@@ -1,7 +1,7 @@
 /* Copies summaries of jobs and steps into PostgreSQL: see sql/postgres/schema.sql. */
 #pragma once
 
-#include "report/call.h"
+#include "report/call/call.h"
 
 /*
  * Copies whatever the caller may see and has changed since the last copy, and says how much.

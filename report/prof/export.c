@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "report/prof/write.h"
+#include "report/selection/jobs.h"
 
 struct export
 {

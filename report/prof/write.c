@@ -4,7 +4,7 @@
 
 #include "collector/import/prof_line.h"
 #include "common/ranklist.h"
-#include "report/text.h"
+#include "report/text/text.h"
 
 enum section { SECTION_OF_RANK, SECTION_OF_PEERS, SECTION_OF_COMMS };
 

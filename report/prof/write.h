@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "report/rows.h"
+#include "report/call/rows.h"
 
 /* What the format has a place for but the job does not know, or the reverse. */
 struct prof_gaps {

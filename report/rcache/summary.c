@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/units.h"
+#include "report/text/units.h"
 
 static const char *counted(struct arena *arena, double count, const char *noun)
 {

@@ -1,7 +1,7 @@
 /* The selected steps' registration caches, in words. Nothing here opens a bundle. */
 #pragma once
 
-#include "report/call.h"
+#include "report/call/call.h"
 
 struct rcache_summary {
     const char *state; /* as the field State has it; NULL if no step asked for rcache */

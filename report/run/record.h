@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "report/call.h"
+#include "report/call/call.h"
 
 struct local_run {
     struct call *call; /* its operands are the command */

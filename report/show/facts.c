@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/text.h"
-#include "report/units.h"
+#include "report/text/text.h"
+#include "report/text/units.h"
 
 enum { NAME_WIDTH = 30 };
 

@@ -1,7 +1,7 @@
 /* The selected jobs in a few sentences. All text is inert. Call after call_find_jobs. */
 #pragma once
 
-#include "report/call.h"
+#include "report/call/call.h"
 
 /* "Job 4711 (melt) of alice: COMPLETED, 00:10:00" */
 const char *facts_heading(struct call *call);

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "report/rcache/summary.h"
+#include "report/selection/world.h"
 #include "report/show/facts.h"
-#include "report/text.h"
-#include "report/units.h"
-#include "report/world.h"
+#include "report/text/text.h"
+#include "report/text/units.h"
 
 enum { TOP_ROWS = 3, MOST_FINDINGS = 5, MOST_IN_SUMMARY = 3 };
 

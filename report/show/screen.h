@@ -1,7 +1,7 @@
 /* What "show" prints for people. Call after call_find_jobs. */
 #pragma once
 
-#include "report/finding.h"
+#include "report/diagnosis/finding.h"
 
 /* The job, its totals, its top communicators and operations, and the findings. Returns a status. */
 int screen_print(struct call *call, const struct findings *findings);

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <time.h>
 
-#include "report/cli/filters.h"
-#include "report/cli/moment.h"
+#include "report/selection/filters.h"
+#include "report/selection/moment.h"
 
 struct day {
     int year, month, day;

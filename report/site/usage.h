@@ -1,7 +1,7 @@
 /* The parameters of the queries on rollups. */
 #pragma once
 
-#include "report/call.h"
+#include "report/call/call.h"
 
 /*
  * Sets call->parameters for the queries site, site_calls, site_libraries and site_jobs, from a key

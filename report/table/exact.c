@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/text.h"
-#include "report/units.h"
+#include "report/text/text.h"
+#include "report/text/units.h"
 
 /* Whether a reader would find the delimiter at the start of text, with another one following. */
 static bool starts_delimiter(const char *text, const char *delimiter)

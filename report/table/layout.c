@@ -5,8 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "report/command.h"
-#include "report/text.h"
+#include "report/text/text.h"
 
 enum { WIDEST_FIELD = 1000, MOST_FIELDS = 1000, DEFAULT_TOP = 20 };
 
@@ -81,7 +80,8 @@ static int add_list(struct call *call, struct layout *layout, const char *list)
 
 static int choose_fields(struct call *call, struct layout *layout)
 {
-    const char *preset = call->command == &command_list ? getenv("MPIACCT_FORMAT") : NULL;
+    const char *variable = layout->view->format_variable;
+    const char *preset = variable ? getenv(variable) : NULL;
     const char *list = call_option(call, "format");
 
     if (call_option(call, "long"))
@@ -98,7 +98,7 @@ static int choose_fields(struct call *call, struct layout *layout)
     }
     if (preset && *preset) {
         int status = add_list(call, layout, preset);
-        return status ? call_fail(call, status, "MPIACCT_FORMAT: %s", call->err.text) : 0;
+        return status ? call_fail(call, status, "%s: %s", variable, call->err.text) : 0;
     }
     unsigned several = call->overview.worlds > 1 ? COLUMN_SEVERAL : 0;
     add_flagged(call, layout, COLUMN_DEFAULT | COLUMN_SPARE | several, 0);

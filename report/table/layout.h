@@ -1,7 +1,7 @@
 /* What the options ask of a table. Private to report/table. */
 #pragma once
 
-#include "report/call.h"
+#include "report/call/call.h"
 #include "report/table/table.h"
 
 enum format { FORMAT_PEOPLE, FORMAT_PARSABLE, FORMAT_CSV, FORMAT_JSON };

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "report/text.h"
-#include "report/units.h"
+#include "report/text/text.h"
+#include "report/text/units.h"
 
 /* Widths are settled a page at a time, so that memory does not grow with the table. */
 enum { PAGE_ROWS = 5000 };

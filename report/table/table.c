@@ -5,7 +5,7 @@
 #include "report/table/exact.h"
 #include "report/table/order.h"
 #include "report/table/people.h"
-#include "report/text.h"
+#include "report/text/text.h"
 
 #define ABSENT SIZE_MAX
 

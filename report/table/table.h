@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-#include "collector/store/row.h"
+#include "store/row.h"
 
 struct call;
 
@@ -52,6 +52,8 @@ struct view {
      * If empty, the first rows are the top ones.
      */
     const char *top_by;
+    /* The environment variable that holds the user's default for -o, or NULL. */
+    const char *format_variable;
 };
 
 /* A copy of the view in which the first list's fields are default ones, and the second's not. */

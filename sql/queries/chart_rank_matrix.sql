@@ -1,4 +1,4 @@
--- Traffic between blocks of ranks in world :world; see collector/store/tables/peer_blocks.c.
+-- Traffic between blocks of ranks in world :world; see store/tables/peer_blocks.c.
 SELECT kind, shift, block, peer_block, exact_sum(messages) AS messages, exact_sum(bytes) AS bytes
 FROM selected_part
 CROSS JOIN part_node ON part_node.part = selected_part.id AND selected_part.world = :world

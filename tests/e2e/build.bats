@@ -7,7 +7,7 @@ setup_file() {
     export COPY=$BATS_FILE_TMPDIR/copy
     mkdir "$COPY"
     (cd "$ROOT" && cp -a Makefile collector common docs include mk nettest packaging plugin probe \
-        report sql tests "$COPY")
+        report server sql store tests "$COPY")
     [[ $BUILD == "$ROOT/build" ]] || return 0
     mkdir "$COPY/build"
     cp -a "$BUILD"/{gen,lib,manual,obj,stamps,tree} "$COPY/build"
@@ -35,10 +35,10 @@ planned() {
 }
 
 @test "a changed header or query rebuilds what uses it, and nothing else" {
-    run -0 planned --what-if=common/dump.h
+    run -0 planned --what-if=common/dump/mpi.h
     assert_contains "$output" "collector/dumps/kinds/mpi.c"
     assert_contains "$output" "-o build/tree/lib/mpiacct/libmpiacct-openmpi.so"
-    [[ $output != *report/units.c* ]]
+    [[ $output != *report/text/units.c* ]]
 
     run -0 planned --what-if=sql/queries/comms.sql
     assert_contains "$output" "-o build/tree/sbin/mpiacctd"
@@ -109,7 +109,7 @@ planned() {
 
 @test "the folder check catches a dependency that runs the wrong way" {
     "$COPY/mk/check-folders.sh"
-    echo '#include "report/units.h"' >"$COPY/common/wrong.h"
+    echo '#include "report/text/units.h"' >"$COPY/common/wrong.h"
     run -1 "$COPY/mk/check-folders.sh"
     rm "$COPY/common/wrong.h"
     assert_contains "$output" "common/wrong.h"

@@ -2,7 +2,7 @@
  * The input is tried as a rank's dump, and as a list of edits to a valid one. A dump that is
  * accepted must also load and be shown, or one process could cost a node all of its data.
  */
-#include "common/dump.h"
+#include "common/dump/mpi.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/cli/job_id.h"
+#include "report/selection/job_id.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

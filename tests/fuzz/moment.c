@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/cli/moment.h"
-#include "report/units.h"
+#include "report/selection/moment.h"
+#include "report/text/units.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

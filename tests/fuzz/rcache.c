@@ -4,7 +4,7 @@
  */
 #include <string.h>
 
-#include "common/rcache_dump.h"
+#include "common/dump/rcache.h"
 #include "tests/support/dump_fuzz.h"
 
 extern const struct dump_kind dump_kind_rcache;

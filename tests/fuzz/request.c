@@ -1,8 +1,8 @@
 /* A route, a newline and a body, from a user who has no jobs, and so may be told of none. */
 #include <string.h>
 
-#include "collector/client/result.h"
-#include "collector/daemon/queries.h"
+#include "server/queries.h"
+#include "store/remote/result.h"
 #include "tests/support/synthetic.h"
 
 enum { OWNER = 1001, STRANGER = 1002 };

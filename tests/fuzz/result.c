@@ -2,7 +2,7 @@
 #include <string.h>
 #include <zstd.h>
 
-#include "collector/client/result.h"
+#include "store/remote/result.h"
 
 static int touch_row(void *bytes, const struct row *row)
 {

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "collector/store/statement.h"
+#include "store/statement.h"
 #include "tests/support/synthetic.h"
 #include "tests/support/unit.h"
 

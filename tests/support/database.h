@@ -1,7 +1,7 @@
 /* For unit tests that look into a store. Each fails the test on an error. */
 #pragma once
 
-#include "collector/store/store.h"
+#include "store/store.h"
 
 struct store *open_empty_store(void);
 

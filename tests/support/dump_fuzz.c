@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "collector/store/statement.h"
+#include "store/statement.h"
 #include "tests/support/synthetic.h"
 
 static int ignore_row(void *context, const struct row *row)

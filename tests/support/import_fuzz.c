@@ -2,7 +2,7 @@
 
 #include <err.h>
 
-#include "collector/store/store.h"
+#include "store/store.h"
 
 static void keep(struct import *import)
 {

@@ -11,7 +11,7 @@
  */
 #pragma once
 
-#include "collector/store/store.h"
+#include "store/store.h"
 
 enum {
     SYNTHETIC_ROUNDS = 1000,

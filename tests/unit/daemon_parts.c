@@ -4,10 +4,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "collector/client/result.h"
-#include "collector/daemon/database.h"
-#include "collector/daemon/pool.h"
-#include "collector/store/local_disk.h"
+#include "server/database.h"
+#include "server/pool.h"
+#include "store/local_disk.h"
+#include "store/remote/result.h"
 #include "tests/support/database.h"
 #include "tests/support/random.h"
 #include "tests/support/synthetic.h"

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "collector/dumps/isolated.h"
-#include "common/dump.h"
+#include "common/dump/mpi.h"
 #include "common/files.h"
 #include "common/launch.h"
 #include "tests/support/scratch.h"

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "common/clock.h"
-#include "report/rows.h"
+#include "report/call/rows.h"
 #include "tests/support/database.h"
 #include "tests/support/synthetic.h"
 #include "tests/support/unit.h"

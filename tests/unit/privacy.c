@@ -1,7 +1,7 @@
 /* No named query, present or future, may answer one user differently because of another's jobs. */
 #include <stdio.h>
 
-#include "collector/store/statement.h"
+#include "store/statement.h"
 #include "tests/support/database.h"
 #include "tests/support/synthetic.h"
 #include "tests/support/unit.h"

@@ -1,10 +1,10 @@
 /* From dumps, written with the probe's own records and series, to the rows of the queries. */
 #include "collector/dumps/kind.h"
-#include "collector/store/rcache_trouble.h"
-#include "collector/store/statement.h"
 #include "common/launch.h"
 #include "probe/rcache/record.h"
 #include "probe/rcache/series.h"
+#include "store/rcache_trouble.h"
+#include "store/statement.h"
 #include "tests/support/database.h"
 #include "tests/support/random.h"
 #include "tests/support/synthetic.h"

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <wchar.h>
 
-#include "report/cli/job_id.h"
-#include "report/cli/moment.h"
-#include "report/text.h"
-#include "report/units.h"
+#include "report/selection/job_id.h"
+#include "report/selection/moment.h"
+#include "report/text/text.h"
+#include "report/text/units.h"
 #include "tests/support/random.h"
 #include "tests/support/unit.h"
 

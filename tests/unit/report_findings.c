@@ -3,7 +3,7 @@
 
 #include "common/clock.h"
 #include "common/operations.h"
-#include "report/finding.h"
+#include "report/diagnosis/finding.h"
 #include "tests/support/database.h"
 #include "tests/support/unit.h"
 

@@ -1,8 +1,8 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "collector/store/retention.h"
-#include "collector/store/upkeep.h"
+#include "store/retention.h"
+#include "store/upkeep.h"
 #include "tests/support/database.h"
 #include "tests/support/random.h"
 #include "tests/support/synthetic.h"

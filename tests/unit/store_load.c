@@ -1,4 +1,4 @@
-#include "collector/store/statement.h"
+#include "store/statement.h"
 #include "tests/support/database.h"
 #include "tests/support/random.h"
 #include "tests/support/synthetic.h"

@@ -1,5 +1,5 @@
-#include "collector/store/selection.h"
-#include "collector/store/statement.h"
+#include "store/selection.h"
+#include "store/statement.h"
 #include "tests/support/database.h"
 #include "tests/support/synthetic.h"
 #include "tests/support/unit.h"

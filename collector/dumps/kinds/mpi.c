@@ -1,4 +1,4 @@
-/* Turns a rank's dump (common/dump.h) into its rank_record and its share of the timeline. */
+/* Turns a rank's dump (common/dump/mpi.h) into its rank_record and its share of the timeline. */
 #include <string.h>
 #include <sys/param.h>
 

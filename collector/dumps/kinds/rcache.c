@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "collector/dumps/kind.h"
-#include "common/rcache_dump.h"
+#include "common/dump/rcache.h"
 
 /* After the MPI dumps, which say what rank a process is. */
 enum { READ_ORDER = 50 };

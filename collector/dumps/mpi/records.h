@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/bundle/bundle.h"
-#include "common/dump.h"
+#include "common/dump/mpi.h"
 
 /* Lists are in the order of the file, and point into it. */
 struct dump_records {

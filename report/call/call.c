@@ -1,0 +1,96 @@
+#include "report/call/call.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/text/text.h"
+
+const char *call_option(const struct call *call, const char *name)
+{
+    return json_string_value(json_object_get(call->options, name));
+}
+
+bool call_option_is(const struct call *call, const char *name, const char *choice)
+{
+    const char *value = call_option(call, name);
+
+    return value && strcmp(value, choice) == 0;
+}
+
+void call_set_flag(struct call *call, const char *parameter, bool on)
+{
+    if (on)
+        json_object_set_new(call->parameters, parameter, json_true());
+    else
+        json_object_del(call->parameters, parameter);
+}
+
+int call_option_number(struct call *call, const char *name, int64_t least, int64_t most,
+                       int64_t *value)
+{
+    const char *text = call_option(call, name);
+    char *end;
+
+    if (!text)
+        return 0;
+    errno = 0;
+    int64_t number = strtoll(text, &end, 10);
+    if (errno || end == text || *end || number < least || number > most)
+        return call_fail(call, STATUS_USAGE,
+                         "--%s takes a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"",
+                         name, least, most, text);
+    *value = number;
+    return 0;
+}
+
+int call_fail(struct call *call, enum status status, const char *format, ...)
+{
+    struct error err; /* an argument may be call->err.text */
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(err.text, sizeof err.text, format, arguments);
+    va_end(arguments);
+    call->err = err;
+    return (int)status;
+}
+
+void notice(const char *format, ...)
+{
+    struct arena arena = { 0 };
+    char text[2 * sizeof(struct error)];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fflush(stdout);
+    fprintf(stderr, "mpiacct: %s\n", text_inert(&arena, text));
+    arena_free(&arena);
+}
+
+int call_query(struct call *call, const char *name, row_handler *on_row, void *context)
+{
+    return source_query(call, &(struct query){ name, call->parameters, on_row, context });
+}
+
+struct fetch {
+    struct arena *arena;
+    struct rows *rows;
+};
+
+static int keep_row(void *context, const struct row *row)
+{
+    struct fetch *fetch = context;
+
+    rows_add(fetch->arena, fetch->rows, row);
+    return 0;
+}
+
+int call_fetch(struct call *call, const char *name, struct rows *rows)
+{
+    return call_query(call, name, keep_row, &(struct fetch){ &call->arena, rows });
+}

@@ -1,0 +1,91 @@
+#include "report/call/overview.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "report/call/call.h"
+
+static bool has_data(const struct row *job, const char *data)
+{
+    return strcmp(row_text(job, "Data"), data) == 0;
+}
+
+/* Over the jobs that have MPI data. */
+static double sum(const struct rows *jobs, const char *field)
+{
+    double total = 0;
+    bool any = false;
+
+    EACH (job, *jobs)
+        if (!has_data(job, "none")) {
+            total += row_number(job, field);
+            any = true;
+        }
+    return any ? total : NAN;
+}
+
+static void add_up(struct overview *overview)
+{
+    const struct rows *jobs = &overview->jobs;
+
+    overview->ranks = sum(jobs, "Ranks");
+    overview->wall_time = sum(jobs, "RankTime");
+    overview->mpi_time = sum(jobs, "MPITime");
+    overview->estimated_time = sum(jobs, "SampledTime");
+    overview->p2p_msgs = sum(jobs, "P2PMsgs");
+    overview->p2p_bytes = sum(jobs, "P2PBytes");
+    overview->offnode_bytes = sum(jobs, "OffNodeBytes");
+    overview->coll_calls = sum(jobs, "CollCalls");
+    overview->coll_bytes = sum(jobs, "CollBytes");
+    overview->rma_bytes = sum(jobs, "RMABytes");
+    EACH (job, *jobs) {
+        if (!overview->partial && (has_data(job, "partial") || isnan(overview->ranks)))
+            overview->reason = row_text(job, "Reason");
+        overview->partial |= has_data(job, "partial");
+        overview->detail_dropped |= row_number(job, "detail_dropped") > 0;
+    }
+}
+
+static void name_selection(struct call *call, const char *step)
+{
+    struct overview *overview = &call->overview;
+
+    if (overview->jobs.count == 1) {
+        const char *typed = call_option(call, "jobs");
+        const char *job = row_text(overview->jobs.items, "JobID");
+        overview->id = step ? step : typed && strchr(typed, '.') ? typed : job;
+        overview->label =
+            arena_printf(&call->arena, "%s %s", step ? "step" : "job", step ? step : job);
+        return;
+    }
+    overview->label = arena_printf(&call->arena, "%zu jobs", overview->jobs.count);
+    overview->id = call_option(call, "jobs") ? call_option(call, "jobs") : "ID";
+}
+
+int overview_load(struct call *call)
+{
+    struct overview *overview = &call->overview;
+    struct rows whole = { 0 };
+
+    *overview = (struct overview){ .live = overview->live };
+    call_set_flag(call, "allocations", true);
+    int status = call_fetch(call, "list", &overview->jobs);
+    call_set_flag(call, "allocations", false);
+    if (status || (status = call_fetch(call, "overview", &whole)))
+        return status;
+    if (!whole.count)
+        return fail(&call->err, "the query \"overview\" gave no row");
+    add_up(overview);
+    overview->worlds = (size_t)row_number(whole.items, "worlds");
+    overview->nodes = row_number(whole.items, "nodes");
+    overview->expected_ranks = overview->ranks + row_number(whole.items, "missing_ranks");
+    overview->ranks_elsewhere = row_number(whole.items, "world_ranks") - overview->ranks;
+    name_selection(call, row_text(whole.items, "step"));
+    return 0;
+}
+
+int overview_operations(struct call *call, const struct rows **rows)
+{
+    *rows = &call->overview.operations;
+    return (*rows)->count ? 0 : call_fetch(call, "op_totals", &call->overview.operations);
+}

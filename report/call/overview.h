@@ -1,0 +1,39 @@
+/* The selected jobs and steps, taken together. */
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+
+#include "report/call/rows.h"
+
+struct call;
+
+/* An unknown number is NaN. */
+struct overview {
+    const char *label; /* "job 4711", "step 4711.0" or "3 jobs" */
+    const char *id;    /* what to give -j to select the same again */
+    /* One row for each job, with every field of the list, over the selected steps alone. */
+    struct rows jobs;
+    size_t worlds;
+    double ranks, expected_ranks, nodes;
+    double ranks_elsewhere; /* of the same worlds, in steps that are not selected */
+    double wall_time, mpi_time, estimated_time; /* seconds, summed over ranks */
+    double p2p_msgs, p2p_bytes, offnode_bytes, coll_calls, coll_bytes, rma_bytes;
+    bool partial;
+    bool detail_dropped;
+    bool live;              /* a snapshot of a running job */
+    const char *reason;     /* why data is partial or absent, or NULL */
+    struct rows operations; /* see overview_operations */
+};
+
+/* False where ranks were recorded under --monitor=rcache alone. */
+static inline bool overview_has_calls(const struct overview *overview)
+{
+    return !isnan(overview->mpi_time) || !isnan(overview->p2p_msgs) || !isnan(overview->coll_calls);
+}
+
+/* Sets call->overview from the selection as it stands. Returns a status, as in call.h. */
+int overview_load(struct call *call);
+
+/* Sets *rows to those of the query "op_totals", which runs once for all who ask. */
+int overview_operations(struct call *call, const struct rows **rows);

@@ -1,8 +1,0 @@
-#include "report/command.h"
-
-const struct command *const commands[] = {
-#define ENTRY(name) &command_##name,
-#include "report/commands.def"
-#undef ENTRY
-    NULL
-};

@@ -1,0 +1,39 @@
+/*
+ * A diagnosis of the selected jobs, for "show" and the page. report/findings/NAME.c defines
+ * "int find_NAME(struct call *, struct findings *)", which is all that registers it. It runs after
+ * call_find_jobs, also for jobs without MPI data, reads rows and never bundles, and returns a
+ * status.
+ */
+#pragma once
+
+#include "report/call/call.h"
+
+/* The texts may hold users' names as they are: whoever shows them makes them inert. */
+struct finding {
+    const char *kind;     /* a fixed word for scripts: "straggler" */
+    const char *title;    /* one short line without a full stop: "Rank 2 keeps others waiting" */
+    const char *evidence; /* sentences with the figures; "\n" starts a new line */
+    const char *advice;   /* what to try */
+    double cost;          /* estimated seconds lost, summed over ranks; NaN if it cannot be told */
+    bool first;           /* goes before the costly ones, as why a job died does */
+};
+
+struct findings {
+    struct finding *items;
+    size_t count, capacity;
+};
+
+#define ENTRY(name) int find_##name(struct call *call, struct findings *findings);
+#include "report/findings.def"
+#undef ENTRY
+
+void findings_add(struct call *call, struct findings *findings, struct finding finding);
+
+/* Where several MPI worlds are selected, adds the one that the row's column "label" names. */
+const char *finding_title(struct call *call, const struct row *world, const char *title);
+
+/* Runs every finder, and puts the most costly first. */
+int findings_collect(struct call *call, struct findings *findings);
+
+/* "about 1.00s of rank time, 25% of the total", or NULL where the cost is unknown. */
+const char *finding_cost_text(struct call *call, const struct finding *finding);

@@ -1,0 +1,125 @@
+#include "server/chores.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "common/clock.h"
+#include "server/comments.h"
+#include "server/limits.h"
+#include "server/log.h"
+#include "server/settings.h"
+#include "store/retention.h"
+
+enum { ROUND_MS = 2000, RETENTION_INTERVAL_MS = 3600 * MS_PER_SECOND };
+
+static struct {
+    struct store *store;
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    bool woken, stopping;
+} chores = { .lock = PTHREAD_MUTEX_INITIALIZER };
+
+/* Returns false when it is time to stop. */
+static bool rest(int milliseconds, bool *woken)
+{
+    int64_t until = clock_ms() + milliseconds;
+    struct timespec deadline = { until / MS_PER_SECOND, until % MS_PER_SECOND * NS_PER_MS };
+
+    pthread_mutex_lock(&chores.lock);
+    if (!chores.woken && !chores.stopping)
+        pthread_cond_timedwait(&chores.changed, &chores.lock, &deadline);
+    bool go_on = !chores.stopping;
+    *woken = chores.woken;
+    chores.woken = false;
+    pthread_mutex_unlock(&chores.lock);
+    return go_on;
+}
+
+/* Returns whether there is more to do. */
+static bool apply_retention(const struct config *config, struct retention *retention)
+{
+    struct error err;
+
+    retention->detail_days = config->detail_days;
+    retention->job_days = config->job_days;
+    int more = retention_slice(chores.store, retention, &err);
+    if (more > 0)
+        return true;
+    if (more < 0)
+        log_line(LOG_ERR, "retention: %s", err.text);
+    if (retention->steps_thinned || retention->jobs_deleted)
+        log_line(LOG_INFO,
+                 "retention dropped the detail of %" PRIu64 " steps, and %" PRIu64 " jobs",
+                 retention->steps_thinned, retention->jobs_deleted);
+    *retention = (struct retention){ 0 };
+    return false;
+}
+
+static void *do_chores(void *unused)
+{
+    struct retention retention = { 0 };
+    int64_t retention_due = 0;
+    bool woken = true;
+    int pause_ms;
+
+    (void)unused;
+    do {
+        struct config config;
+        struct error err;
+
+        settings_get(&config);
+        int more = comments_write_next(chores.store, config.admin_comment, &err);
+        if (more < 0)
+            log_often("AdminComment: %s", err.text);
+        pause_ms = more > 0 ? 0 : ROUND_MS;
+        if (woken)
+            retention_due = 0;
+        if (clock_ms() < retention_due)
+            continue;
+        if (apply_retention(&config, &retention))
+            pause_ms = RETENTION_PAUSE_MS;
+        else
+            retention_due = clock_ms() + RETENTION_INTERVAL_MS;
+    } while (rest(pause_ms, &woken));
+    return NULL;
+}
+
+int chores_start(const char *database, struct error *err)
+{
+    pthread_condattr_t attributes;
+
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&chores.changed, &attributes);
+    pthread_condattr_destroy(&attributes);
+    chores.store = store_open(database, STORE_WRITE, WRITER_BUSY_MS, err);
+    if (!chores.store)
+        return -1;
+    int cause = pthread_create(&chores.thread, NULL, do_chores, NULL);
+    if (cause != 0)
+        return fail(err, "cannot start a thread: %s", strerror(cause));
+    pthread_setname_np(chores.thread, "chores");
+    return 0;
+}
+
+static void raise_flag(bool *flag)
+{
+    pthread_mutex_lock(&chores.lock);
+    *flag = true;
+    pthread_cond_signal(&chores.changed);
+    pthread_mutex_unlock(&chores.lock);
+}
+
+void chores_wake(void)
+{
+    raise_flag(&chores.woken);
+}
+
+void chores_stop(void)
+{
+    raise_flag(&chores.stopping);
+    pthread_join(chores.thread, NULL);
+    store_close(chores.store);
+}

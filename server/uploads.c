@@ -1,0 +1,102 @@
+/* MUNGE blocks, so checking and sealing have threads of their own on each side of the writer. */
+#include "server/uploads.h"
+
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "server/limits.h"
+#include "server/log.h"
+#include "server/metrics.h"
+#include "server/pool.h"
+#include "server/settings.h"
+#include "store/rights.h"
+
+static struct store *store;
+static struct pool *checkers, *writer, *sealers;
+
+static bool may_upload(struct request *request)
+{
+    struct config config;
+
+    settings_get(&config);
+    if (request->uid == geteuid() || rights_is_service(&config, request->uid))
+        return true;
+    log_often("refused an upload from uid %u on %s", request->uid, request->peer);
+    return request_refuse(request, REPLY_FORBIDDEN, "only root and ServiceUser may upload");
+}
+
+static void check_upload(struct request **requests, size_t count, size_t thread)
+{
+    (void)count, (void)thread;
+    pool_add(request_authenticate(*requests) && may_upload(*requests) ? writer : sealers,
+             *requests);
+}
+
+/* Returns false if the transaction has been rolled back. */
+static bool load(struct request *request, struct error *err)
+{
+    enum load_result result = store_load(store, request->body, err);
+
+    request->status = REPLY_OK;
+    if (result == LOAD_REFUSED || result == LOAD_TOO_NEW) {
+        log_often("a bundle from %s: %s", request->peer, err->text);
+        request_refuse(request, result == LOAD_REFUSED ? REPLY_REFUSED : REPLY_TRY_LATER, "%s",
+                       err->text);
+    }
+    return result != LOAD_TRY_LATER;
+}
+
+static void write_uploads(struct request **requests, size_t count, size_t thread)
+{
+    int64_t start = clock_ms();
+    struct error err;
+    bool stored = store_begin(store, &err) == 0;
+
+    (void)thread;
+    for (size_t i = 0; i < count && stored; i++)
+        stored = load(requests[i], &err);
+    stored = stored && store_commit(store, &err) == 0;
+    metrics_count_commit(stored, clock_ms() - start);
+    if (!stored)
+        log_often("cannot store bundles, which the nodes keep: %s", err.text);
+    for (size_t i = 0; i < count; i++) {
+        if (!stored)
+            request_refuse(requests[i], REPLY_TRY_LATER, "%s", err.text);
+        pool_add(sealers, requests[i]);
+    }
+}
+
+static void seal_answer(struct request **requests, size_t count, size_t thread)
+{
+    (void)count, (void)thread;
+    request_finish(*requests);
+}
+
+int uploads_start(const char *database, struct error *err)
+{
+    static const struct pool_plan checking = { "check-upload", 2, .work = check_upload };
+    static const struct pool_plan writing = { "write", 1, .batch = BUNDLES_PER_COMMIT,
+                                              .work = write_uploads };
+    static const struct pool_plan sealing = { "seal", 2, .work = seal_answer };
+
+    store = store_open(database, STORE_WRITE, WRITER_BUSY_MS, err);
+    if (!store)
+        return -1;
+    sealers = pool_start(&sealing);
+    writer = pool_start(&writing);
+    checkers = pool_start(&checking);
+    return 0;
+}
+
+void uploads_add(struct request *request)
+{
+    pool_add(checkers, request);
+}
+
+void uploads_stop(void)
+{
+    pool_stop(checkers);
+    pool_stop(writer);
+    pool_stop(sealers);
+    store_close(store);
+}

@@ -1,0 +1,4 @@
+$(eval $(call archive,store,$(call objects,$(call sources,store)) $(BUILD)/obj/embedded/sql_files.o))
+STORE := $(BUILD)/lib/store.a $(COMMON)
+
+$(eval $(call registry,store/tables))

@@ -1,0 +1,202 @@
+/* Sums each communicator over a node's ranks, and adds that to what other nodes have stored. */
+#include "common/bundle/totals.h"
+#include "common/operations.h"
+#include "store/load.h"
+#include "store/statement.h"
+
+struct member {
+    const struct comm_record *comm;
+    uint32_t rank;
+    uint64_t mpi_ns; /* on any communicator */
+};
+
+struct comm_sum {
+    struct comm_record comm;
+    struct totals totals;
+    uint64_t name_rank;
+    uint64_t sync_least, sync_least_rank, sync_second;
+    uint64_t members_mpi_ns, sync_least_mpi_ns;
+};
+
+struct op_sum {
+    struct op_record op;
+    uint64_t sizes[SIZE_BINS];
+};
+
+/* One node's sums for the operations of the communicator at hand. */
+struct op_sums {
+    struct op_sum of[OPERATION_COUNT];
+    bool used[OPERATION_COUNT];
+};
+
+static int by_comm_and_rank(const void *left_item, const void *right_item)
+{
+    const struct member *left = left_item, *right = right_item;
+
+    if (left->comm->id != right->comm->id)
+        return COMPARE(left->comm->id, right->comm->id);
+    return COMPARE(left->rank, right->rank);
+}
+
+/* Whatever order nodes report in, the lowest rank's name wins, and a given name over a made one. */
+static uint64_t name_rank(const struct member *member)
+{
+    uint64_t worth = !member->comm->name ? 2 : !member->comm->named;
+
+    return worth * MAX_WORLD_SIZE + member->rank;
+}
+
+static void add_member(struct comm_sum *sum, const struct member *member)
+{
+    const struct comm_record *comm = member->comm;
+    struct totals own = { 0 };
+
+    if (name_rank(member) < sum->name_rank) {
+        sum->name_rank = name_rank(member);
+        sum->comm.name = comm->name;
+    }
+    if (!sum->comm.members)
+        sum->comm.members = comm->members;
+    if (comm->instances > sum->comm.instances)
+        sum->comm.instances = comm->instances;
+    totals_add_comm(&own, comm);
+    totals_add(&sum->totals, &own);
+    sum->members_mpi_ns = count_add(sum->members_mpi_ns, member->mpi_ns);
+
+    uint64_t sync = total(&own, TOTAL_SYNC_NS);
+    if (sync < sum->sync_least) {
+        sum->sync_second = sum->sync_least;
+        sum->sync_least = sync;
+        sum->sync_least_rank = member->rank;
+        sum->sync_least_mpi_ns = member->mpi_ns;
+    } else if (sync < sum->sync_second) {
+        sum->sync_second = sync;
+    }
+}
+
+static int store_comm(const struct load *load, const struct part *part,
+                      const struct member *members, size_t count, int64_t *id, struct error *err)
+{
+    static const char *const kinds[COMM_KINDS] = { "intra", "inter", "overflow", "none" };
+    struct comm_sum sum = { *members->comm, .name_rank = UNKNOWN,        UNKNOWN, UNKNOWN,
+                            UNKNOWN,        .sync_least_mpi_ns = UNKNOWN };
+
+    for (size_t i = 0; i < count; i++)
+        add_member(&sum, &members[i]);
+    /* These rows mix communicators, so their ranks did not wait for each other. */
+    if (sum.comm.kind == COMM_OVERFLOW || sum.comm.kind == COMM_NONE)
+        sum.totals.sums[TOTAL_SYNC_NS] = sum.sync_least = sum.sync_least_rank = sum.sync_second =
+            UNKNOWN;
+
+    const struct totals *totals = &sum.totals;
+    struct value part_id = sql_integer(part->id), key = sql_integer((int64_t)sum.comm.id);
+    if (sql_run(load->store, "load/add_comm.sql",
+                SQL_VALUES(
+                    part_id, key, sql_text(kinds[sum.comm.kind]), sql_text(sum.comm.name),
+                    sql_count(sum.name_rank), sql_count(sum.comm.size ? sum.comm.size : UNKNOWN),
+                    sql_text(sum.comm.members), sql_count(sum.comm.instances), sql_count(count),
+                    sql_count(total(totals, TOTAL_P2P_MSGS)),
+                    sql_count(total(totals, TOTAL_P2P_BYTES)),
+                    sql_count(total(totals, TOTAL_OFFNODE_BYTES)),
+                    sql_count(total(totals, TOTAL_COLL_CALLS)),
+                    sql_count(total(totals, TOTAL_COLL_BYTES)),
+                    sql_count(total(totals, TOTAL_O2A_BYTES)),
+                    sql_count(total(totals, TOTAL_A2O_BYTES)),
+                    sql_count(total(totals, TOTAL_A2A_BYTES)), sql_count(total_rma_bytes(totals)),
+                    sql_seconds(total(totals, TOTAL_TIME_NS)),
+                    sql_seconds(total(totals, TOTAL_ESTIMATED_NS)),
+                    sql_seconds(total(totals, TOTAL_SYNC_NS)), sql_seconds(sum.sync_least),
+                    sql_count(sum.sync_least_rank), sql_seconds(sum.sync_second),
+                    sql_seconds(sum.members_mpi_ns), sql_seconds(sum.sync_least_mpi_ns)),
+                err) != 0)
+        return -1;
+    return sql_find(load->store, "load/find_comm.sql", SQL_VALUES(part_id, key), id, err);
+}
+
+static void add_op(struct op_sums *sums, const struct comm_record *comm, const struct op_record *op)
+{
+    struct op_sum *sum = &sums->of[op->op];
+
+    if (!sums->used[op->op])
+        *sum = (struct op_sum){ .op.op = op->op };
+    sums->used[op->op] = true;
+    sum->op.calls = count_add(sum->op.calls, op->calls);
+    sum->op.transfers = count_add(sum->op.transfers, op->transfers);
+    sum->op.sent_bytes = count_add(sum->op.sent_bytes, op->sent_bytes);
+    sum->op.recv_bytes = count_add(sum->op.recv_bytes, op->recv_bytes);
+    sum->op.time_ns =
+        count_add(sum->op.time_ns, comm->measured & MEASURED_TIME ? op->time_ns : UNKNOWN);
+    sum->op.time_estimated |= op->time_estimated;
+    EACH (size, op->sizes)
+        sum->sizes[size->bin] = count_add(sum->sizes[size->bin], size->count);
+}
+
+static int store_op(struct store *store, int64_t comm, const struct op_sum *sum, struct error *err)
+{
+    const struct op_record *op = &sum->op;
+
+    if (sql_run(store, "load/add_comm_op.sql",
+                SQL_VALUES(sql_integer(comm), sql_integer(op->op), sql_count(op->calls),
+                           sql_count(op->transfers), sql_count(op->sent_bytes),
+                           sql_count(op->recv_bytes), sql_seconds(op->time_ns),
+                           sql_integer(op->time_estimated)),
+                err) != 0)
+        return -1;
+    for (int bin = 0; bin < SIZE_BINS; bin++)
+        if (sum->sizes[bin] && sql_run(store, "load/add_comm_size.sql",
+                                       SQL_VALUES(sql_integer(comm), sql_integer(op->op),
+                                                  sql_integer(bin), sql_count(sum->sizes[bin])),
+                                       err) != 0)
+            return -1;
+    return 0;
+}
+
+static int load_comm(const struct load *load, const struct part *part, const struct member *members,
+                     size_t count, struct op_sums *sums, struct error *err)
+{
+    size_t op_records = 0;
+    int64_t id;
+
+    memset(sums->used, 0, sizeof sums->used);
+    for (size_t i = 0; i < count; i++) {
+        op_records += members[i].comm->ops.count;
+        EACH (op, members[i].comm->ops)
+            add_op(sums, members[i].comm, op);
+    }
+    /* If it has members on other nodes they may have used it, and only these know its name. */
+    if (op_records == 0 && members->comm->size <= count)
+        return 0;
+    if (store_comm(load, part, members, count, &id, err) != 0)
+        return -1;
+    for (int op = 0; op < OPERATION_COUNT; op++)
+        if (sums->used[op] && store_op(load->store, id, &sums->of[op], err) != 0)
+            return -1;
+    return 0;
+}
+
+int load_comms(const struct load *load, const struct part *part, struct error *err)
+{
+    struct arena arena = { 0 };
+    struct op_sums *sums = calloc(1, sizeof *sums);
+    LIST(struct member) members = { 0 };
+    int status = 0;
+
+    if (!sums)
+        return fail(err, "out of memory");
+    for (const struct rank_record *rank = part->ranks; rank < part->ranks + part->count; rank++) {
+        struct totals own = { 0 };
+        totals_add_rank(&own, rank);
+        EACH (comm, rank->comms)
+            *LIST_ADD(&arena, &members) =
+                (struct member){ comm, rank->rank, total(&own, TOTAL_TIME_NS) };
+    }
+    LIST_SORT(&members, by_comm_and_rank);
+    for (size_t first = 0, end = 0; first < members.count && status == 0; first = end) {
+        while (end < members.count && members.items[end].comm->id == members.items[first].comm->id)
+            end++;
+        status = load_comm(load, part, &members.items[first], end - first, sums, err);
+    }
+    free(sums);
+    arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,150 @@
+/* Rows for the network tests in a bundle. */
+#include "common/bundle/nettest_verdict.h"
+#include "store/nettest_baseline.h"
+#include "store/statement.h"
+
+#define FIGURES(figures)                                                                           \
+    sql_count((figures).samples), sql_real((figures).min), sql_real((figures).avg),                \
+        sql_real((figures).median), sql_real((figures).p99), sql_real((figures).p999),             \
+        sql_real((figures).max), sql_real((figures).worst_avg)
+
+#define IMPACT(impact)                                                                             \
+    sql_real((impact).factor), sql_real((impact).low), sql_real((impact).high),                    \
+        sql_text(nettest_effect(&(impact)))
+
+struct stored_run {
+    const struct load *load;
+    const struct nettest_run *run;
+    int64_t id;
+};
+
+static int add_run(struct stored_run *stored, struct error *err)
+{
+    const struct load *load = stored->load;
+    const struct nettest_run *run = stored->run;
+
+    return sql_insert(
+        load->store, "load/nettest/add_run.sql",
+        SQL_VALUES(sql_integer(load->step), sql_text(run->tool), sql_text(run->tool_version),
+                   sql_text(nettest_mode_names[run->mode]), sql_seconds(run->start_ns),
+                   sql_seconds(run->end_ns), sql_count(run->seed), sql_count(run->node_count),
+                   sql_count(run->canary_count), sql_count(run->ranks), sql_count(run->threads),
+                   sql_text(run->node_list), sql_text(run->mpi_library), sql_text(run->ucx_version),
+                   sql_text(run->settings), sql_text(run->problem),
+                   sql_text(nettest_verdict(&load->bundle->arena, run)),
+                   sql_real(run->typical_latency), sql_real(run->typical_bandwidth)),
+        &stored->id, err);
+}
+
+static int add_survey(const struct stored_run *stored, struct error *err)
+{
+    struct store *store = stored->load->store;
+    const struct nettest_run *run = stored->run;
+    const struct nettest_node *nodes = run->nodes.items;
+
+    EACH (node, run->nodes)
+        if (sql_run(store, "load/nettest/add_node.sql",
+                    SQL_VALUES(sql_integer(stored->id), sql_integer(node - nodes),
+                               sql_text(node->name), sql_integer(node->canary),
+                               sql_real(node->latency), sql_real(node->bandwidth),
+                               sql_integer(node->slow_latency), sql_integer(node->slow_bandwidth)),
+                    err) != 0)
+            return -1;
+    EACH (pair, run->worst_pairs)
+        if (sql_run(store, "load/nettest/add_pair.sql",
+                    SQL_VALUES(sql_integer(stored->id), sql_integer(pair - run->worst_pairs.items),
+                               sql_text(nodes[pair->first].name),
+                               sql_text(nodes[pair->second].name), sql_real(pair->latency),
+                               sql_real(pair->bandwidth)),
+                    err) != 0)
+            return -1;
+    return 0;
+}
+
+static int add_congestion(const struct stored_run *stored, struct value result,
+                          const struct nettest_congestion *congestion,
+                          const struct nettest_congestor *facts, struct error *err)
+{
+    return sql_run(stored->load->store, "load/nettest/add_congestor.sql",
+                   SQL_VALUES(sql_integer(stored->id), result,
+                              sql_text(congestor_names[congestion->congestor]),
+                              sql_count(facts->size), sql_count(facts->nodes),
+                              sql_text(facts->skipped), FIGURES(congestion->throughput),
+                              sql_real(congestion->canaries.avg),
+                              sql_real(congestion->canaries.p99)),
+                   err);
+}
+
+static int add_details(const struct stored_run *stored, const struct nettest_result *result,
+                       int64_t id, const struct nettest_congestor *congestors, struct error *err)
+{
+    EACH (congestion, result->congestion)
+        if (add_congestion(stored, sql_integer(id), congestion, &congestors[congestion->congestor],
+                           err) != 0)
+            return -1;
+    EACH (node, result->nodes)
+        if (sql_run(stored->load->store, "load/nettest/add_node_result.sql",
+                    SQL_VALUES(sql_integer(id), sql_integer(node->node), sql_real(node->avg),
+                               sql_real(node->p99), sql_real(node->loaded_avg),
+                               sql_real(node->loaded_p99)),
+                    err) != 0)
+            return -1;
+    return 0;
+}
+
+static int add_result(const struct stored_run *stored, const struct nettest_result *result,
+                      int64_t *id, struct error *err)
+{
+    const struct nettest_messages *messages = &result->messages;
+    const struct nettest_rcache *rcache = &result->rcache;
+    struct baseline baseline;
+
+    if (baseline_find(stored->load, stored->run, result, &baseline, err) != 0)
+        return -1;
+    return sql_insert(
+        stored->load->store, "load/nettest/add_result.sql",
+        SQL_VALUES(sql_integer(stored->id), sql_text(result->test), sql_count(result->size),
+                   sql_text(nettest_unit_names[result->units]), sql_text(result->skipped),
+                   FIGURES(result->isolated), FIGURES(result->loaded), IMPACT(result->impact_avg),
+                   IMPACT(result->impact_p99), sql_integer(baseline.series),
+                   sql_count(baseline.runs), sql_real(baseline.avg), sql_real(baseline.loaded_avg),
+                   sql_real(baseline.regression), sql_real(messages->usec),
+                   sql_real(messages->mib_per_second), sql_real(messages->per_second),
+                   sql_real(messages->percentile), sql_real(messages->percentile_usec),
+                   sql_count(rcache->regions), sql_count(rcache->bytes), sql_count(rcache->misses),
+                   sql_count(rcache->evictions)),
+        id, err);
+}
+
+static int load_run(const struct load *load, const struct nettest_run *run, struct error *err)
+{
+    struct stored_run stored = { load, run, 0 };
+    struct nettest_congestor congestors[CONGESTORS];
+
+    if (add_run(&stored, err) != 0 || add_survey(&stored, err) != 0)
+        return -1;
+    for (size_t i = 0; i < CONGESTORS; i++)
+        congestors[i] = (struct nettest_congestor){ .size = UNKNOWN, .nodes = UNKNOWN };
+    EACH (congestor, run->congestors) {
+        struct nettest_congestion alone = { congestor->congestor, congestor->alone,
+                                            nettest_unknown_figures };
+        congestors[congestor->congestor] = *congestor;
+        if (add_congestion(&stored, sql_count(UNKNOWN), &alone, congestor, err) != 0)
+            return -1;
+    }
+    EACH (result, run->results) {
+        int64_t id;
+        if (add_result(&stored, result, &id, err) != 0 ||
+            add_details(&stored, result, id, congestors, err) != 0)
+            return -1;
+    }
+    return 0;
+}
+
+int load_nettest(const struct load *load, struct error *err)
+{
+    EACH (run, load->bundle->nettest.runs)
+        if (load_run(load, run, err) != 0)
+            return -1;
+    return 0;
+}

@@ -1,0 +1,189 @@
+/*
+ * Joins bundles to jobs and steps. Ids wrap and jobs requeue, a node knows only the id and its own
+ * clock for sure, and Slurm's facts can come before or after the steps. So a step goes to the best
+ * run known so far, or makes one without facts, and is placed again whenever facts arrive.
+ */
+#include "common/clock.h"
+#include "store/connection.h"
+#include "store/load.h"
+
+/* The first three values of each statement that looks for a job. */
+#define JOB_KEY(bundle)                                                                            \
+    sql_text((bundle)->cluster ? (bundle)->cluster : ""), sql_integer((bundle)->job_id),           \
+        sql_integer((bundle)->uid)
+
+struct step_place {
+    int64_t id, job, number, restart_hint;
+    double start;
+};
+
+struct step_places {
+    struct arena arena;
+    LIST(struct step_place) steps;
+};
+
+static int add_job(struct store *store, const struct bundle *bundle, uint64_t start, int64_t *job,
+                   struct error *err)
+{
+    static const char *const origins[ORIGINS] = { "slurm", "run", "import" };
+
+    return sql_insert(store, "load/add_job.sql",
+                      SQL_VALUES(JOB_KEY(bundle), sql_text(bundle->user),
+                                 sql_text(origins[bundle->origin]), sql_integer(bundle->restart),
+                                 sql_count(start), sql_seconds(clock_wall_ns())),
+                      job, err);
+}
+
+static int touch_job(struct store *store, int64_t job, uint64_t start, uint64_t end,
+                     struct error *err)
+{
+    if (sql_run(store, "load/count_change.sql", NULL, 0, err) != 0)
+        return -1;
+    return sql_run(store, "load/touch_job.sql",
+                   SQL_VALUES(sql_integer(job), sql_count(start), sql_count(end)), err);
+}
+
+static int find_run(struct store *store, const struct bundle *bundle, const struct step_place *step,
+                    int64_t *job, struct error *err)
+{
+    return sql_find(store, "load/find_run.sql",
+                    SQL_VALUES(JOB_KEY(bundle), sql_integer(step->number),
+                               sql_integer(step->restart_hint), sql_real(step->start),
+                               sql_integer(CLOCK_SKEW_SECONDS), sql_integer(step->id)),
+                    job, err);
+}
+
+static int find_or_add_step(struct store *store, const struct bundle *bundle, struct value node,
+                            struct step_place *step, struct error *err)
+{
+    if (sql_find(store, "load/find_step.sql",
+                 SQL_VALUES(JOB_KEY(bundle), sql_integer(step->number), node,
+                            sql_integer(step->restart_hint), sql_real(step->start),
+                            sql_integer(CLOCK_SKEW_SECONDS)),
+                 &step->id, err) != 0)
+        return -1;
+    if (step->id)
+        return sql_find(store, "load/job_of_step.sql", SQL_VALUES(sql_integer(step->id)),
+                        &step->job, err);
+    if (find_run(store, bundle, step, &step->job, err) != 0 ||
+        (!step->job && add_job(store, bundle, (uint64_t)step->start, &step->job, err) != 0))
+        return -1;
+    return sql_insert(store, "load/add_step.sql",
+                      SQL_VALUES(sql_integer(step->job), sql_integer(step->number),
+                                 sql_integer(step->restart_hint), sql_integer(bundle->step.parts),
+                                 sql_real(step->start)),
+                      &step->id, err);
+}
+
+int place_step(struct load *load, struct error *err)
+{
+    struct store *store = load->store;
+    const struct bundle *bundle = load->bundle;
+    const struct step_facts *facts = &bundle->step;
+    struct value node = sql_text(facts->node ? facts->node : ""),
+                 start = sql_count(facts->start_ns);
+    struct step_place step = { .number = (int32_t)facts->id,
+                               .restart_hint = bundle->restart,
+                               .start = sql_seconds(facts->start_ns).real };
+    uint64_t end_ns = facts->end_ns == UNKNOWN ? facts->start_ns : facts->end_ns;
+
+    if (sql_find(store, "load/find_bundle.sql",
+                 SQL_VALUES(JOB_KEY(bundle), sql_integer(step.number), node, start),
+                 &load->bundle_id, err) != 0)
+        return -1;
+    if (load->bundle_id)
+        return 1;
+    if (find_or_add_step(store, bundle, node, &step, err) != 0 ||
+        sql_run(store, "load/add_node_to_step.sql",
+                SQL_VALUES(sql_integer(step.id), sql_text(facts->name), sql_text(facts->app),
+                           sql_real(step.start), sql_seconds(facts->end_ns),
+                           sql_count(facts->exit_code), sql_count(facts->exit_signal),
+                           sql_count(facts->nodes), sql_count(facts->tasks),
+                           sql_text(facts->reason), sql_integer(facts->incomplete),
+                           sql_integer(facts->detail_dropped)),
+                err) != 0 ||
+        touch_job(store, step.job, (uint64_t)step.start, end_ns / NS_PER_SECOND, err) != 0)
+        return -1;
+    load->step = step.id;
+    return sql_insert(store, "load/add_bundle.sql", SQL_VALUES(sql_integer(step.id), node, start),
+                      &load->bundle_id, err);
+}
+
+static int take_step(void *context, const struct row *row)
+{
+    struct step_places *places = context;
+    const struct value *column = row->values;
+
+    *LIST_ADD(&places->arena, &places->steps) = (struct step_place){
+        column[0].integer, column[1].integer, column[2].integer, column[3].integer, column[4].real,
+    };
+    return 0;
+}
+
+static int place_again(struct store *store, const struct bundle *bundle,
+                       const struct step_place *step, struct error *err)
+{
+    int64_t job;
+
+    if (find_run(store, bundle, step, &job, err) != 0)
+        return -1;
+    if (!job || job == step->job)
+        return 0;
+    if (sql_run(store, "load/move_step.sql", SQL_VALUES(sql_integer(step->id), sql_integer(job)),
+                err) != 0 ||
+        touch_job(store, job, (uint64_t)step->start, (uint64_t)step->start, err) != 0 ||
+        touch_job(store, step->job, UNKNOWN, UNKNOWN, err) != 0)
+        return -1;
+    return sql_run(store, "load/drop_empty_run.sql", SQL_VALUES(sql_integer(step->job)), err);
+}
+
+static int place_steps_again(struct store *store, const struct bundle *bundle, struct error *err)
+{
+    struct step_places places = { 0 };
+    int status = sql_each(store, "load/steps_to_place.sql", SQL_VALUES(JOB_KEY(bundle)), take_step,
+                          &places, err);
+
+    for (size_t i = 0; i < places.steps.count && status == 0; i++)
+        status = place_again(store, bundle, &places.steps.items[i], err);
+    arena_free(&places.arena);
+    return status;
+}
+
+static int set_facts(struct store *store, const struct bundle *bundle, int64_t job,
+                     struct error *err)
+{
+    const struct job_facts *facts = &bundle->job;
+
+    return sql_run(store, "load/set_facts.sql",
+                   SQL_VALUES(sql_integer(job), sql_integer(facts->final ? 2 : 1),
+                              sql_integer(bundle->restart), sql_text(bundle->user),
+                              sql_count(facts->submit), sql_count(facts->start),
+                              sql_count(facts->final ? facts->end : UNKNOWN), sql_text(facts->name),
+                              sql_text(facts->account), sql_text(facts->partition),
+                              sql_text(facts->qos), sql_text(facts->state),
+                              sql_count(facts->exit_code), sql_count(facts->exit_signal),
+                              sql_count(facts->nodes), sql_text(facts->node_list),
+                              sql_count(facts->array_job_id), sql_count(facts->array_task_id),
+                              sql_count(facts->het_job_id), sql_count(facts->het_offset)),
+                   err);
+}
+
+int place_job(struct store *store, const struct bundle *bundle, struct error *err)
+{
+    const struct job_facts *facts = &bundle->job;
+    int64_t job;
+
+    if (sql_find(store, "load/find_job.sql",
+                 SQL_VALUES(JOB_KEY(bundle), sql_integer(bundle->restart), sql_count(facts->submit),
+                            sql_count(facts->start), sql_count(facts->final ? facts->end : UNKNOWN),
+                            sql_integer(CLOCK_SKEW_SECONDS)),
+                 &job, err) != 0 ||
+        (!job && add_job(store, bundle, facts->start, &job, err) != 0) ||
+        set_facts(store, bundle, job, err) != 0)
+        return -1;
+    if (sqlite3_changes(store->db) == 0)
+        return 0;
+    if (touch_job(store, job, UNKNOWN, UNKNOWN, err) != 0)
+        return -1;
+    return place_steps_again(store, bundle, err);
+}

@@ -1,0 +1,98 @@
+#include "common/clock.h"
+#include "store/connection.h"
+#include "store/selection.h"
+
+enum { INSTRUCTIONS_BETWEEN_CHECKS = 10000 };
+
+struct value sql_json(const json_t *json)
+{
+    if (json_is_integer(json))
+        return sql_integer(json_integer_value(json));
+    if (json_is_boolean(json))
+        return sql_integer(json_is_true(json));
+    if (json_is_real(json))
+        return sql_real(json_real_value(json));
+    return sql_text(json_string_value(json));
+}
+
+static struct value parameter(const char *name, const struct query *query,
+                              const struct caller *caller)
+{
+    if (strcmp(name, "caller_uid") == 0)
+        return sql_integer(caller->uid);
+    if (strcmp(name, "caller_sees_all") == 0)
+        return sql_integer(caller->sees_all);
+    return sql_json(json_object_get(query->parameters, name));
+}
+
+int store_run_named(struct store *store, const char *sql, const struct query *query,
+                    const struct caller *caller, struct error *err)
+{
+    int status = 0;
+
+    while (*sql && status == 0) {
+        struct prepared prepared;
+        if (store_prepare_text(store, sql, &prepared, err) != 0)
+            return -1;
+        sqlite3_stmt *statement = prepared.statement;
+        sql = prepared.rest;
+        if (!statement)
+            continue;
+        for (int i = sqlite3_bind_parameter_count(statement); i > 0; i--) {
+            const char *name = sqlite3_bind_parameter_name(statement, i);
+            if (name)
+                store_bind(statement, i, parameter(name + 1, query, caller));
+        }
+        status = store_deliver(store, statement, query->on_row, query->context, err);
+    }
+    return status;
+}
+
+static int is_late(void *deadline)
+{
+    return clock_ms() > *(const int64_t *)deadline;
+}
+
+static int select_and_run(struct store *store, const char *sql, const struct query *query,
+                          const struct caller *caller, struct error *err)
+{
+    if (strstr(sql, "selected_") &&
+        selection_apply(store, json_object_get(query->parameters, "select"), caller, err) != 0)
+        return -1;
+    return store_run_named(store, sql, query, caller, err);
+}
+
+static int make_selection_tables(struct store *store, struct error *err)
+{
+    store->has_selection_tables =
+        store->has_selection_tables || (sql_script(store, "select/tables.sql", err) == 0 &&
+                                        sql_script(store, "select/views.sql", err) == 0);
+    return store->has_selection_tables ? 0 : -1;
+}
+
+int store_query(struct store *store, const struct query *query, const struct caller *caller,
+                struct error *err)
+{
+    char file[128];
+    int64_t deadline = clock_ms() + store->query_timeout_ms;
+
+    snprintf(file, sizeof file, "queries/%s.sql", query->name);
+    const char *sql = embedded_text(sql_files, file);
+    if (!sql)
+        return fail(err, "there is no query \"%s\"; client and server may differ in version",
+                    query->name);
+    /* One transaction gives one snapshot, and rolling it back empties the temporary tables. */
+    if (make_selection_tables(store, err) != 0 || store_execute(store, "BEGIN", err) != 0)
+        return -1;
+    if (store->query_timeout_ms > 0)
+        sqlite3_progress_handler(store->db, INSTRUCTIONS_BETWEEN_CHECKS, is_late, &deadline);
+    int status = select_and_run(store, sql, query, caller, err);
+    sqlite3_progress_handler(store->db, 0, NULL, NULL);
+    store_rollback(store);
+    return status;
+}
+
+void store_set_query_timeout(struct store *store, int milliseconds)
+{
+    store->query_timeout_ms = milliseconds;
+}

@@ -1,0 +1,155 @@
+#include "store/rollup.h"
+
+#include <string.h>
+#include <time.h>
+
+#include "common/clock.h"
+#include "common/operations.h"
+#include "store/statement.h"
+
+enum { NS_PER_US = 1000 };
+
+/* Whose sums a bundle goes to. */
+struct heading {
+    struct store *store;
+    char day[sizeof "2026-03-14"];
+    struct value uid, cluster;
+};
+
+struct call_sum {
+    bool seen, estimated;
+    uint64_t calls, sent_bytes, time_us;
+};
+
+static struct heading make_heading(const struct load *load)
+{
+    const struct bundle *bundle = load->bundle;
+    uint64_t end_ns = bundle->step.end_ns == UNKNOWN ? bundle->step.start_ns : bundle->step.end_ns;
+    time_t end = (time_t)(end_ns / NS_PER_SECOND);
+    struct heading heading = {
+        .store = load->store,
+        .uid = sql_integer(bundle->uid),
+        .cluster = sql_text(bundle->cluster ? bundle->cluster : ""),
+    };
+    struct tm local;
+
+    strftime(heading.day, sizeof heading.day, "%F", localtime_r(&end, &local));
+    return heading;
+}
+
+static uint64_t microseconds(uint64_t nanoseconds)
+{
+    return nanoseconds == UNKNOWN ? UNKNOWN : (nanoseconds + NS_PER_US / 2) / NS_PER_US;
+}
+
+static void sum_calls(struct call_sum *sums, const struct comm_record *comm)
+{
+    EACH (op, comm->ops) {
+        struct call_sum *sum = &sums[op->op];
+        sum->seen = true;
+        sum->estimated |= op->time_estimated;
+        sum->calls = count_add(sum->calls, op->calls);
+        sum->sent_bytes = count_add(sum->sent_bytes, op->sent_bytes);
+        sum->time_us = count_add(sum->time_us, microseconds(op->time_ns));
+    }
+}
+
+static int add_calls(const struct heading *heading, const struct bundle *bundle, struct error *err)
+{
+    struct call_sum sums[OPERATION_COUNT] = { 0 };
+
+    EACH (rank, bundle->ranks)
+        EACH (comm, rank->comms)
+            sum_calls(sums, comm);
+
+    for (int op = 0; op < OPERATION_COUNT; op++) {
+        const struct call_sum *sum = &sums[op];
+        if (sum->seen &&
+            sql_run(heading->store, "rollup/call.sql",
+                    SQL_VALUES(sql_text(heading->day), heading->uid, heading->cluster,
+                               sql_integer(op), sql_count(sum->calls), sql_count(sum->sent_bytes),
+                               sql_count(sum->time_us), sql_integer(sum->estimated)),
+                    err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+static const char *library_of(const struct rank_record *rank)
+{
+    return rank->library ? rank->library : "";
+}
+
+/* One statement for each run of ranks that share a library, which is nearly always all of them. */
+static int add_libraries(const struct heading *heading, const struct bundle *bundle,
+                         struct error *err)
+{
+    for (size_t next = 0; next < bundle->ranks.count;) {
+        const char *library = library_of(&bundle->ranks.items[next]);
+        uint64_t runs = 0, ranks = 0, wall_us = 0;
+
+        for (; next < bundle->ranks.count; next++) {
+            const struct rank_record *rank = &bundle->ranks.items[next];
+            if (strcmp(library_of(rank), library) != 0)
+                break;
+            runs += rank->rank == 0;
+            ranks++;
+            wall_us = count_add(wall_us, microseconds(rank_time_ns(rank)));
+        }
+        if (sql_run(heading->store, "rollup/library.sql",
+                    SQL_VALUES(sql_text(heading->day), heading->uid, heading->cluster,
+                               sql_text(library), sql_count(runs), sql_count(ranks),
+                               sql_count(wall_us)),
+                    err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+int load_rollup(const struct load *load, struct error *err)
+{
+    struct heading heading = make_heading(load);
+
+    if (add_calls(&heading, load->bundle, err) < 0)
+        return -1;
+    return add_libraries(&heading, load->bundle, err);
+}
+
+struct update {
+    struct store *store;
+    struct error *err;
+    bool failed;
+};
+
+static int update_job(void *context, const struct row *row)
+{
+    struct update *update = context;
+    struct store *store = update->store;
+    struct error *err = update->err;
+    struct value job = row->values[0];
+
+    update->failed =
+        sql_run(store, "rollup/apply.sql", SQL_VALUES(job, sql_integer(-1)), err) < 0 ||
+        sql_run(store, "rollup/forget.sql", SQL_VALUES(job), err) < 0 ||
+        sql_run(store, "rollup/groups.sql", SQL_VALUES(job), err) < 0 ||
+        sql_run(store, "rollup/shares.sql", SQL_VALUES(job), err) < 0 ||
+        sql_run(store, "rollup/apply.sql", SQL_VALUES(job, sql_integer(1)), err) < 0;
+    return update->failed;
+}
+
+int rollup_update(struct store *store, struct error *err)
+{
+    struct update update = { store, err, false };
+
+    if (sql_each(store, "rollup/changed.sql", NULL, 0, update_job, &update, err) < 0 ||
+        update.failed)
+        return -1;
+    return sql_run(store, "rollup/done.sql", NULL, 0, err);
+}
+
+int rollup_retire(struct store *store, int64_t job, struct error *err)
+{
+    if (sql_run(store, "rollup/retire_peak.sql", SQL_VALUES(sql_integer(job)), err) < 0)
+        return -1;
+    return sql_run(store, "rollup/forget.sql", SQL_VALUES(sql_integer(job)), err);
+}

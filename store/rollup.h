@@ -1,0 +1,13 @@
+/* Keeps the sums behind "mpiacct site", which outlive the jobs that they count. */
+#pragma once
+
+#include "store/load.h"
+
+/* Adds a new step bundle's calls and libraries. Needs SECTION_RANKS. */
+int load_rollup(const struct load *load, struct error *err);
+
+/* Brings the usage of every job that changed up to date. Call just before a commit of loads. */
+int rollup_update(struct store *store, struct error *err);
+
+/* Leaves a job in the sums for good. Call just before deleting it. */
+int rollup_retire(struct store *store, int64_t job, struct error *err);

@@ -1,0 +1,98 @@
+#include "store/selection.h"
+
+#include "common/hostlist.h"
+#include "store/connection.h"
+
+static const char *const list_names[] = {
+    "uids", "clusters", "accounts", "partitions", "qos", "states", "names", "nodes",
+};
+
+static int want_jobs(struct store *store, const json_t *jobs, struct error *err)
+{
+    size_t index;
+    const json_t *job;
+
+    json_array_foreach (jobs, index, job) {
+        if (sql_run(store, "select/want_job.sql",
+                    SQL_VALUES(sql_json(json_object_get(job, "id")),
+                               sql_json(json_object_get(job, "task")),
+                               sql_json(json_object_get(job, "het")),
+                               sql_json(json_object_get(job, "step")),
+                               sql_integer(json_is_true(json_object_get(job, "local")))),
+                    err) != 0)
+            return -1;
+    }
+    return 0;
+}
+
+static int want_values(struct store *store, const char *list, const json_t *values,
+                       struct error *err)
+{
+    size_t index;
+    const json_t *value;
+
+    json_array_foreach (values, index, value) {
+        if (sql_run(store, "select/want_value.sql", SQL_VALUES(sql_text(list), sql_json(value)),
+                    err) != 0)
+            return -1;
+    }
+    return 0;
+}
+
+/* SQL's first_wanted_node(host list): NULL if it has none, or is no host list. */
+static void first_wanted_node(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    const char *list = (const char *)sqlite3_value_text(values[0]);
+    struct arena arena = { 0 };
+    struct hosts hosts = { 0 };
+    struct error err;
+    int64_t wanted = 0;
+
+    (void)count;
+    if (list && hostlist_expand(&arena, list, &hosts, &err) == 0)
+        for (size_t i = 0; i < hosts.names.count && !wanted; i++) {
+            const char *name = hosts.names.items[i];
+            if (sql_find(sqlite3_user_data(context), "select/is_wanted_node.sql",
+                         SQL_VALUES(sql_text(name)), &wanted, &err) != 0) {
+                sqlite3_result_error(context, err.text, -1);
+                break;
+            }
+            if (wanted)
+                sqlite3_result_text(context, sqlite3_mprintf("%s", name), -1, sqlite3_free);
+        }
+    arena_free(&arena);
+}
+
+int register_selection(struct store *store)
+{
+    return sqlite3_create_function(store->db, "first_wanted_node", 1, SQLITE_UTF8, store,
+                                   first_wanted_node, NULL, NULL);
+}
+
+/* Each way of finding candidates has a file of its own, so that it is sure of its index. */
+static const char *candidates_file(const json_t *select, const struct caller *caller)
+{
+    if (json_array_size(json_object_get(select, "jobs")) > 0 ||
+        json_is_true(json_object_get(select, "last")))
+        return "select/by_id.sql";
+    if (!caller->sees_all || json_array_size(json_object_get(select, "uids")) > 0)
+        return "select/by_user.sql";
+    return "select/by_time.sql";
+}
+
+int selection_apply(struct store *store, const json_t *select, const struct caller *caller,
+                    struct error *err)
+{
+    const struct query query = { .parameters = select };
+    const char *candidates = embedded_text(sql_files, candidates_file(select, caller));
+
+    if (want_jobs(store, json_object_get(select, "jobs"), err) != 0)
+        return -1;
+    for (size_t i = 0; i < LENGTH(list_names); i++)
+        if (want_values(store, list_names[i], json_object_get(select, list_names[i]), err) != 0)
+            return -1;
+    if (store_run_named(store, candidates, &query, caller, err) != 0)
+        return -1;
+    return store_run_named(store, embedded_text(sql_files, "select/filter.sql"), &query, caller,
+                           err);
+}

@@ -1,0 +1,67 @@
+/* The SQLite database. One thread at a time may use a store. */
+#pragma once
+
+#include <jansson.h>
+#include <sys/types.h>
+
+#include "common/bundle/bundle.h"
+#include "store/row.h"
+
+enum { STORE_VERSION = 1 };
+
+struct store;
+
+enum store_access { STORE_READ, STORE_WRITE };
+
+/*
+ * STORE_WRITE creates the file and its directories, and migrates it. For STORE_READ a missing
+ * file is an empty database. A newer format is refused and left untouched. Every call waits at
+ * most busy_ms for another writer. The path ":memory:" gives a private database.
+ */
+struct store *store_open(const char *path, enum store_access access, int busy_ms,
+                         struct error *err);
+void store_close(struct store *store);
+
+/* Loads between these two share one commit. Outside them, each load is its own transaction. */
+int store_begin(struct store *store, struct error *err);
+int store_commit(struct store *store, struct error *err);
+void store_rollback(struct store *store);
+
+enum load_result {
+    LOAD_STORED,    /* now, or before: loading twice changes nothing */
+    LOAD_REFUSED,   /* the bundle is at fault and will never load; the transaction goes on */
+    LOAD_TOO_NEW,   /* it will load after an upgrade, so keep it; the transaction goes on */
+    LOAD_TRY_LATER, /* the database is at fault; the whole transaction is rolled back */
+};
+
+enum load_result store_load(struct store *store, struct bytes encoded, struct error *err);
+
+/*
+ * Stores a job from outside Slurm, all or nothing, under the next free local number. Sets that
+ * as the job_id of job, a BUNDLE_JOB, and of its finished step bundles. Users see it as "L7".
+ */
+int store_load_local(struct store *store, struct bundle *job, struct bundle *steps,
+                     size_t step_count, struct error *err);
+
+struct caller {
+    uid_t uid;
+    bool sees_all;
+};
+
+/*
+ * Runs sql/queries/NAME.sql, binding each :key to that member of the parameters, or to NULL.
+ * The member "select" picks the jobs and steps that the query sees (see selection.h), always
+ * within the caller's rights. :caller_uid and :caller_sees_all come from the caller alone.
+ */
+struct query {
+    const char *name;
+    const json_t *parameters; /* an object, or NULL */
+    row_handler *on_row;
+    void *context;
+};
+
+int store_query(struct store *store, const struct query *query, const struct caller *caller,
+                struct error *err);
+
+/* Makes each later query fail after this long; 0 means never. */
+void store_set_query_timeout(struct store *store, int milliseconds);

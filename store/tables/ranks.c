@@ -1,0 +1,41 @@
+#include "common/bundle/totals.h"
+#include "store/table.h"
+
+static int fill(struct table_rows *rows, struct error *err)
+{
+    (void)err;
+    EACH (rank, rows->bundle.ranks) {
+        struct totals totals = { 0 };
+        totals_add_rank(&totals, rank);
+        cell_count(rows, table_world_id(rows, rank));
+        cell_count(rows, rank->rank);
+        cell_count(rows, rank->pid ? rank->pid : UNKNOWN);
+        cell_count(rows, rank->state);
+        cell_count(rows, rank->last_op);
+        cell_text(rows, rank->app);
+        cell_seconds(rows, rank->start_ns);
+        cell_seconds(rows, rank_time_ns(rank));
+        cell_seconds(rows, total(&totals, TOTAL_TIME_NS));
+        cell_seconds(rows, total(&totals, TOTAL_ESTIMATED_NS));
+        cell_seconds(rows, total(&totals, TOTAL_SYNC_NS));
+        cell_count(rows, total_sent_bytes(&totals));
+        cell_count(rows, total_recv_bytes(&totals));
+        cell_count(rows, total(&totals, TOTAL_P2P_MSGS));
+        cell_count(rows, total(&totals, TOTAL_P2P_BYTES));
+        cell_count(rows, total(&totals, TOTAL_P2P_RECV_BYTES));
+        cell_count(rows, total(&totals, TOTAL_OFFNODE_BYTES));
+        cell_count(rows, total(&totals, TOTAL_COLL_CALLS));
+        cell_count(rows, total(&totals, TOTAL_COLL_BYTES));
+        cell_count(rows, total_rma_bytes(&totals));
+    }
+    return 0;
+}
+
+/* state is an enum rank_state, and last_op an id in table "operation". */
+const struct bundle_table bundle_table_ranks = {
+    "world, rank, pid, state, last_op, app, start_time, wall_time, mpi_time, estimated_time, "
+    "sync_time, sent_bytes, recv_bytes, p2p_msgs, p2p_bytes, p2p_recv_bytes, offnode_bytes, "
+    "coll_calls, coll_bytes, rma_bytes",
+    SECTION_RANKS,
+    fill,
+};
