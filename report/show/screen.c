@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/cli/command.h"
 #include "report/rcache/summary.h"
 #include "report/selection/world.h"
 #include "report/show/facts.h"
