@@ -1,12 +1,12 @@
 # make            build into build/tree, which is laid out as an installation
 # make install    copy that tree to $(DESTDIR)$(PREFIX)
-# make demo | test | lint | bench
+# make demo | test | test-wide | lint | bench
 
 VERSION := 1.0.0
 PREFIX ?= /usr/local
 BUILD ?= build
 TREE := $(BUILD)/tree
-TASKS := demo test lint bench soak fuzz deb
+TASKS := demo test test-wide lint bench soak fuzz deb
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:

@@ -3,6 +3,7 @@
 
 needs.demo := build slurm demo
 needs.test := $(needs.demo) optional slurm-accounting test
+needs.test-wide := $(needs.test) wide
 needs.bench := $(needs.test) bench
 needs.soak := $(needs.test)
 needs.lint := build optional slurm lint

@@ -1,5 +1,5 @@
 # make test [TESTS='bundle comms'] runs everything, or the unit tests and bats files so named.
-.PHONY: test-programs run-test run-bench run-soak run-demo
+.PHONY: test-programs run-test run-test-wide run-bench run-soak run-demo
 
 # tests/unit/NAME.c is a cmocka program, linked with tests/support and the product's archives.
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/unit/*.c))
@@ -33,6 +33,10 @@ test-programs: all $(UNIT_TESTS) $(TEST_TOOLS) $(TEST_PROGRAMS)
 
 run-test: test-programs
 	$(Q)BUILD=$(BUILD) tests/run $(TESTS)
+
+# make test-wide [TESTS=debian] runs tests/wide: other systems' software, which is downloaded once.
+run-test-wide: test-programs
+	$(Q)BUILD=$(BUILD) tests/run --wide $(TESTS)
 
 # make bench [BENCHES='calls site'] runs each tests/bench/NAME.sh.
 run-bench: test-programs

@@ -10,7 +10,7 @@ export OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any
 # use_conda_ucx [VERSION]: programs run on that UCX, or the test is skipped.
 use_conda_ucx() {
     local answer
-    answer=$("$ROOT/tests/rig/conda-ucx.sh" "$@" 2>&1) || skip "$answer"
+    answer=$("$ROOT/tests/rig/conda.sh" --no-deps "ucx=${1:-1.22.0}" 2>&1) || skip "$answer"
     export LD_LIBRARY_PATH=$answer/lib PATH=$answer/bin:$PATH
 }
 
