@@ -31,6 +31,9 @@ enum dump_state {
     DUMP_NO_BACK_END,
     DUMP_SESSIONS_ONLY,
     DUMP_EXCLUDED,
+    DUMP_OTHER_RELEASE,    /* the shim and its back end do not match */
+    DUMP_BYPASSED,         /* MPI was started by a call that did not pass through the shim */
+    DUMP_PRELOAD_REPLACED, /* a launcher, told to start its programs without the shim */
     DUMP_STATES
 };
 

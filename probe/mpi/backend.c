@@ -19,9 +19,7 @@ static const call_table wrappers = {
 #include "probe/calls/calls.def"
 };
 
-__attribute__((visibility("default"))) backend_start mpiacct_backend_start;
-
-int mpiacct_backend_start(struct backend *backend)
+static int start(struct backend *backend)
 {
     if (!library_open(backend))
         return -1;
@@ -39,3 +37,5 @@ int mpiacct_backend_start(struct backend *backend)
     backend->read_counters = read_counters;
     return 0;
 }
+
+DEFINE_BACKEND(start);

@@ -1,7 +1,11 @@
-/* What the shim and a back end say to each other. The two are always installed together. */
+/*
+ * What the shim and a back end say to each other. The shim loads its back end at the first MPI
+ * call, perhaps after an upgrade, so the two may be of different releases.
+ */
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "probe/calls/rows.h"
 
@@ -33,7 +37,28 @@ struct backend {
     int (*read_counters)(const void *comm, struct mpiacct_counters *counters);
 };
 
-/* The one name that a back end exports. Returns 0, or -1 if the library is not one that it knows.
- */
-#define BACKEND_START "mpiacct_backend_start"
-typedef int backend_start(struct backend *backend);
+/* Raise it when a member of struct backend changes its place or meaning. */
+enum { BACKEND_VERSION = 2 };
+
+/* The order of a call_table. */
+static const char backend_calls[] =
+#define WRAP(symbol, ...) #symbol " "
+#define HOOK(symbol, ...) #symbol " "
+#include "probe/calls/calls.def"
+#undef WRAP
+#undef HOOK
+    ;
+
+/* What a back end exports. The shim starts it only if the first three members equal its own. */
+struct backend_interface {
+    uint32_t version; /* always the first member */
+    uint32_t size;    /* of struct backend */
+    const char *calls;
+    int (*start)(struct backend *backend); /* 0, or -1 if it does not know the library */
+};
+
+#define BACKEND_SYMBOL "mpiacct_backend"
+#define DEFINE_BACKEND(start)                                                                      \
+    __attribute__((visibility("default")))                                                         \
+    const struct backend_interface mpiacct_backend = { BACKEND_VERSION, sizeof(struct backend),    \
+                                                       backend_calls, start }

@@ -30,39 +30,49 @@ static int missing_function(void)
     return -1;
 }
 
-static bool start_backend(const char *name)
+static void *load_backend(const char *name)
 {
     char path[PATH_MAX];
     Dl_info shim;
 
     if (!dladdr(&backend, &shim))
-        return false;
+        return NULL;
     const char *slash = strrchr(shim.dli_fname, '/');
     snprintf(path, sizeof path, "%.*slibmpiacct-%s.so",
              slash ? (int)(slash + 1 - shim.dli_fname) : 0, shim.dli_fname, name);
+    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
 
-    void *object = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    backend_start *start = object ? dlsym(object, BACKEND_START) : NULL;
-    return start && start(&backend) == 0;
+/* Returns DUMP_RUNNING, or why the process is not counted. */
+static enum dump_state start_backend(const char *name)
+{
+    if (program_is_excluded())
+        return DUMP_EXCLUDED;
+    if (!name)
+        return DUMP_UNKNOWN_MPI;
+
+    void *object = load_backend(name);
+    if (!object)
+        return DUMP_NO_BACK_END;
+
+    const struct backend_interface *offered = dlsym(object, BACKEND_SYMBOL);
+    if (!offered || offered->version != BACKEND_VERSION || offered->size != sizeof backend ||
+        strcmp(offered->calls, backend_calls) != 0)
+        return DUMP_OTHER_RELEASE;
+    return offered->start(&backend) == 0 ? DUMP_RUNNING : DUMP_UNKNOWN_MPI;
 }
 
 static bool start_counting(void)
 {
     static char library[DUMP_NAME_BYTES];
-    const char *name = identify_library(library, sizeof library);
     struct mapping excuse;
 
     backend.library = library;
     backend.find = lookup_next;
-    if (program_is_excluded())
-        dump_excuse(&excuse, DUMP_EXCLUDED, library);
-    else if (!name)
-        dump_excuse(&excuse, DUMP_UNKNOWN_MPI, library);
-    else if (!start_backend(name))
-        dump_excuse(&excuse, DUMP_NO_BACK_END, library);
-    else
-        return true;
-    return false;
+    const enum dump_state state = start_backend(identify_library(library, sizeof library));
+    if (state != DUMP_RUNNING)
+        dump_excuse(&excuse, state, library);
+    return state == DUMP_RUNNING;
 }
 
 static void bind_all(void)

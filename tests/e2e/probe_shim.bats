@@ -43,7 +43,7 @@ build_foreign() {
     assert_equal "$(exports "$SHIM" | grep -vE '^(P?MPIX?_|mpiacct_)' | xargs)" \
         "ucp_init_version ucs_pgtable_lookup ucs_rcache_create ucs_rcache_destroy ucs_rcache_get"
     for mpi in $MPIS; do
-        assert_equal "$(exports "${SHIM%.so}-$mpi.so")" mpiacct_backend_start
+        assert_equal "$(exports "${SHIM%.so}-$mpi.so" | xargs)" "mpiacct_backend mpiacct_backend_start"
     done
 }
 
@@ -55,6 +55,27 @@ build_foreign() {
     build_foreign cc -DVERSION='"Open MPI v9.0.1, package: x"'
     run -14 mpiacct run -- ./program
     assert_equal "$(last_job Data,Reason)" "none|program uses an unsupported MPI library: Open MPI 9.0.1"
+}
+
+@test "a back end with another version, size or table of calls is not started, and is the reason" {
+    local header=probe/shim/backend.h
+    mkdir -p lib/mpiacct other/probe/shim
+    cp "$SHIM" lib/mpiacct
+    build_foreign cc -DVERSION='"MPICH Version: 4.0"'
+    # run_with EDIT: runs the program on a back end that was built with that edit to the header.
+    run_with() {
+        sed "$1" "$ROOT/$header" >other/$header
+        cc -Iother -I"$ROOT" -shared -fPIC -o lib/mpiacct/libmpiacct-mpich.so "$FOREIGN/backend.c"
+        run -14 mpiacct run -- sh -c "LD_PRELOAD=$PWD/lib/mpiacct/libmpiacct.so exec ./program"
+    }
+    run_with ''
+    assert_contains "$output" wrapped
+    for edit in 's/BACKEND_VERSION = /&1 + /' 's/call_table wrappers;/& long more[99];/' \
+        's/backend_calls\[\] =/& "MPI_Teleport "/' 's/ mpiacct_backend = / another_name = /'; do
+        run_with "$edit"
+        assert_equal "$output" "$ARGUMENTS_IN_ORDER"
+        assert_contains "$(last_job Data,Reason)" "none|mpiacct was upgraded while program was starting"
+    done
 }
 
 @test "a static program runs unchanged, with the reason" {

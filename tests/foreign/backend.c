@@ -14,10 +14,12 @@ static int sendrecv(long a, long b, long c, long d, long e, long f, long g, long
     return next(a, b, c, d, e, f, g, h, i, j, k, l);
 }
 
-int mpiacct_backend_start(struct backend *backend)
+static int start(struct backend *backend)
 {
     memcpy(backend->wrappers, backend->next, sizeof backend->wrappers);
     next = (__typeof__(next))backend->next[CALL_MPI_Sendrecv][ENTRY_PMPI];
     backend->wrappers[CALL_MPI_Sendrecv][ENTRY_MPI] = (function)sendrecv;
     return 0;
 }
+
+DEFINE_BACKEND(start);

@@ -24,6 +24,18 @@ static const char *excuse(struct arena *arena, const struct dump_header *header)
     if (header->state == DUMP_EXCLUDED)
         return arena_printf(arena, "%s is not monitored: the site lists it in ExcludeExecutables",
                             app);
+    if (header->state == DUMP_OTHER_RELEASE)
+        return arena_printf(arena, "mpiacct was upgraded while %s was starting; run it again", app);
+    if (header->state == DUMP_BYPASSED)
+        return arena_printf(arena,
+                            "%s calls MPI in a way that the probe cannot see: MPI is linked into "
+                            "it, or loaded with RTLD_DEEPBIND, or is its second MPI library",
+                            app);
+    if (header->state == DUMP_PRELOAD_REPLACED)
+        return arena_printf(arena,
+                            "%s was told to replace LD_PRELOAD, so what it started ran without the "
+                            "probe; add to the variable instead: LD_PRELOAD=$LD_PRELOAD:LIBRARY",
+                            app);
     if (!library)
         return arena_printf(arena, "%s uses an unknown MPI library", app);
     if (header->state == DUMP_NO_BACK_END)
