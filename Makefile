@@ -12,14 +12,12 @@ TASKS := demo test test-wide lint bench soak fuzz deb
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SUFFIXES:
-.PHONY: all clean
+.PHONY: clean
 
 include mk/toolchain.mk mk/rules.mk
 # Each folder adds what it installs to TREE_FILES.
 include common/build.mk $(wildcard $(addsuffix /build.mk,sql probe store server collector plugin nettest report docs packaging))
-include mk/install.mk mk/lint.mk mk/tasks.mk tests/build.mk tests/fuzz/build.mk
-
-all: $(TREE_FILES)
+include mk/optional.mk mk/install.mk mk/lint.mk mk/tasks.mk tests/build.mk tests/fuzz/build.mk
 
 clean:
 	rm -rf $(BUILD)

@@ -4,6 +4,7 @@ INSTALLED = $(patsubst $(TREE)/%,%,$(TREE_FILES))
 
 install: all
 	$(Q)for file in $(INSTALLED); do \
+		[ -e $(TREE)/$$file ] || continue; \
 		if [ -x $(TREE)/$$file ]; then mode=755; else mode=644; fi; \
 		install -D -m $$mode $(TREE)/$$file "$(DESTDIR)$(PREFIX)/$$file" || exit; \
 	done

@@ -9,8 +9,9 @@ HARDENING := -fstack-protector-strong -fstack-clash-protection \
 	$(if $(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS))$(SANITIZE),,-D_FORTIFY_SOURCE=2)
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 
-have = $(shell $(PKG_CONFIG) --exists $1 2>/dev/null && echo yes)
-have_header = $(shell $(CC) $(CPPFLAGS) -include $1 -E -x c /dev/null >/dev/null 2>&1 && echo yes)
+# $(call usable,HEADERS,CFLAGS,LIBS) is LIBS if a program with those headers compiles and links.
+usable = $(if $3,$(shell echo 'int main(void) { return 0; }' | $(CC) -std=c11 -D_GNU_SOURCE $(CPPFLAGS) $2 \
+	$(addprefix -include ,$1) -x c - $(LDFLAGS) $3 -o /dev/null 2>/dev/null && echo '$3'))
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
 package_libs = $(shell $(PKG_CONFIG) --libs $1 2>/dev/null)
 
@@ -43,7 +44,7 @@ COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(HARDENING)
 LINK = $(CC) $(SANITIZER) $(CFLAGS) -Wl,--as-needed,-z,relro,-z,now $(LDFLAGS)
 
 # $(call left_out,WHAT IS MISSING,WHAT IS LEFT OUT,DEBIAN PACKAGE); silent where set-up comes first.
-left_out = $(if $(filter-out clean $(TASKS),$(or $(MAKECMDGOALS),all)),$(info $1 was not found, so $2 \
+left_out = $(if $(filter-out clean optional $(TASKS),$(or $(MAKECMDGOALS),all)),$(info $1 was not found, so $2 \
 	is left out; install $3 to have it.))
 $(if $(OPENMPI_LIBS),,$(call left_out,Open MPI,its back end,libopenmpi-dev))
 $(if $(MPICH_LIBS),,$(call left_out,MPICH,its back end,libmpich-dev))

@@ -1,9 +1,11 @@
 # Only nettest/mpi depends on an MPI's ABI, and only nettest/pair on UCX.
+# From 1.18 on, UCX's headers use the keywords asm and typeof.
 UCX_CFLAGS := $(call package_cflags,ucx)
-UCX_LIBS := $(call package_libs,ucx)
-$(if $(UCX_LIBS),,$(call left_out,UCX,"mpiacct-nettest pair",libucx-dev))
+UCX_HEADERS := ucp/api/ucp.h ucs/config/global_opts.h ucs/debug/log_def.h
+flags.nettest/pair := -std=gnu11 $(UCX_CFLAGS)
+UCX_LIBS := $(call usable,$(UCX_HEADERS),$(flags.nettest/pair),$(call package_libs,ucx))
+$(if $(UCX_LIBS),,$(call left_out,A usable UCX,"mpiacct-nettest pair",libucx-dev))
 flags.nettest := -DHAVE_UCX=$(if $(UCX_LIBS),1,0)
-flags.nettest/pair := $(UCX_CFLAGS)
 
 NETTEST_SOURCES := $(filter-out %/main.c nettest/mpi/% $(if $(UCX_LIBS),,nettest/pair/%),$(call sources,nettest))
 $(call objects,$(call sources,nettest)): $(call remember,ucx,$(UCX_CFLAGS) $(UCX_LIBS))

@@ -29,7 +29,7 @@ $(foreach mpi,$(MPIS),$(eval $(call mpi_program,$(mpi))))
 # Anything else that tests need has a rule in tests/mk and adds itself to TEST_PROGRAMS.
 include $(wildcard tests/mk/*.mk)
 
-test-programs: all $(UNIT_TESTS) $(TEST_TOOLS) $(TEST_PROGRAMS)
+test-programs: $(TREE_FILES) $(UNIT_TESTS) $(TEST_TOOLS) $(TEST_PROGRAMS)
 
 run-test: test-programs
 	$(Q)BUILD=$(BUILD) tests/run $(TESTS)

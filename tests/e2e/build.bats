@@ -63,6 +63,25 @@ planned() {
     [[ $output != *libmpiacct-mpich.so* && $output != *-lmetis* && $output != *-lpq* ]]
 }
 
+@test "a library whose headers do not compile counts as missing" {
+    mkdir -p "$BATS_TEST_TMPDIR/ucp/api"
+    echo '#error too new' | tee "$BATS_TEST_TMPDIR"/{ucp/api/ucp.h,metis.h,libpq-fe.h}
+    run -0 planned BUILD=other CPPFLAGS="-I$BATS_TEST_TMPDIR"
+    assert_equal "$(grep -cE '^A usable (UCX|METIS|libpq) was not found' <<<"$output")" 3
+    [[ $output != *nettest/pair/* && $output != *-lmetis* && $output != *-lpq* ]]
+}
+
+@test "an optional part that does not compile stops neither make nor make install" {
+    echo '#error too new' >>"$COPY/nettest/mpi/direct.c"
+    run ! build STRICT=1
+    run build install DESTDIR="$STAGE" PREFIX=/usr
+    cp "$ROOT/nettest/mpi/direct.c" "$COPY/nettest/mpi"
+    assert_equal "$status" 0
+    assert_contains "$output" "bin/mpiacct-nettest cannot be built here, so it is left out"
+    assert_equal "$(ls "$STAGE/usr/bin")" mpiacct
+    [[ -x $STAGE/usr/lib/mpiacct/spank_mpiacct.so && -x $STAGE/usr/lib/mpiacct/libmpiacct-mpich.so ]]
+}
+
 @test "a library that comes or goes rebuilds the part that uses it" {
     for change in UCX_LIBS=:nettest/main.c METIS_LIBS=:report/placement/bisect.c \
         POSTGRES_LIBS=:report/postgres/absent.c OPENMPI_LIBS=-lother:libmpiacct-openmpi.so; do
