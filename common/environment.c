@@ -101,16 +101,28 @@ static int find_probe(char probe[PATH_MAX], struct error *err)
     return access(probe, R_OK) < 0 ? fail_errno(err, "cannot read the probe %s", probe) : 0;
 }
 
+/* The name one level further in than any that the process has inherited. */
+static const char *own_dump_dir_variable(const struct environment *environment)
+{
+    int level = DUMP_DIR_LEVELS - 1;
+
+    while (level > 0 && !environment_get(environment, dump_dir_variables[level - 1]))
+        level--;
+    return dump_dir_variables[level];
+}
+
 int environment_monitor(const struct environment *environment, const struct config *config,
                         unsigned parts, const char *dump_dir, struct error *err)
 {
     const char *excluded = *config->exclude_executables ? config->exclude_executables : NULL;
+    const char *own_variable = own_dump_dir_variable(environment);
     char probe[PATH_MAX];
 
     environment_unmonitor(environment);
     if (find_probe(probe, err) < 0)
         return -1;
     if (environment_set(environment, ENV_DUMP_DIR, dump_dir) < 0 ||
+        environment_set(environment, own_variable, dump_dir) < 0 ||
         set_number(environment, ENV_PARTS, parts) < 0 ||
         set_number(environment, ENV_PROBE_MEMORY, config->probe_memory) < 0 ||
         set_number(environment, ENV_RCACHE_INTERVAL, config->rcache_interval_ms) < 0 ||
@@ -126,7 +138,10 @@ int environment_monitor(const struct environment *environment, const struct conf
 void environment_unmonitor(const struct environment *environment)
 {
     static const char *const names[] = {
-        ENV_DUMP_DIR, ENV_PARTS, ENV_PROBE_MEMORY, ENV_RCACHE_INTERVAL, ENV_EXCLUDE,
+        ENV_PARTS,
+        ENV_PROBE_MEMORY,
+        ENV_RCACHE_INTERVAL,
+        ENV_EXCLUDE,
     };
     const char *dump_dir = environment_get(environment, ENV_DUMP_DIR);
 
@@ -137,4 +152,6 @@ void environment_unmonitor(const struct environment *environment)
     remove_asan_consent(environment);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         environment_set(environment, names[i], NULL);
+    for (int level = 0; level < DUMP_DIR_LEVELS; level++)
+        environment_set(environment, dump_dir_variables[level], NULL);
 }

@@ -1,6 +1,8 @@
 /* What a launcher, the plugin or "mpiacct run", tells the processes that it monitors. */
 #pragma once
 
+#include <stdlib.h>
+
 /* The step's dump directory. Without it the probe only passes calls through. */
 #define ENV_DUMP_DIR "MPIACCT_DUMP_DIR"
 /* A decimal set of enum monitor_part; MONITOR_DEFAULT if absent. */
@@ -12,6 +14,31 @@
 #define ENV_EXCLUDE "MPIACCT_EXCLUDE"
 /* 1 if the launcher's stderr is a terminal, which a task cannot see for itself. */
 #define ENV_TERMINAL "MPIACCT_TERMINAL"
+
+/*
+ * Hydra's mpiexec starts a step, and then overwrites the variables of that step's ranks with its
+ * own. So a step that is started from another repeats its directory under a name that the other
+ * does not have, and the innermost name holds.
+ */
+static const char *const dump_dir_variables[] = {
+    ENV_DUMP_DIR, ENV_DUMP_DIR "_1", ENV_DUMP_DIR "_2", ENV_DUMP_DIR "_3", ENV_DUMP_DIR "_4",
+};
+enum { DUMP_DIR_LEVELS = sizeof dump_dir_variables / sizeof *dump_dir_variables };
+
+/* Where this process is to leave its dumps, or NULL if it is not monitored. */
+static inline const char *launch_dump_dir(void)
+{
+    const char *directory = secure_getenv(ENV_DUMP_DIR);
+
+    if (!directory || !*directory)
+        return NULL;
+    for (int level = DUMP_DIR_LEVELS - 1; level > 0; level--) {
+        const char *inner = getenv(dump_dir_variables[level]);
+        if (inner)
+            return inner;
+    }
+    return directory;
+}
 
 /* Below the installation's prefix. */
 #define PROBE_PATH "lib/mpiacct/libmpiacct.so"

@@ -1,5 +1,8 @@
 #include "common/summary.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "common/child.h"
@@ -7,6 +10,17 @@
 #include "common/paths.h"
 
 enum { SUMMARY_SECONDS = 4 };
+
+/* One task of an array has the array's own id, which alone would name all of them. */
+void summary_name_step(char id[SUMMARY_ID_SIZE], const char *job, const char *step)
+{
+    const char *array = getenv("SLURM_ARRAY_JOB_ID"), *task = getenv("SLURM_ARRAY_TASK_ID");
+
+    if (array && task && strcmp(array, job) == 0)
+        snprintf(id, SUMMARY_ID_SIZE, "%s_%s.%s", job, task, step);
+    else
+        snprintf(id, SUMMARY_ID_SIZE, "%s.%s", job, step);
+}
 
 int summary_print(const char *id, const char *option, const char *value, struct error *err)
 {

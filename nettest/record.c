@@ -63,7 +63,7 @@ static int write_file(const char *directory, const struct nettest_run *run, stru
 
 static int keep(struct nettest_run *run, struct error *err)
 {
-    const char *directory = getenv(ENV_DUMP_DIR);
+    const char *directory = launch_dump_dir();
 
     run->end_ns = clock_wall_ns();
     arena_free(&checkpoint_arena);

@@ -9,7 +9,7 @@
 #include "plugin/option.h"
 
 static unsigned parts;
-static char step_id[sizeof "4294967295.4294967295"];
+static char step_id[SUMMARY_ID_SIZE];
 
 void launcher_begin(void)
 {
@@ -25,10 +25,13 @@ void launcher_note_step(spank_t spank)
      * the variable to the leader's id, which names them all.
      */
     const char *job = getenv("SLURM_JOB_ID");
+    char number[sizeof "4294967295"];
     uint32_t step;
 
-    if (job && spank_get_item(spank, S_JOB_STEPID, &step) == ESPANK_SUCCESS)
-        snprintf(step_id, sizeof step_id, "%s.%u", job, step);
+    if (!job || spank_get_item(spank, S_JOB_STEPID, &step) != ESPANK_SUCCESS)
+        return;
+    snprintf(number, sizeof number, "%u", step);
+    summary_name_step(step_id, job, number);
 }
 
 void launcher_end(const char *config_path)

@@ -14,6 +14,7 @@
 #include "plugin/guard.h"
 #include "plugin/option.h"
 #include "plugin/policy.h"
+#include "plugin/script_summary.h"
 #include "plugin/task.h"
 
 enum treatment { LEFT_ALONE, MONITORED, SNAPSHOT };
@@ -134,6 +135,9 @@ void step_enter_task(spank_t spank)
     int task = -1;
 
     spank_get_item(spank, S_TASK_ID, &task);
+    /* A job that was submitted from another is no step of it. */
+    if (job_is_script(&step->job))
+        environment_unmonitor(&environment);
     if (step->treatment != MONITORED ||
         task_monitor(&environment, &step->config, &step->job, step->paths.dump_dir, task == 0,
                      &step->obstacle) < 0)
@@ -180,5 +184,8 @@ void step_leave_task(spank_t spank)
     int written = guard_run(write_end, step, sizeof *step, &err);
     if (written < 0 && guard_run(write_end, step, sizeof *step, &err) < 0)
         slurm_info("mpiacct: the step's end is not recorded: %s", err.text);
+    bool owes_summary = script_summary_is_due(&step->job, step->paths.dump_dir);
     collector_run(&step->config, "step", step->paths.dump_dir);
+    if (owes_summary)
+        script_summary_print(spank, &step->job, step->config_path);
 }

@@ -61,7 +61,7 @@ static void direct_ompi_monitoring(void)
     char prefix[PATH_MAX];
 
     if (selected_parts() & MONITOR_OMPI &&
-        snprintf(prefix, sizeof prefix, "%s/" OMPI_DUMP_PREFIX, getenv(ENV_DUMP_DIR)) < PATH_MAX)
+        snprintf(prefix, sizeof prefix, "%s/" OMPI_DUMP_PREFIX, launch_dump_dir()) < PATH_MAX)
         setenv(ENV_OMPI_PREFIX, prefix, true);
 }
 

@@ -28,8 +28,8 @@ static bool reserve(int fd, size_t from, size_t to)
 
 static bool choose_path(struct mapping *mapping, const char *suffix)
 {
-    const char *directory = secure_getenv(ENV_DUMP_DIR);
-    if (!directory || !*directory)
+    const char *directory = launch_dump_dir();
+    if (!directory)
         return false;
 
     /* Process ids alone repeat, in containers and in long steps. */

@@ -8,9 +8,8 @@
 
 unsigned selected_parts(void)
 {
-    const char *directory = secure_getenv(ENV_DUMP_DIR);
     const char *parts = getenv(ENV_PARTS);
-    if (!directory || !*directory)
+    if (!launch_dump_dir())
         return 0;
     if (!parts)
         return MONITOR_DEFAULT;

@@ -1,5 +1,8 @@
 #include <math.h>
+#include <unistd.h>
 
+#include "common/clock.h"
+#include "common/files.h"
 #include "report/cli/command.h"
 #include "report/selection/jobs.h"
 #include "report/show/screen.h"
@@ -40,6 +43,22 @@ static int print_table(struct call *call, const struct findings *findings)
     return table_close(table);
 }
 
+/* Open MPI's mpirun returns, and so its script may end, while the other nodes still deliver. */
+static int await_other_nodes(struct call *call)
+{
+    enum { PATIENCE_MS = 2500, NAP_US = 100000 };
+    const struct overview *overview = &call->overview;
+    const int64_t deadline = clock_ms() + PATIENCE_MS;
+    int status = 0;
+
+    while (!status && has_suffix(overview->id, ".batch") &&
+           overview->ranks < overview->expected_ranks && clock_ms() < deadline) {
+        usleep(NAP_US);
+        status = overview_load(call);
+    }
+    return status;
+}
+
 static int run(struct call *call)
 {
     struct findings findings = { 0 };
@@ -48,6 +67,8 @@ static int run(struct call *call)
     if (summary && !table_is_default(call))
         return call_fail(call, STATUS_USAGE, "--summary takes no options for tables");
     int status = call_find_jobs(call);
+    if (!status && summary)
+        status = await_other_nodes(call);
     if (status || (status = findings_collect(call, &findings)))
         return status;
     if (summary) {

@@ -44,3 +44,17 @@ INSERT OR IGNORE INTO selected_step
 SELECT step.id
 FROM candidate CROSS JOIN step ON step.job = candidate.job
 WHERE candidate.job IN selected_job AND coalesce(step.step_id = candidate.step_id, 1);
+
+-- Open MPI's mpirun keeps the first node's ranks in the job's script, and starts a step for the
+-- rest. They are one run, so naming either step names both.
+WITH RECURSIVE joined (id) AS (
+    SELECT id FROM selected_step WHERE EXISTS (SELECT 1 FROM candidate WHERE step_id IS NOT NULL)
+    UNION
+    SELECT other.id
+    FROM joined CROSS JOIN step ON step.id = joined.id
+    CROSS JOIN part ON part.step = step.id
+    CROSS JOIN part AS shared ON shared.world = part.world
+    CROSS JOIN step AS other ON other.id = shared.step
+    WHERE other.job = step.job AND (other.step_id < 0 OR step.step_id < 0)
+)
+INSERT OR IGNORE INTO selected_step SELECT id FROM joined;

@@ -1,0 +1,69 @@
+#!/usr/bin/env bats
+# The ways to start an MPI program under Slurm other than one plain srun.
+
+load lib/common
+load lib/cluster
+
+setup_file() {
+    cluster_start 2
+}
+
+setup() {
+    cluster_enter
+}
+
+teardown_file() {
+    cluster_stop
+}
+
+# batch COMMAND [OPTION...]: alice runs it as a job on both nodes. Sets job and errors.
+batch() {
+    job=$(as_user alice sbatch --parsable --monitor=summary -N2 -n4 -e errors.%A "${@:2}" --wrap "$1")
+    wait_for_jobs
+    errors=$(<"errors.$job")
+}
+
+# fields JOB FIELDS [OPTION...]
+fields() {
+    login mpiacct -j "$1" -n -P -o "${@:2}"
+}
+
+assert_one_summary_of_known_answer() {
+    assert_equal "$(grep -c 'messages:' <<<"$errors")" 1
+    assert_contains "$errors" "4 ranks on 2 nodes"
+    assert_contains "$errors" "messages: 500 with 3.8 MiB"
+    [[ $errors != *partial* && $errors != *"no MPI data"* ]]
+}
+
+@test "Hydra's mpiexec in a script records every rank, in the step that it starts" {
+    batch "mpiexec.mpich -n 4 $(program known_answer.mpich)"
+    assert_equal "$(fields "$job" JobID,Coverage,Data,P2PBytes,OffNodeBytes)" "\
+$job|4/4|complete|4010000|4010000
+$job.batch||none||
+$job.0|4/4|complete|4010000|4010000"
+    assert_one_summary_of_known_answer
+}
+
+@test "Hydra's mpiexec in a step records every rank too" {
+    batch "srun -N1 -n1 env -u SLURM_NTASKS -u SLURM_NPROCS SLURM_OVERLAP=1 \
+        mpiexec.mpich -hosts n1,n2 -n 4 $(program known_answer.mpich)"
+    assert_equal "$(fields "$job.1" Coverage,Data,P2PBytes)" "4/4|complete|4010000"
+}
+
+@test "Open MPI's mpirun in a script is one run, with a summary" {
+    batch "mpirun.openmpi -n 4 $(program known_answer.openmpi)"
+    assert_equal "$(fields "$job" Coverage,Data,P2PBytes,OffNodeBytes,Reason -X)" "4/4|complete|4010000|4010000|"
+    assert_one_summary_of_known_answer
+}
+
+@test "each task of an array gets the summary of its own ranks" {
+    batch "srun --mpi=pmi2 $(program ring-c.mpich)" --array=1-2%1 --open-mode=append
+    assert_equal "$(grep -c 'messages: 40 with' <<<"$errors")" 2
+}
+
+@test "a heterogeneous PMIx step is one world" {
+    [[ $(login srun --version) != *" 22.05"* ]] || skip "Slurm 22.05's srun can hang at the end of such a step"
+    login srun --monitor --mpi=pmix -n2 "$(program known_answer.openmpi)" : -n2 "$(program known_answer.openmpi)"
+    assert_contains "$(login mpiacct show)" "4/4 ranks, complete"
+    assert_equal "$(login mpiacct comms -j last -nP -o Comm,Members,P2PMsgs | grep WORLD)" "MPI_COMM_WORLD|0-3|100"
+}
