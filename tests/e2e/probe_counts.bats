@@ -5,19 +5,6 @@
 load lib/common
 load lib/probe
 
-# Sums the generator's lines of one KIND, by their first two fields.
-expected() {
-    awk -F'|' -v kind="$1" '$1 == kind {
-            key = $2 "|" $3; fields = NF; keys[key]
-            for (i = 4; i <= NF; i++) sum[key, i] += $i
-        }
-        END { for (key in keys) {
-            printf "%s", key
-            for (i = 4; i <= fields; i++) printf "|%.0f", sum[key, i]
-            print ""
-        } }' expected.* | LC_ALL=C sort
-}
-
 @test "random programs get the figures that they work out themselves" {
     check() {
         for seed in ${SEEDS:-1 2 3}; do

@@ -106,13 +106,24 @@ static struct root {
     return (struct root){ rank, team->world_ranks[rank], !team->inter && rank == team->rank, true };
 }
 
+/* MPICH 4.0 can fail in MPI_Scatter of a derived type, and not in MPI_Scatterv. */
+static bool can_scatter(void)
+{
+#if defined(MPICH) && MPICH_NUMVERSION < 40100000
+    return !element.derived;
+#else
+    return true;
+#endif
+}
+
 static void from_root(void)
 {
     const struct root root = choose_root();
     const struct layout each = to_all(OUTWARD, false);
     const int own_count = draw_count(root.world_rank, world_rank);
+    const int way = choose(3);
 
-    switch (choose(3)) {
+    switch (way == 1 && !can_scatter() ? 2 : way) {
     case 0:
         figures = root.is_here ? (struct figures){ block, .one_to_all = block * others }
                                : (struct figures){ .received = block * root.is_talked_to };

@@ -47,9 +47,28 @@ void expect_call(const struct team *team, const char *op);
 void expect_transfer(const char *kind, int from, int to, long bytes);
 void expect_classes(const struct team *team, long one_to_all, long all_to_one, long all_to_all);
 
+/* The transcript: see transcript.c. */
+void transcript_open(void);
+void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void fill_buffers(void);
+void note_data(void);
+/* Fills statuses with a pattern, so that note_status can tell which fields a call wrote. */
+void blank_statuses(MPI_Status *statuses, int count);
+void note_status(const MPI_Status *status);
+/* Without the size, which MPI leaves undefined for a failed receive. */
+void note_envelope(const MPI_Status *status);
+int error_class(int code);
+
+enum { NO_RECEIVE = -1 };
+
 /* By one of the Wait and Test calls. */
 void complete(const struct team *team, int count, MPI_Request *requests);
-/* Starts and completes them, a few times over, then frees them. Returns how many times. */
+/* Also notes the status of requests[receive]. MPI leaves that of other requests undefined. */
+void complete_with_receive(const struct team *team, int count, MPI_Request *requests, int receive);
+/*
+ * Starts and completes them, a few times over, then frees them. Returns how many times. They are
+ * one collective, or a receive and a send.
+ */
 int run_persistent(const struct team *team, int count, MPI_Request *requests);
 
 void team_of_world(struct team *team);
@@ -59,3 +78,4 @@ void team_free(struct team *team);
 void step_p2p(const struct team *team);
 void step_collective(const struct team *team);
 void step_rma(const struct team *team);
+void step_mishap(const struct team *members);

@@ -1,4 +1,7 @@
-/* usage: generator SEED STEPS. Each rank writes its expectations to the file expected.RANK. */
+/*
+ * usage: generator SEED STEPS [mishaps]
+ * Each rank writes its expectations to the file expected.RANK, and its transcript to seen.RANK.
+ */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +15,7 @@ char out[BUFFER_BYTES], in[BUFFER_BYTES];
 
 static uint64_t seed;
 static int choices;
+static bool with_mishaps;
 static FILE *ledger;
 
 static uint64_t stir(uint64_t state, int value)
@@ -104,6 +108,8 @@ static void take_step(struct team *slots)
         team_derive(team->comm == MPI_COMM_NULL ? NULL : team, other);
     } else if (team->comm == MPI_COMM_NULL) {
         return;
+    } else if (with_mishaps && !team->inter && choose(3) == 0) {
+        step_mishap(team);
     } else if (kind < 5) {
         step_p2p(team);
     } else if (kind < 9 || team->inter) {
@@ -125,12 +131,17 @@ int main(int argc, char **argv)
     seed = strtoull(argv[1], NULL, 10);
     snprintf(path, sizeof path, "expected.%d", world_rank);
     ledger = fopen(path, "w");
+    with_mishaps = argc > 3;
+    transcript_open();
 
     team_of_world(&slots[0]);
     for (step = 1; step < SLOTS; step++, choices = 0)
         team_derive(&slots[0], &slots[step]);
-    for (; step < strtol(argv[2], NULL, 10); step++, choices = 0)
+    for (; step < strtol(argv[2], NULL, 10); step++, choices = 0) {
+        fill_buffers();
         take_step(slots);
+        note_data();
+    }
     fclose(ledger);
     return MPI_Finalize();
 }

@@ -49,7 +49,7 @@ static void receive_first(const struct exchange *x)
                    : mode == 6 ? NAMED(Issend, TO(x), &requests[1])
                                : NAMED(Irsend, TO(x), &requests[1]),
                    1, 1);
-    complete(x->team, mode < 4 ? 1 : 2, requests);
+    complete_with_receive(x->team, mode < 4 ? 1 : 2, requests, 0);
 }
 
 static void probe(const struct exchange *x, MPI_Message *message)
@@ -76,16 +76,19 @@ static void send_first(const struct exchange *x)
 {
     MPI_Request requests[2];
     MPI_Message message;
+    MPI_Status room, *status = choose(2) ? &room : MPI_STATUS_IGNORE;
     const int way = choose(3);
 
+    blank_statuses(&room, 1);
     expect_message(x, NAMED(Isend, TO(x), &requests[0]), 1, 1);
     probe(x, way ? &message : NULL);
     expect(x->team,
-           way == 0   ? NAMED(Recv, FROM(x), MPI_STATUS_IGNORE)
-           : way == 1 ? NAMED(Mrecv, ROOM(x), &message, MPI_STATUS_IGNORE)
+           way == 0   ? NAMED(Recv, FROM(x), status)
+           : way == 1 ? NAMED(Mrecv, ROOM(x), &message, status)
                       : NAMED(Imrecv, ROOM(x), &message, &requests[1]),
            1, 0, x->received);
-    complete(x->team, way == 2 ? 2 : 1, requests);
+    note_status(status);
+    complete_with_receive(x->team, way == 2 ? 2 : 1, requests, 1);
 }
 
 static void both_at_once(const struct exchange *x)
@@ -122,7 +125,7 @@ static void cancelled(const struct exchange *x)
     expect_call(x->team, "Irecv");
     MPI_Cancel(&request);
     expect_call(x->team, "Cancel");
-    complete(x->team, 1, &request);
+    complete_with_receive(x->team, 1, &request, 0);
 }
 
 /* So many fast calls that the probe stops timing each one, and takes its short ways. */

@@ -1,4 +1,6 @@
 /* A window, on which each rank makes one access. */
+#include <string.h>
+
 #include "tests/generator/generator.h"
 
 enum { PLACE_BYTES = MOST_COUNT * sizeof(double), NONE = -1 };
@@ -75,6 +77,8 @@ void step_rma(const struct team *team)
 
     CALL(Win_allocate, (MPI_Aint)MOST_RANKS * PLACE_BYTES, 1, MPI_INFO_NULL, team->comm, &base,
          &window);
+    memset(base, 0, MOST_RANKS * PLACE_BYTES);
+    CALL(Barrier, team->comm);
     switch (choose(4)) {
     case 0:
         CALL(Win_fence, 0, window);

@@ -41,3 +41,16 @@ has_mpi_4() {
 holds() {
     awk "BEGIN { exit !($1) }" || { echo "expected $1" >&2 && return 1; }
 }
+
+# Sums the generator's lines of one KIND, by their first two fields.
+expected() {
+    awk -F'|' -v kind="$1" '$1 == kind {
+            key = $2 "|" $3; fields = NF; keys[key]
+            for (i = 4; i <= NF; i++) sum[key, i] += $i
+        }
+        END { for (key in keys) {
+            printf "%s", key
+            for (i = 4; i <= fields; i++) printf "|%.0f", sum[key, i]
+            print ""
+        } }' expected.* | LC_ALL=C sort
+}
