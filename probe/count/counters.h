@@ -56,6 +56,7 @@ static inline void count_payload(struct thread *thread, struct dump_op *counter,
 {
     counter->sent_bytes += bytes;
     thread->point->bytes[DUMP_P2P] += bytes;
+    thread->totals.p2p_messages++;
     count_size(counter, bytes);
 }
 

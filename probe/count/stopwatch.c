@@ -23,12 +23,23 @@ enum {
     LONGEST_MEAN_RUN = 128,
 };
 
+/* The bytes in the present point are left out of the totals, which spares each call an addition. */
+static void change_point(struct thread *thread, uint64_t now, uint64_t busy_ns)
+{
+    if (thread->point)
+        thread->totals = thread_totals(thread);
+    thread->point = timeline_advance(thread->record, now, busy_ns);
+    thread->totals.p2p_bytes -= thread->point->bytes[DUMP_P2P];
+    thread->totals.coll_bytes -= thread->point->bytes[DUMP_COLL];
+}
+
 static inline void note_time(struct thread *thread, uint64_t now, uint64_t busy_ns)
 {
     thread->stamp_ns = now;
     thread->charged_ns += busy_ns;
+    thread->totals.mpi_ns += busy_ns;
     if (!timeline_extend(thread->record, thread->point, now, busy_ns))
-        thread->point = timeline_advance(thread->record, now, busy_ns);
+        change_point(thread, now, busy_ns);
 }
 
 /* The nanoseconds that the tick has moved since the last time. */

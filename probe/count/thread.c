@@ -92,6 +92,15 @@ static struct thread *begin_thread(void)
     return thread;
 }
 
+struct thread *thread_self(void)
+{
+    if (threads_mode() == COUNTING_OFF)
+        return NULL;
+    if (!this_thread)
+        this_thread = begin_thread();
+    return this_thread;
+}
+
 struct thread *thread_catch_up(const void *frame)
 {
     const uint64_t epoch = __atomic_load_n(&threads_epoch, __ATOMIC_ACQUIRE);

@@ -19,6 +19,12 @@ struct shortcut {
 
 _Static_assert(sizeof(struct shortcut) == 64, "which makes the index a shift");
 
+/* What a thread has counted since it began. */
+struct thread_totals {
+    uint64_t p2p_messages, p2p_bytes, coll_bytes; /* sent */
+    uint64_t mpi_ns;
+};
+
 struct thread {
     const void *frame; /* of the wrapper that it is in, or NULL */
     uint64_t epoch;    /* the value of threads_epoch that it has caught up with */
@@ -30,6 +36,9 @@ struct thread {
     struct map counters; /* row and operation to struct dump_op */
     struct map peers;    /* row, kind and world rank to struct dump_peer */
     struct dump_peer *free_peer, *peers_end;
+
+    struct thread_totals totals; /* but for the bytes in the point below: see thread_totals */
+    void *regions;
 
     struct dump_point *point; /* of the timeline, for the present */
     uint64_t tick;            /* the coarse clock when it was last looked at */
@@ -67,6 +76,18 @@ void threads_invalidate(void);
 bool threads_use(const void *object);
 
 struct thread *thread_catch_up(const void *frame);
+
+/* The calling thread, for use outside a call. NULL while the probe is off. */
+struct thread *thread_self(void);
+
+static inline struct thread_totals thread_totals(const struct thread *thread)
+{
+    struct thread_totals totals = thread->totals;
+
+    totals.p2p_bytes += thread->point->bytes[DUMP_P2P];
+    totals.coll_bytes += thread->point->bytes[DUMP_COLL];
+    return totals;
+}
 
 /* Whether it is counting, between calls, and has nothing to catch up with. */
 static inline bool thread_is_ready(const struct thread *thread)

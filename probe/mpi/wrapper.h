@@ -64,6 +64,7 @@ extern _Thread_local bool entered_through_tool;
             uncounted;                                                                             \
             return next ARGUMENTS(__VA_ARGS__);                                                    \
         }                                                                                          \
+        call.thread->record->current.caller = (uintptr_t)__builtin_return_address(0);              \
         before;                                                                                    \
         const int result = next ARGUMENTS(__VA_ARGS__);                                            \
         call_stop(&call, result);                                                                  \

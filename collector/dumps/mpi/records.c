@@ -9,9 +9,9 @@ static int check_header(const struct dump_header *header, struct error *err)
 {
     if (memcmp(header->magic, DUMP_MAGIC, sizeof header->magic) != 0)
         return fail(err, "it is not a dump of the probe");
-    if (header->version != DUMP_VERSION)
-        return fail(err, "it has format %u, and this release reads format %d", header->version,
-                    DUMP_VERSION);
+    if (header->version == 0 || header->version > DUMP_VERSION)
+        return fail(err, "it has format %u, and this release reads up to format %d",
+                    header->version, DUMP_VERSION);
     if (header->state >= DUMP_STATES || header->world_size > MAX_WORLD_SIZE ||
         (header->world_size > 0 && header->rank >= header->world_size) ||
         header->used < sizeof *header || header->used % DUMP_ALIGNMENT != 0 ||
@@ -71,10 +71,10 @@ static bool add_record(struct dump_records *records, const struct dump_record *r
                add_peers(records, (const void *)record);
     case DUMP_THREAD:
         *LIST_ADD(&records->arena, &records->threads) = thread;
-        return record->size >= sizeof *thread && thread->count <= DUMP_POINTS &&
-               (thread->call & ~DUMP_IN_CALL) < OPERATION_COUNT;
+        return record->size >= offsetof(struct dump_thread, current) &&
+               thread->count <= DUMP_POINTS && (thread->call & ~DUMP_IN_CALL) < OPERATION_COUNT;
     default:
-        return false;
+        return record->type != 0;
     }
 }
 
