@@ -12,8 +12,8 @@ nodes=$((EUID == 0 ? 2 : 1))
 # Inside an allocation, these would lead to the site's own cluster.
 unset "${!SLURM_@}" "${!SRUN_@}" "${!SBATCH_@}" "${!MPIACCT_@}"
 export PATH=$tree/bin:$PATH OMP_NUM_THREADS=1 OMPI_MCA_mpi_yield_when_idle=1
-# One-sided operations between nodes that have only TCP.
-export OMPI_MCA_osc=pt2pt
+# Debian turns off pt2pt, with which Open MPI 4 does one-sided operations over TCP.
+export OMPI_MCA_osc=^ucx
 
 cluster=$(mktemp -d /tmp/mpiacct.XXXXXX)
 trap '"$rig" down "$cluster"; rm -rf "$cluster"' EXIT
@@ -34,9 +34,18 @@ show() {
 echo "Starting a private Slurm with $nodes node(s) in $cluster"
 "$rig" up "$cluster" "$nodes" || { tail -n 5 "$cluster"/log/*.out >&2; exit 1; }
 
-show srun --monitor --mpi=pmix "-N$nodes" -n4 lmp -in "$input" -log none -screen none
+(
+    # On InfiniBand Open MPI takes UCX by itself. Over TCP it must be told to, and UCX 1.13 uses
+    # its registration cache there only with the newer protocols.
+    export OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any UCX_PROTO_ENABLE=y
+    export UCX_TLS=self,tcp UCX_ZCOPY_THRESH=8k
+    ((nodes > 1)) || export UCX_NET_DEVICES=lo
+    show srun --monitor --mpi=pmix "-N$nodes" -n4 lmp -in "$input" -log none -screen none
+)
 show mpiacct show -j last
+show mpiacct -X -j last -o JobID,Ranks,P2PMsgs,P2PBytes,OffNodeBytes --noconvert
 show mpiacct comms -j last
+show mpiacct rcache -j last
 if ((nodes > 1)); then
     show srun --monitor --mpi=pmix -N2 -n2 mpiacct-nettest --time 3
 else
