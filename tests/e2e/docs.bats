@@ -15,7 +15,7 @@ setup_file() {
 
 setup() {
     cluster_enter
-    export XDG_DATA_HOME=$PWD PGHOST=$PWD OMPI_MCA_osc=pt2pt
+    export XDG_DATA_HOME=$PWD PGHOST=$PWD OMPI_MCA_osc=^ucx
 }
 
 teardown_file() {

@@ -23,7 +23,7 @@ END
 
 setup() {
     cluster_enter
-    export OMPI_MCA_osc=pt2pt
+    export OMPI_MCA_osc=^ucx
     unset TERM
     throttled=()
 }
