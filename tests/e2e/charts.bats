@@ -2,6 +2,7 @@
 # The heat map and the sparklines, on a terminal and off it. Figures follow from synthetic.h.
 
 load lib/common
+load lib/output
 
 setup_file() {
     export DB=$BATS_FILE_TMPDIR/jobs.db
@@ -54,7 +55,7 @@ Point-to-point bytes, from rank (down) to rank (across)
     for size in '80 24' '50 60' '200 60'; do
         read -r columns lines <<<"$size"
         picture=$(on_terminal "$columns" "$lines" peers -j 2 | without_color | grep '│')
-        (($(wc -L <<<"$picture") <= columns && $(wc -l <<<"$picture") <= lines - 8))
+        assert_fits "$picture" "$columns" $((lines - 8))
     done
     # 30 pixels to a side take 34 ranks each, which have 2 * (33 + 26) links among them.
     run -0 on_terminal 80 24 peers -j 2
@@ -63,7 +64,7 @@ Point-to-point bytes, from rank (down) to rank (across)
 
 @test "timeline draws sparklines that fit the terminal" {
     run -0 on_terminal 80 24 timeline -j 1
-    (($(wc -L <<<"$output") <= 80))
+    assert_fits "$output" 80
     # 4 ranks send 2 * 1000 * 64 KiB in 600 s.
     [[ $output =~ Point-to-point\ .(█){30,}.*\ 853\.3\ KiB/s ]]
 }
@@ -72,11 +73,11 @@ Point-to-point bytes, from rank (down) to rank (across)
     local command piped
     for command in peers timeline; do
         piped=$(mpiacct "$command" -j 1 --db "$DB")
-        assert_equal "$(LC_ALL=C tr -d ' -~\n' <<<"$piped")" ''
+        assert_ascii "$piped"
         assert_equal "$(NO_COLOR=1 on_terminal 80 24 "$command" -j 1)" "$piped"
         assert_equal "$(LC_ALL=C on_terminal 80 24 "$command" -j 1)" "$piped"
         assert_equal "$(TERM=dumb on_terminal 80 24 "$command" -j 1)" "$piped"
-        assert_equal "$(on_terminal 80 24 "$command" -j 1 -P)" "$(mpiacct "$command" -j 1 -P --db "$DB")"
+        assert_same "$(on_terminal 80 24 "$command" -j 1 -P)" "$(mpiacct "$command" -j 1 -P --db "$DB")"
     done
 }
 

@@ -3,15 +3,17 @@
 # nodes are in sacct.bats, and the thresholds themselves in tests/unit/report_findings.c.
 
 load lib/common
+load lib/output
 
 setup() {
     use_own_database
 }
 
 # kinds CASE: runs that case of tests/programs/findings.c, and prints the kinds that were found.
-kinds() {
+kinds() (
+    set -o pipefail
     monitor openmpi 4 findings "$1" >&2 && mpiacct show >&2 && mpiacct show -nP -o Kind | xargs
-}
+)
 
 found() {
     assert_contains " $(kinds "$1") " " $1 "
@@ -65,7 +67,7 @@ missed() {
     monitor openmpi 4 known_answer
     assert_equal "$(mpiacct show -nP -o Title | head -1)" "Straggler: rank 2 keeps others waiting"
     assert_contains "$(mpiacct comms -nP -o Comm,Members,Straggler)" "row|2-3|2"
-    [[ $(mpiacct show -nP -o Kind) != *stopped* ]]
+    assert_lacks "$(mpiacct show -nP -o Kind)" stopped
 
     run ! monitor openmpi 4 known_answer kill
     run -0 mpiacct show -nP -o Kind,Evidence
@@ -74,14 +76,15 @@ missed() {
 }
 
 @test "a rank that paused its counting is no straggler, but after a common pause there can be one" {
-    assert_equal "$(kinds paused | grep -c straggler)" 0
+    run -0 --separate-stderr kinds paused
+    [[ $output != *straggler* ]]
     assert_equal "$(mpiacct comms -nP -o WaitTime,Straggler)" "|"
     assert_contains "$(mpiacct -XnP -j last -o Reason)" MPI_Pcontrol
     assert_equal "$(kinds straggler-after-pause)" straggler
 }
 
 @test "threads that listen make no finding and no share above 100%, and hide no rank's call" {
-    assert_equal "$(kinds threads)" ""
+    assert_silent kinds threads
     assert_equal "$(mpiacct ranks -nP -o MPIPct | awk '{ print ($1 > 101) }' | xargs)" "0 0 0 0"
     run ! monitor openmpi 4 findings threads-killed
     assert_equal "$(mpiacct ranks -nP -o State,LastCall | xargs)" \
@@ -90,6 +93,6 @@ missed() {
 
 @test "with only rcache recorded, there are no empty tables" {
     mpiacct run --monitor=rcache -- mpirun.openmpi -n 2 "$PROGRAMS/ring-c.openmpi"
-    [[ $(mpiacct show) != *---* ]]
+    assert_lacks "$(mpiacct show)" ---
     assert_contains "$(mpiacct comms 2>&1)" "no MPI calls were counted"
 }

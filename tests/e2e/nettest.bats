@@ -3,6 +3,7 @@
 # network of tests/nettest/mpi.c: 100 usec for each wait, and 1,000 MiB/s.
 
 load lib/common
+load lib/output
 load lib/nettest
 
 setup() {
@@ -18,10 +19,6 @@ nettest() {
 
 simulate() {
     WRAPPER="env LD_PRELOAD=$SIMULATED_MPI" nettest "$@"
-}
-
-widest() {
-    wc --max-line-length <<<"$1"
 }
 
 @test "the timed loops go past the probe" {
@@ -57,7 +54,8 @@ alltoall|4096|MiB/s|72.46"
     assert_equal "$(results Min,Median,P99,P999,Max,Samples | cut -d ' ' -f 3)" '952.38|952.38|952.38|952.38|952.38|24'
     assert_contains "$(xargs <<<"$output")" 'ring-bandwidth 128K MiB/s 952.4 952.4 952.4 952.4 952.4 952.4'
     assert_contains "$output" 'None of the 3 nodes stands out as slow.'
-    (($(widest "$output") <= 80 && $(widest "$(mpiacct nettest -j last)") <= 80))
+    assert_fits "$output" 80
+    assert_fits "$(mpiacct nettest -j last)" 80
     # shellcheck disable=SC2154
     [[ $stderr != *'[1/'* ]]
 }
@@ -80,7 +78,7 @@ alltoall|4096|MiB/s|72.46"
     run -0 --separate-stderr nettest 4 load --rings 4 --iterations 3 --canaries 'rank[0,3]' --verbose
     assert_contains "$stderr" '[8/8] allreduce under load'
     assert_contains "$output" 'Avg (95% interval)'
-    (($(widest "$output") <= 80))
+    assert_fits "$output" 80
     # Two canaries, four rings and three iterations, alone and in four turns.
     assert_equal "$(results Test,Samples,LoadedSamples)" \
         'ring-latency|24|96 ring-bandwidth-sync|24|96 allreduce|24|96'
@@ -93,7 +91,7 @@ alltoall|4096|MiB/s|72.46"
     run -0 mpiacct nettest -j last
     assert_contains "$(xargs <<<"$output")" 'Avg P99 LoadedAvg LoadedP99 ImpactAvg ImpactP99'
     [[ $output =~ [Cc]ongestion ]]
-    (($(widest "$output") <= 80))
+    assert_fits "$output" 80
 }
 
 @test "a seed repeats the roles, and with nodes enough the congestors run together" {
@@ -152,7 +150,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)'
     assert_contains "$output" "--canaries: n9 is not one of this step's nodes, rank[0-3]"
     run -2 mpiacct-nettest --canaries n1
     assert_contains "$output" 'is for load'
-    (($(widest "$(mpiacct-nettest --help)") <= 90))
+    assert_fits "$(mpiacct-nettest --help)" 90
 }
 
 @test "the history flags the run that regresses, and show and diff say so" {
@@ -170,5 +168,5 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)'
     assert_equal "$(mpiacct show -j L3 -nP -o Kind)" network-regression
     assert_equal "$(mpiacct show -j L2 -nP -o Kind)" ''
     assert_contains "$(mpiacct diff L2 L3 -nP -o Test,Slowdown)" 'ring-latency|3'
-    (($(widest "$(mpiacct nettest)") <= 80))
+    assert_fits "$(mpiacct nettest)" 80
 }

@@ -2,6 +2,7 @@
 # mpiacct html, in a browser. The synthetic jobs' figures follow from tests/support/synthetic.h.
 
 load lib/common
+load lib/output
 load lib/browser
 load lib/daemon
 
@@ -130,8 +131,8 @@ comm_rows() {
     local subject
     for subject in --jobs=100 --site; do
         mpiacct html --db hostile.db "$subject" >page.html
-        assert_equal "$(tr -cd '<' <page.html)" "$(mpiacct html --db "$DB" -j 1 | tr -cd '<')"
-        assert_equal "$(grep 'id="data"' page.html | LC_ALL=C tr -d ' -~')" ''
+        assert_same "$(tr -cd '<' <page.html)" "$(mpiacct html --db "$DB" -j 1 | tr -cd '<')"
+        assert_ascii "$(grep 'id="data"' page.html)"
     done
     for subject in --jobs=100 --site; do
         open_page --db hostile.db "$subject"
@@ -181,7 +182,11 @@ comm_rows() {
     export SLURM_TIME_FORMAT=%%
     for command in 'html -j 100' 'html --site' 'timeline -j 100 -P' 'placement -j 100'; do
         # shellcheck disable=SC2086
-        assert_equal "$(mpiacct $command 2>&1 | cksum)" "$(mpiacct $command --db "$SITE_DB" 2>&1 | cksum)"
+        mpiacct $command >"$SITE/remote" 2>&1
+        # shellcheck disable=SC2086
+        mpiacct $command --db "$SITE_DB" >"$SITE/direct" 2>&1
+        test -s "$SITE/remote"
+        cmp "$SITE/remote" "$SITE/direct"
     done
     assert_contains "$(mpiacct html -j 100)" '"label":"job 100"'
 }

@@ -2,6 +2,7 @@
 # mpiacct placement: its host file, and what Slurm makes of it.
 
 load lib/common
+load lib/output
 load lib/cluster
 
 setup_file() {
@@ -41,14 +42,14 @@ crossing_bytes() {
     assert_equal "$(mpiacct placement -j last --output hosts -nP -o OffNodeBefore,OffNodeAfter)" '4010000|10000'
     SLURM_HOSTFILE=$PWD/hosts login "${job[@]}" --distribution=arbitrary "$app"
     assert_equal "$(mpiacct -j last -XnP -o P2PBytes,OffNodeBytes)" '4010000|10000'
-    assert_equal "$(mpiacct ranks -j last -nP -o Node)" "$(<hosts)"
+    assert_same "$(mpiacct ranks -j last -nP -o Node)" "$(<hosts)"
 }
 
 @test "the figures are those of the host file, which keeps 32 ranks on each node" {
     mpiacct ranks --db "$DB" -j 1 -nP -o Node >before
     run -0 --separate-stderr mpiacct placement --db "$DB" -j 1
     echo "$output" >after
-    assert_equal "$(sort after)" "$(sort before)"
+    assert_same "$(sort after)" "$(sort before)"
     (($(crossing_bytes after) < $(crossing_bytes before)))
     assert_equal "$(mpiacct placement --db "$DB" -j 1 -nP -o OffNodeBefore,OffNodeAfter)" \
         "$(crossing_bytes before)|$(crossing_bytes after)"

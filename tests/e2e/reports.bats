@@ -3,6 +3,7 @@
 # tests/support/synthetic.h. Job 100 has 128 ranks on 2 nodes, each with 4 halo partners.
 
 load lib/common
+load lib/output
 load lib/daemon
 
 HOSTILE=$'=1+"<b>a|b,c;d\ne\r\e[31m\xc2\x9b\xe2\x80\xae\xff\\x7c'
@@ -31,10 +32,6 @@ teardown() {
 
 ids() {
     mpiacct -nP -o JobID "$@" | xargs
-}
-
-widest() {
-    LC_ALL=C.UTF-8 wc --max-line-length
 }
 
 # refused STATUS MESSAGE ARGUMENT...
@@ -72,7 +69,7 @@ refused() {
 }
 
 @test "filters choose jobs, and a report without any takes the last" {
-    assert_equal "$(ids)" ""
+    assert_silent ids
     assert_equal "$(ids -X -S 2023-11-14T23:00 -E 11/15/23-00:00 -a)" "101"
     assert_equal "$(ids -X -S 2023-01-01 -A PHYSICS,x -u 4242)" "102"
     assert_equal "$(ids -X -S 2023-01-01 -r gpu -q normal -M test)" "101"
@@ -85,7 +82,7 @@ refused() {
 @test "-o takes widths, any letter case, the start of a name, and ALL" {
     assert_equal "$(mpiacct -j 100 -X -o 'JOBID%6,jobname%-4,p2pb')" \
         $' JobID JobN P2PBytes\n------ ---- --------\n   100 fir+    31.2G'
-    assert_equal "$(mpiacct -j 100 -XP -o all | head -1 | tr '|' '\n')" \
+    assert_same "$(mpiacct -j 100 -XP -o all | head -1 | tr '|' '\n')" \
         "$(mpiacct -e | awk '/^  [A-Z]/ { print $1 }')"
     assert_equal "$(mpiacct -j 100 -Xbp --delimiter=:: | xargs)" \
         'JobID::State::ExitCode:: 100::COMPLETED::0:0::'
@@ -103,13 +100,13 @@ refused() {
     for job in 100 101 103 104; do
         for command in list show comms "comms --fold" ops sizes "sizes --by=comm" ranks peers; do
             # shellcheck disable=SC2086
-            (($(mpiacct $command -j $job | widest) <= 80))
+            assert_fits "$(mpiacct $command -j $job)" 80
         done
     done
-    (($(mpiacct diff 103 104 | widest) <= 80))
-    (($(mpiacct show -j 104 | wc -l) <= 24))
+    assert_fits "$(mpiacct diff 103 104)" 80
+    assert_fits "$(mpiacct show -j 104)" 80 24
     for command in list show comms ops peers sizes ranks diff; do
-        (($(mpiacct $command --help | widest) <= 80))
+        assert_fits "$(mpiacct $command --help)" 80
     done
 }
 
@@ -120,7 +117,7 @@ refused() {
     assert_contains "$stderr" "--top=all"
     assert_equal "$(mpiacct ranks -j 104 -n --top=all | wc -l)" 2560
     assert_equal "$(mpiacct ranks -j 104 -nP | wc -l)" 2560
-    assert_equal "$(mpiacct ranks -j 104 -nP -o MPITime --sort=-MPITime --top=7)" \
+    assert_same "$(mpiacct ranks -j 104 -nP -o MPITime --sort=-MPITime --top=7)" \
         "$(mpiacct ranks -j 104 -nP -o MPITime | LC_ALL=C sort -gr | head -7)"
 }
 
@@ -142,7 +139,7 @@ assert name.startswith("\x27=1+\"<b>a|b,c;d") and name.isprintable(), name'
     for command in "-l -j 103" "show -j 103" "show --summary -j 103" "ops -l -j 103" "diff 100 103" \
         "diff 100 103 --json"; do
         # shellcheck disable=SC2086
-        assert_equal "$(mpiacct $command | LC_ALL=C tr -d ' -~\n')" ""
+        assert_ascii "$(mpiacct $command)"
     done
     assert_equal "$(mpiacct -nXP -j 103 -o JobName,JobID --delimiter=cc | awk -Fcc '{ print $2 }')" 103
     assert_equal "$(mpiacct -n -l -j 103 | wc -l)" 2
@@ -205,7 +202,7 @@ assert name.startswith("\x27=1+\"<b>a|b,c;d") and name.isprintable(), name'
         "diff 100 103"; do
         for format in "" --json; do
             # shellcheck disable=SC2086
-            assert_equal "$(mpiacct $command $format)" "$(mpiacct $command $format --db "$SITE_DB")"
+            assert_same "$(mpiacct $command $format)" "$(mpiacct $command $format --db "$SITE_DB")"
         done
     done
 }
@@ -228,7 +225,9 @@ assert name.startswith("\x27=1+\"<b>a|b,c;d") and name.isprintable(), name'
         mpiacct $view -j 100 --json
     done | python3 -c '
 import json, sys
-for table in sys.stdin.read().split("\n]\n")[:-1]:
+tables = sys.stdin.read().split("\n]\n")[:-1]
+assert len(tables) == 7
+for table in tables:
     rows = json.loads(table + "]")
     empty = {name for name in rows[0] if all(row[name] is None for row in rows)}
     assert all(name in ("Reason", "Straggler") or name.startswith("Rcache") for name in empty), empty'

@@ -2,6 +2,7 @@
 # The list against real sacct on the same jobs, and the reports that need a cluster.
 
 load lib/common
+load lib/output
 load lib/cluster
 
 # submit USER OPTION... SCRIPT: prints the job's id.
@@ -51,7 +52,7 @@ alike() {
     local expected
     expected=$(login sacct -P -o JobID "$@" | sed 's/CANCELLED by [0-9]*/CANCELLED/')
     output=$(login mpiacct -P -o JobID "$@")
-    assert_equal "$output" "$expected"
+    assert_same "$output" "$expected"
 }
 
 # selects COUNT OPTION...: both choose the same COUNT jobs.
@@ -103,10 +104,11 @@ selects() {
 }
 
 # kinds CASE: as in findings.bats, with two ranks on each of two nodes.
-kinds() {
+kinds() (
+    set -o pipefail
     login srun --monitor --mpi=pmix -N2 -n4 "$(program findings.openmpi)" "$1" >&2 &&
         mpiacct show >&2 && mpiacct show -nP -o Kind | xargs
-}
+)
 
 @test "a slow node is named, but not one slow rank on each" {
     assert_equal "$(kinds slow-node)" slow-node

@@ -2,6 +2,7 @@
 # mpiacct site, admin and export --postgres, and the SQL views, on synthetic jobs.
 
 load lib/common
+load lib/output
 
 # 2 nodes for 600 s. Each of 8 ranks sends 1,000 x 65,536 B to both sides; a quarter leaves its node.
 JOB_BYTES=1048576000
@@ -131,7 +132,7 @@ assert_copies() {
     wait $!
     assert_equal "$(stat -c %a copy.db*)" 600
     assert_equal "$(mpiacct admin check --db copy.db)" ok
-    assert_equal "$(site --db copy.db -l -E 2024-04-01)" "$(site -l -E 2024-04-01)"
+    assert_same "$(site --db copy.db -l -E 2024-04-01)" "$(site -l -E 2024-04-01)"
     run -1 mpiacct admin backup copy.db
     assert_contains "$output" "copy.db exists"
 }

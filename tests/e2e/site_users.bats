@@ -3,6 +3,7 @@
 # shellcheck disable=SC2086
 
 load lib/common
+load lib/output
 load lib/cluster
 
 VIEWS=(list show comms ops sizes ranks peers "peers --by node" timeline placement rcache nettest
@@ -62,12 +63,13 @@ all_views() {
 
 @test "users list their own jobs, and root, the service user and the admin group all" {
     assert_equal "$(jobs_seen_by alice -a)" 9001
-    assert_equal "$(jobs_seen_by alice -u bob)$(jobs_seen_by alice -a -A secret)" ""
+    assert_silent jobs_seen_by alice -u bob
+    assert_silent jobs_seen_by alice -a -A secret
     assert_equal "$(jobs_seen_by bob -a)" "9002 9003"
     for user in root mpiacct carol; do
         assert_equal "$(jobs_seen_by $user -a)" "9001 9002 9003"
     done
-    assert_equal "$(jobs_seen_by carol)" ""
+    assert_silent jobs_seen_by carol
     assert_equal "$(jobs_seen_by carol -u bob) $(jobs_seen_by carol -a -A physics)" "9002 9003 9001"
 }
 
@@ -77,7 +79,7 @@ all_views() {
 }
 
 @test "another user's jobs change no rollup or count" {
-    assert_equal "$(all_sums alice)" "$(<alone)"
+    assert_same "$(all_sums alice)" "$(<alone)"
     assert_contains "$(all_sums carol)" secret
     run -0 as_user alice mpiacct site -u bob -nP
     assert_equal "$output" "mpiacct: this covers your own jobs only, since the site keeps the others private"
@@ -109,7 +111,7 @@ all_views() {
 @test "PrivateData=no opens everything, until it is taken back" {
     reload PrivateData=no
     assert_equal "$(jobs_seen_by alice -a)" "9001 9002 9003"
-    assert_equal "$(all_sums alice)" "$(all_sums root)"
+    assert_same "$(all_sums alice)" "$(all_sums root)"
     reload
     assert_equal "$(jobs_seen_by alice -a)" 9001
 }

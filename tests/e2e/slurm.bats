@@ -3,6 +3,7 @@
 # shellcheck disable=SC2016
 
 load lib/common
+load lib/output
 load lib/cluster
 
 MELT=(lmp -in /usr/share/lammps/examples/melt/in.melt -log none -screen none)
@@ -134,7 +135,7 @@ END
     job=$(allocate)
     assert_equal "$(login srun --jobid="$job" env | grep -Ec '^(LD_PRELOAD|[A-Z_]*MPIACCT[A-Z_]*)=')" 0
     release "$job"
-    assert_equal "$(fields "$job" JobID)" ""
+    assert_silent fields "$job" JobID
     assert_equal "$(login srun --monitor --export=ALL,LD_PRELOAD=libm.so.6 printenv LD_PRELOAD)" \
         "$INSTALLED/lib/mpiacct/libmpiacct.so:libm.so.6"
 }
@@ -224,7 +225,7 @@ assert_job_unharmed() {
     orphan=$((job + 1))
     wait_for_job "$orphan"
     restore_collector
-    assert_equal "$(fields "$job" JobID)" ""
+    assert_silent fields "$job" JobID
 
     release "$job"
     assert_known_comms -j "$job.1"
@@ -257,7 +258,7 @@ assert_job_unharmed() {
     eventually 60 grep -q held locked
     configure CollectTimeout=1
     assert_job_unharmed --jobid="$job"
-    assert_equal "$(fields "$job" JobID)" ""
+    assert_silent fields "$job" JobID
 
     configure
     echo .quit >&"$commands"

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2016
 
 load lib/common
+load lib/output
 load lib/cluster
 
 FACTS=JobID,JobIDRaw,JobName,User,Account,Partition,QOS,State,ExitCode,NNodes,NodeList,Submit,Start
@@ -102,8 +103,8 @@ requests_for_one_job() {
     assert_equal "$(fields "$job" JobName,User,Account,QOS,Cluster,State,Coverage -X)" \
         "honest|bob|physics|normal|test|RUNNING|4/4"
     release "$job"
-    assert_equal "$(as_user bob srun -N2 --account=secret --export=ALL,SLURM_JOB_ACCOUNT=physics env |
-        grep -c MPIACCT_DUMP_DIR)" 0
+    assert_lacks "$(as_user bob srun -N2 --account=secret --export=ALL,SLURM_JOB_ACCOUNT=physics env)" \
+        MPIACCT_DUMP_DIR
 }
 
 @test "one user can neither see nor change another's running job" {
@@ -124,7 +125,7 @@ requests_for_one_job() {
     for user in alice carol; do
         assert_equal "$(as_user "$user" mpiacct -a -X -j "$job" -n -P -o JobName)" private
     done
-    assert_equal "$(as_user bob mpiacct -a -j "$job" -n -P -o JobID)" ""
+    assert_silent as_user bob mpiacct -a -j "$job" -n -P -o JobID
     assert_equal "$(as_user bob mpiacct -a -X -n -P -o User | sort -u)" bob
     assert_equal "$(as_user bob mpiacct site --by user -n -P -o User)" bob
 }
@@ -162,7 +163,8 @@ deliver_as() {
     server_start
     run ! deliver_as bob repeated
     assert_contains "$output" "only root and ServiceUser may upload"
-    assert_equal "$(fields "$job" Coverage -X | grep -c /)" 0
+    run -0 --separate-stderr fields "$job" Coverage -X
+    [[ $output != */* ]]
     for node in n1 n2; do mv "held-$node"/* "$(node_dir "$node")/spool"; done
     flush_nodes
     cp -a repeated/*.bundle "$(node_dir n2)/spool"

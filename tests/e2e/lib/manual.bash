@@ -33,11 +33,11 @@ works() {
     login env SLURM_JOB_NODELIST='n[1-2]' bash -c "$1" </dev/null >output 2>&1 || { cat output && false; }
 }
 
-# Those that need what the cluster lacks must at least be understood, and so not exit with 2.
+# Those that need what the cluster lacks must at least be understood, and so not exit with 2, or crash.
 is_understood() {
     local status=0
     login bash -c "$1" </dev/null >output 2>&1 || status=$?
-    ((status != 2)) || { cat output && false; }
+    ((status != 2 && status < 126)) || { cat output && false; }
 }
 
 try_command() {
