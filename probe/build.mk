@@ -1,12 +1,15 @@
 # The probe is loaded into programs that were built without sanitizers, so it cannot use their
 # run-time libraries: a sanitized build gives it only the checks that trap by themselves.
 PROBE_SANITIZER := $(if $(findstring undefined,$(SANITIZE)),-fsanitize=undefined -fsanitize-undefined-trap-on-error)
-PROBE_COMPILE = $(filter-out $(SANITIZER),$(COMPILE)) $(PROBE_SANITIZER) -fno-plt -ftls-model=initial-exec
+PROBE_COMPILE = $(filter-out $(SANITIZER),$(COMPILE)) $(PROBE_SANITIZER) -fno-plt -ftls-model=initial-exec \
+	-include probe/runtime/old_glibc.h -fno-lto
 PROBE_LINK = $(filter-out $(SANITIZER),$(LINK)) -shared -Wl,-z,defs,-z,nodelete,-z,noexecstack
+# Before glibc 2.34 these two hold functions that the linker here finds in libc.
+PROBE_LIBS := -Wl,--no-as-needed -l:libdl.so.2 -l:libpthread.so.0 -Wl,--as-needed
 
 probe_objects = $(patsubst %.c,$(BUILD)/obj/preload/%.o,$(call sources,$1))
 
-$(BUILD)/obj/preload/%.o: %.c $(FLAGS_STAMP) | generated
+$(BUILD)/obj/preload/%.o: %.c probe/runtime/old_glibc.h $(FLAGS_STAMP) | generated
 	$(call say,CC)
 	$(Q)$(PROBE_COMPILE) $(call folder_flags,$<) -c -o $@ $<
 
@@ -25,7 +28,7 @@ TREE_FILES += $(SHIM)
 $(SHIM): $(call probe_objects,probe/shim probe/runtime probe/rcache) \
 		$(BUILD)/obj/preload/probe/shim/entries.o $(BUILD)/gen/shim.map
 	$(call say,LINK)
-	$(Q)$(PROBE_LINK) $(SHIM_LAYOUT) -o $@ $(filter %.o,$^) -ldl -pthread
+	$(Q)$(PROBE_LINK) $(SHIM_LAYOUT) -o $@ $(filter %.o,$^) $(PROBE_LIBS)
 
 # They hold no array, and the check would be a tenth of their work.
 $(BUILD)/obj/%/probe/mpi/quick.o: HARDENING += -fno-stack-protector
@@ -36,13 +39,14 @@ TREE_FILES += $(TREE)/lib/mpiacct/libmpiacct-$1.so
 $(TREE)/lib/mpiacct/libmpiacct-$1.so: $(call probe_objects,probe/count probe/runtime) \
 		$(patsubst %.c,$(BUILD)/obj/preload-$1/%.o,$(call sources,probe/mpi))
 	$$(call say,LINK)
-	$(Q)$$(PROBE_LINK) -o $$@ $$^ -ldl -pthread
+	$(Q)$$(PROBE_LINK) -o $$@ $$^ $(PROBE_LIBS)
 
-$(BUILD)/obj/preload-$1/%.o: %.c $(FLAGS_STAMP) | generated
+$(BUILD)/obj/preload-$1/%.o: %.c probe/runtime/old_glibc.h $(FLAGS_STAMP) | generated
 	$$(call say,CC)
 	$(Q)$$(PROBE_COMPILE) $(mpi_cflags.$1) -c -o $$@ $$<
 endef
-$(foreach mpi,$(MPIS),$(eval $(call probe_backend,$(mpi))))
+mpi_cflags.abi := -Iprobe/abi
+$(foreach mpi,$(MPIS) abi,$(eval $(call probe_backend,$(mpi))))
 
 TREE_FILES += $(addprefix $(TREE)/,$(wildcard include/*.h))
 $(TREE)/include/%.h: include/%.h

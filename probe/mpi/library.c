@@ -1,6 +1,7 @@
 #include "probe/mpi/library.h"
 
 #include <dlfcn.h>
+#include <string.h>
 
 struct library library = { .predefined_types = EMPTY_MAP };
 
@@ -19,12 +20,29 @@ static void *find_variable(const char *symbol)
 #define OMPI_PREDEFINED_GLOBAL(type, variable) ((type)find_variable(#variable))
 #endif
 
+static int no_parent(MPI_Comm *parent)
+{
+    *parent = library.no_comm;
+    return MPI_SUCCESS;
+}
+
+/* What does the work of a call that the library lacks, or NULL. MPI 4.1 deprecates the _x calls. */
+static void *find_substitute(const char *name)
+{
+    if (strcmp(name, "Type_size_x") == 0)
+        return find("PMPI_Type_size_c");
+    if (strcmp(name, "Get_elements_x") == 0)
+        return find("PMPI_Get_elements_c");
+    return strcmp(name, "Comm_get_parent") == 0 ? (void *)no_parent : NULL;
+}
+
 bool library_open(const struct backend *backend)
 {
     bool complete = true;
 
     find = backend->find;
-#define RESOLVE(name) complete &= (library.name = find("PMPI_" #name)) != NULL;
+#define RESOLVE(name)                                                                              \
+    complete &= (library.name = find("PMPI_" #name) ?: find_substitute(#name)) != NULL;
     LIBRARY_FUNCTIONS(RESOLVE)
     library.name = backend->library;
     library.world = MPI_COMM_WORLD;

@@ -19,7 +19,7 @@
     X(Comm_remote_group) X(Comm_get_name) X(Comm_get_parent) X(Group_translate_ranks) \
     X(Group_free) X(Type_size_x) X(Topo_test) X(Cartdim_get) X(Cart_shift) \
     X(Graph_neighbors_count) X(Graph_neighbors) X(Dist_graph_neighbors_count) \
-    X(Dist_graph_neighbors)
+    X(Dist_graph_neighbors) X(Get_elements_x) X(Test_cancelled)
 /* clang-format on */
 
 struct library {
@@ -71,11 +71,19 @@ static inline uint64_t bytes_of(MPI_Count count, MPI_Datatype type)
     return (uint64_t)count * (LIKELY(size) ? size : library_type_size(type));
 }
 
-/* A status's layout is part of the ABI, and MPI_Get_count would cost more than all the rest. */
+/* Asking the library costs more than all the rest, but only the standard ABI hides the layout. */
 static inline uint64_t status_bytes(const MPI_Status *status)
 {
 #ifdef OPEN_MPI
     return status->_cancelled ? 0 : status->_ucount;
+#elif defined(STANDARD_ABI)
+    MPI_Count bytes = 0;
+    int cancelled = 0;
+
+    library.Test_cancelled(status, &cancelled);
+    if (!cancelled)
+        library.Get_elements_x(status, MPI_BYTE, &bytes);
+    return bytes > 0 ? (uint64_t)bytes : 0;
 #else
     const uint32_t high = (uint32_t)status->count_hi_and_cancelled;
     return high & 1 ? 0 : (uint64_t)(high >> 1) << 32 | (uint32_t)status->count_lo;

@@ -1,52 +1,68 @@
 #include "probe/shim/identify.h"
 
-#include <limits.h>
-#include <stdbool.h>
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "common/mpi_families.h"
 #include "probe/shim/lookup.h"
 
 /* MPI_MAX_LIBRARY_VERSION_STRING is 256 in Open MPI and 8192 in MPICH; others may want more. */
 enum { VERSION_TEXT_BYTES = 64 << 10 };
 
-static const struct family {
-    const char *prefix, *name, *backend;
-    long oldest, newest;
-} families[] = {
-#define MPI_FAMILY(prefix, name, backend, oldest, newest, command)                                 \
-    { prefix, name, backend, oldest, newest },
-#include "common/mpi_families.def"
-};
+enum abi { ABI_OWN, ABI_STANDARD, ABI_OTHER_STANDARD };
 
-/* MPICH 5 also comes with the standard's ABI, in which handles and statuses are different. */
-static bool has_standard_abi(void)
+static const struct mpi_family *find_family(const char *text)
+{
+    for (size_t i = 0; i < sizeof mpi_families / sizeof *mpi_families; i++) {
+        const struct mpi_family *family = &mpi_families[i];
+        if (strncmp(text, family->prefix, strlen(family->prefix)) == 0 &&
+            strstr(text, family->mark) && strstr(text, family->before_version))
+            return family;
+    }
+    return NULL;
+}
+
+/* A library has the same version string in its own ABI and in the standard's. */
+static enum abi find_abi(const char *version)
 {
     int (*get_version)(int *, int *) = lookup_next("PMPI_Abi_get_version");
     int major = -1, minor = -1;
+    Dl_info library;
 
-    return get_version && get_version(&major, &minor) == 0 && major > 0;
+    if (get_version && get_version(&major, &minor) == 0 && major > 0)
+        return major == 1 ? ABI_STANDARD : ABI_OTHER_STANDARD;
+    if (!dladdr(lookup_next("PMPI_Init"), &library) ||
+        !strstr(basename(library.dli_fname), "mpi_abi"))
+        return ABI_OWN;
+    /* MPICH 4.3 has the standard's values but not yet that call. 4.2 had those of a draft. */
+    return strverscmp(version, "4.3") >= 0 ? ABI_STANDARD : ABI_OTHER_STANDARD;
 }
 
 static const char *recognize(const char *text, char *description, size_t size)
 {
-    for (size_t i = 0; i < sizeof families / sizeof *families; i++) {
-        const struct family *family = &families[i];
-        if (strncmp(text, family->prefix, strlen(family->prefix)) != 0)
-            continue;
+    static const char *const remarks[] = {
+        [ABI_OWN] = "",
+        [ABI_STANDARD] = " with the standard ABI",
+        [ABI_OTHER_STANDARD] = " with another version of the standard ABI",
+    };
+    const struct mpi_family *family = find_family(text);
+    const char *version = "";
 
-        const char *version = text + strlen(family->prefix);
+    if (family) {
+        version = strstr(text, family->before_version) + strlen(family->before_version);
         version += strspn(version, " \t");
-        const long major = strtol(version, NULL, 10);
-        const bool standard_abi = has_standard_abi();
-        snprintf(description, size, "%s %.*s%s", family->name, (int)strcspn(version, ", \n"),
-                 version, standard_abi ? " with the standard ABI" : "");
-        const bool known = major >= family->oldest && major <= family->newest && !standard_abi;
-        return known ? family->backend : NULL;
     }
-    snprintf(description, size, "%.*s", (int)strcspn(text, "\n"), text);
-    return NULL;
+
+    const enum abi abi = find_abi(version);
+    if (family)
+        snprintf(description, size, "%s %.*s%s", family->name, (int)strcspn(version, ", \n"),
+                 version, remarks[abi]);
+    else
+        snprintf(description, size, "%.*s%s", (int)strcspn(text, "\n"), text, remarks[abi]);
+    if (abi != ABI_OWN)
+        return abi == ABI_STANDARD ? "abi" : NULL;
+    return family && mpi_family_counts(family, version) ? family->backend : NULL;
 }
 
 const char *identify_library(char *description, size_t size)

@@ -5,18 +5,9 @@
 #include <unistd.h>
 
 #include "common/launch.h"
+#include "common/mpi_families.h"
 #include "common/paths.h"
 #include "report/doctor/doctor.h"
-
-static const struct family {
-    const char *prefix, *name, *backend;
-    long oldest, newest;
-    const char *version_command;
-} families[] = {
-#define MPI_FAMILY(...) { __VA_ARGS__ },
-#include "common/mpi_families.def"
-#undef MPI_FAMILY
-};
 
 static const unsigned tested_ucx_minors[] = {
 #define UCX_RELEASE(minor, ...) minor,
@@ -53,7 +44,7 @@ static bool check_files(struct doctor *doctor)
     return has_probe;
 }
 
-static void check_mpi(struct doctor *doctor, const struct family *family)
+static void check_mpi(struct doctor *doctor, const struct mpi_family *family)
 {
     const char *answer =
         doctor_ask(doctor, (const char *[]){ family->version_command, "--version", NULL });
@@ -61,15 +52,14 @@ static void check_mpi(struct doctor *doctor, const struct family *family)
     const char *backend = installed(
         doctor, arena_printf(doctor->arena, "lib/mpiacct/libmpiacct-%s.so", family->backend));
     bool built = access(backend, R_OK) == 0;
-    long major = version ? strtol(version, NULL, 10) : 0;
 
     if (!version)
         diagnose(doctor, family->backend, VERDICT_SKIPPED, NULL,
                  "no %s on PATH; its back end is %s", family->name,
                  built ? "installed" : "not installed");
-    else if (major < family->oldest || major > family->newest)
+    else if (!mpi_family_counts(family, version))
         diagnose(doctor, family->backend, VERDICT_WARNING,
-                 arena_printf(doctor->arena, "use %s %ld", family->name, family->oldest),
+                 arena_printf(doctor->arena, "use %s %s", family->name, family->oldest),
                  "programs on %s %s run, but are not counted", family->name, version);
     else if (!built)
         diagnose(doctor, family->backend, VERDICT_FAULT,
@@ -111,7 +101,8 @@ void check_probe(struct doctor *doctor)
 {
     if (!check_files(doctor))
         return;
-    for (size_t i = 0; i < LENGTH(families); i++)
-        check_mpi(doctor, &families[i]);
+    for (size_t i = 0; i < LENGTH(mpi_families); i++)
+        if (mpi_families[i].version_command)
+            check_mpi(doctor, &mpi_families[i]);
     check_ucx(doctor);
 }

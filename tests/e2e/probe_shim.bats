@@ -36,10 +36,7 @@ build_foreign() {
     under_each_mpi check
 }
 
-@test "the probe needs only libc, and exports only MPI's, UCX's and its own names" {
-    for library in "$TREE"/lib/mpiacct/libmpiacct*.so; do
-        assert_equal "$(objdump -p "$library" | awk '$1 == "NEEDED" { print $2 }')" libc.so.6
-    done
+@test "the probe exports only MPI's, UCX's and its own names" {
     assert_equal "$(exports "$SHIM" | grep -vE '^(P?MPIX?_|mpiacct_)' | xargs)" \
         "ucp_init_version ucs_pgtable_lookup ucs_rcache_create ucs_rcache_destroy ucs_rcache_get"
     for mpi in $MPIS; do
