@@ -29,7 +29,8 @@ release of Slurm.
 	cache. The default is all four.
 
 *summary*
-	Also print a few lines on srun's standard error at the end of the step.
+	Also print a few lines on srun's standard error at the end of the step. For ranks that
+	run in a batch script itself, they go to the job's error file when the script ends.
 
 *ompi*
 	Also turn on Open MPI's own monitoring, which sees the messages inside collectives, and crashes
