@@ -2,7 +2,7 @@
 .PHONY: $(TASKS)
 
 needs.demo := build slurm demo
-needs.test := $(needs.demo) optional slurm-accounting test
+needs.test := $(needs.demo) optional slurm-accounting test test-rest
 needs.test-wide := $(needs.test) wide
 needs.bench := $(needs.test) bench
 needs.soak := $(needs.test)

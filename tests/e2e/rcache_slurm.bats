@@ -34,15 +34,6 @@ churn() {
     assert_equal "$(mpiacct -XnP -j last -o RcacheRegions,RcacheBytes)" "32|$((32 * MIB))"
 }
 
-@test "rcache_churn thrashes under a limit of 8 regions on conda-forge's UCX" {
-    use_conda_ucx
-    UCX_RCACHE_MAX_REGIONS=8 churn openmpi pmix
-    assert_equal "$(rcache Cache,Regions,PeakRegions,Hits,Misses,Evictions --rank 0)" \
-        "ucp_rcache|8|9|0|96|88"
-    assert_equal "$(rcache HitsApproximate --rank 0)" 1
-    assert_contains "$(mpiacct show)" "is thrashing"
-}
-
 @test "ucx_perftest, which has no MPI, is recorded under its task numbers" {
     UCX_PROTO_ENABLE=y UCX_TLS=self,sm login srun --monitor=rcache -n2 \
         ucx_perftest -l -t tag_bw -s $MIB -n 100 -w 0

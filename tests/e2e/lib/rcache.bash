@@ -7,11 +7,11 @@ UCX_PROGRAMS=$BUILD/tests/ucx/${UCX_RELEASE:-system}
 # Debian's Open MPI avoids UCX without these.
 export OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any
 
-# use_conda_ucx [VERSION]: programs run on that UCX, or the test is skipped.
+# use_conda_ucx VERSION: programs run on that UCX.
 use_conda_ucx() {
-    local answer
-    answer=$("$ROOT/tests/rig/conda.sh" --no-deps "ucx=${1:-1.22.0}" 2>&1) || skip "$answer"
-    export LD_LIBRARY_PATH=$answer/lib PATH=$answer/bin:$PATH
+    local prefix
+    prefix=$("$ROOT/tests/rig/conda.sh" --no-deps "ucx=$1")
+    export LD_LIBRARY_PATH=$prefix/lib PATH=$prefix/bin:$PATH
 }
 
 ucx_version() {
