@@ -67,7 +67,7 @@ int child_wait(pid_t pid, int64_t deadline)
 
     if (status != CHILD_TIMED_OUT)
         return status;
-    /* A process that hangs on a disk cannot die yet, so this wait has an end too. */
+    /* A process in uninterruptible sleep survives SIGKILL, so this wait has a deadline too. */
     kill(pid, SIGKILL);
     wait_until(pid, clock_ms() + DYING_MS);
     return CHILD_TIMED_OUT;

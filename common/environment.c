@@ -37,7 +37,7 @@ static bool is_probe(const char *entry, size_t length)
     return length >= tail && memcmp(entry + length - tail, PROBE_PATH, tail) == 0;
 }
 
-/* Sets LD_PRELOAD to first, which may be empty, and then whatever it held that is no probe. */
+/* Sets LD_PRELOAD to first, which may be empty, followed by its old entries other than a probe. */
 static int set_preload(const struct environment *environment, const char *first)
 {
     const char *held = environment_get(environment, PRELOAD);

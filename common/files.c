@@ -103,7 +103,10 @@ static void remove_entries(struct removal *removal, int directory, int depth)
         closedir(listing);
 }
 
-/* Keeps the number of open directories bounded, however deep the tree. */
+/*
+ * Moves a directory that lies too deep up to the top of the tree, to be removed later. That bounds
+ * the number of open directories.
+ */
 static int hoist(struct removal *removal, int parent, const char *name)
 {
     char unique[NAME_MAX + 1];

@@ -37,7 +37,7 @@ static void read_line(struct selection *selection, const char *line)
     memcpy(selection->list, list, sizeof list);
 }
 
-/* The first file that has a word on the framework holds. */
+/* As in Open MPI, the first file that sets the framework's parameter wins. */
 static void read_file(struct selection *selection, const char *directory, const char *name)
 {
     char path[PATH_MAX], line[LINE_SIZE];
@@ -102,7 +102,7 @@ static void read_default_files(const struct environment *environment, struct sel
     }
 }
 
-/* A selection that names components leaves all others out, the monitoring too. */
+/* A list of components excludes all others, so add the monitoring component to it. */
 static int admit_component(const struct environment *environment, const char *framework)
 {
     struct selection selection = { .framework = framework };

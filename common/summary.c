@@ -11,7 +11,7 @@
 
 enum { SUMMARY_SECONDS = 4 };
 
-/* One task of an array has the array's own id, which alone would name all of them. */
+/* One task of an array has the same id as the whole array, so name a task as ARRAY_INDEX. */
 void summary_name_step(char id[SUMMARY_ID_SIZE], const char *job, const char *step)
 {
     const char *array = getenv("SLURM_ARRAY_JOB_ID"), *task = getenv("SLURM_ARRAY_TASK_ID");

@@ -1,4 +1,4 @@
-/* Work done in a child with a deadline, so that no crash or hung disk can take Slurm with it. */
+/* Runs work in a child with a deadline, so that a crash or a hung disk cannot take Slurm down. */
 #pragma once
 
 #include <stddef.h>

@@ -11,7 +11,10 @@
 /* SPANK has no item for the cluster's name, and the user can set SLURM_CLUSTER_NAME. */
 extern slurm_conf_t slurm_conf __attribute__((weak, visibility("default")));
 
-/* spank_getenv copies, and a value can be of any length. */
+/*
+ * Reads the job's environment in place. spank_getenv needs a buffer, and values have no maximum
+ * length.
+ */
 static const char *get_variable(void *spank, const char *name)
 {
     size_t length = strlen(name);

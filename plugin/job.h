@@ -18,5 +18,5 @@ int job_describe(struct job *job, spank_t spank, struct error *err);
 /* Whether the step is the job's script or salloc's shell, which start other steps. */
 bool job_is_script(const struct job *job);
 
-/* The tasks' variables. They are the user's word, so nothing in them is a fact. */
+/* The tasks' environment. The user can set any of it, so never take identity or policy from it. */
 struct environment job_environment(spank_t spank);

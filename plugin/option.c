@@ -6,7 +6,7 @@
 
 #include "common/parts.h"
 
-/* Slurm loses the option under --export=NONE, but keeps variables whose names start so. */
+/* Under --export=NONE Slurm drops the option, but keeps variables that start with SLURM_. */
 #define ENV_MONITOR "SLURM_MPIACCT_MONITOR"
 
 enum { LIST_SIZE = 256 };

@@ -10,5 +10,7 @@ void option_register(spank_t spank);
 /* Hands a LIST that this command was given down to the steps that its job will start. */
 void option_export(void);
 
-/* Whether this command or one that it runs under was given the option. If so, sets parts. */
+/*
+ * Whether this command, or the sbatch or salloc around it, was given the option. If so, sets parts.
+ */
 bool option_given(const struct environment *environment, unsigned *parts);

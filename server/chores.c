@@ -21,7 +21,7 @@ static struct {
     bool woken, stopping;
 } chores = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
-/* Returns false when it is time to stop. */
+/* Sleeps until the time is up or chores_wake is called. Returns false if the thread is to stop. */
 static bool rest(int milliseconds, bool *woken)
 {
     int64_t until = clock_ms() + milliseconds;

@@ -1,4 +1,4 @@
-/* The thread for what is due from time to time: retention and AdminComments. */
+/* The thread for periodic work: retention and AdminComments. */
 #pragma once
 
 #include "common/error.h"
@@ -8,5 +8,5 @@ int chores_start(const char *database, struct error *err);
 /* Makes everything due now, as after a change of settings. */
 void chores_wake(void);
 
-/* Leaves the rest for the next start. */
+/* Stops the thread. Unfinished work resumes when the daemon next starts. */
 void chores_stop(void);

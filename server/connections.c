@@ -59,13 +59,15 @@ static void set_timer(struct connection *connection, int milliseconds)
     evtimer_add(connection->timer, &wait);
 }
 
-/* evhttp then meets the end of the stream, and cleans up as for any client that has gone. */
+/*
+ * Shuts the socket down. evhttp sees the end of the stream, and cleans up as for any lost client.
+ */
 static void cut_off(struct connection *connection, const char *cause)
 {
     if (cause) {
         tallies.connections_cut++;
         log_often("cut off a connection: %s", cause);
-        /* A reset, or a sender that faces a full window would wait for minutes. */
+        /* Close with a TCP reset. Otherwise a client that is blocked in send waits for minutes. */
         setsockopt(connection->fd, SOL_SOCKET, SO_LINGER, &(struct linger){ .l_onoff = 1 },
                    sizeof(struct linger));
     }
@@ -110,7 +112,10 @@ static void on_close(struct evhttp_connection *http, void *context)
     forget(connection);
 }
 
-/* libevent 2.1 announces only the stream; its connection is the argument of its callbacks. */
+/*
+ * libevent 2.1 has no callback for a new evhttp connection, only for its bufferevent. The
+ * connection is found as the argument of that bufferevent's callbacks.
+ */
 static void adopt(struct connection *connection)
 {
     struct bufferevent *stream = connection->stream;

@@ -1,6 +1,6 @@
 /*
- * Holds connections to limits.h: their number, their time and the memory that they take together.
- * evhttp has no such limits of its own. For the event loop's thread only.
+ * Enforces limits.h on connections: their number, their duration and their total memory. evhttp has
+ * no such limits of its own. For the event loop's thread only.
  */
 #pragma once
 
@@ -17,7 +17,7 @@ int connections_listen(struct evhttp *http, const char *address, struct error *e
 /* The request has arrived, so its connection stays however long the answer takes. */
 void connection_wait(struct evhttp_request *http);
 
-/* An answer of this size follows. Returns false if there is no room for it. */
+/* Reserves memory for an answer of this size. Returns false if there is no room. */
 bool connection_answer(struct evhttp_request *http, size_t size);
 
 /* Takes no more requests, and ends the event loop once those that have arrived are answered. */

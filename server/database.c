@@ -14,7 +14,10 @@ enum { BUSY_MS = 30000 };
 
 static const char *const suffixes[] = { "", "-wal", "-shm" };
 
-/* A file that only a group may read stays so, since an admin must have meant that. */
+/*
+ * Makes a world-readable file private. One that only its group can read is left as the admin set
+ * it.
+ */
 static int close_to_others(const char *path, const char *suffix, struct error *err)
 {
     char name[PATH_MAX];
@@ -37,7 +40,7 @@ int database_prepare(const struct config *config, struct error *err)
     if (!store)
         return -1;
     store_close(store);
-    /* SQLite quietly opens such a file for reading. */
+    /* SQLite silently opens a file that it cannot write as read-only. */
     if (access(config->database, W_OK) != 0)
         return fail_errno(err, "uid %u cannot write %s", geteuid(), config->database);
     for (size_t i = 0; i < LENGTH(suffixes) && config->private_data; i++)

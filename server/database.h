@@ -1,4 +1,4 @@
-/* What the site's database needs of its place on disk. */
+/* Checks and prepares the site's database file. */
 #pragma once
 
 #include "common/config.h"

@@ -1,4 +1,4 @@
-/* What one daemon takes on, besides the sizes in store/remote/protocol.h. */
+/* The daemon's limits. Those on the size of one message are in store/remote/protocol.h. */
 #pragma once
 
 enum {
@@ -8,11 +8,14 @@ enum {
     SEND_MS = 60000,         /* for an answer to be taken */
     QUERY_MS = 30000,        /* from a query's arrival to its last row */
 
-    /* Past the first, large requests are cut off; past the second, any. */
+    /*
+     * Memory for requests that are arriving. Above HELD_FOR_LARGE_BYTES the daemon drops large
+     * requests, and above HELD_FOR_ANY_BYTES it drops any.
+     */
     LARGE_REQUEST_BYTES = 64 << 10,
     HELD_FOR_LARGE_BYTES = 96 << 20,
     HELD_FOR_ANY_BYTES = 160 << 20,
-    /* Past this, large answers become a request to try later. */
+    /* Memory for answers being sent. Above it, a large answer is replaced by "try later". */
     HELD_FOR_ANSWERS_BYTES = 96 << 20,
 
     QUERY_THREADS = 4,

@@ -42,7 +42,7 @@ void log_line(int priority, const char *format, ...)
     va_end(arguments);
 }
 
-/* Returns how many lines this period has had before. */
+/* Counts a line, and returns how many were logged before it in the current period. */
 static long count_line(void)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

@@ -7,5 +7,5 @@ void log_to_syslog(void);
 
 void log_line(int priority, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* A warning that clients can cause at will, of which only a few a minute are kept. */
+/* For warnings that clients can trigger at will: at most a few a minute are logged. */
 void log_often(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -67,7 +67,7 @@ static struct options parse_options(int argc, char **argv)
     exit(EXIT_USAGE);
 }
 
-/* Comes after whatever is likely to fail, so that a mistake shows on the terminal. */
+/* Detach last, so that a mistake in the configuration still shows on the terminal. */
 static int detach(const struct options *options, struct event_base *base, struct error *err)
 {
     int pidfile = -1;
@@ -149,7 +149,7 @@ int main(int argc, char **argv)
 
     umask(S_IRWXG | S_IRWXO);
     signal(SIGPIPE, SIG_IGN);
-    /* Past a limit on the size of files, writes then fail as on a full disk. */
+    /* With this ignored, a write beyond ulimit -f fails as on a full disk, and does not kill us. */
     signal(SIGXFSZ, SIG_IGN);
     if (start_and_run(&options, &err) != 0) {
         log_line(LOG_ERR, "%s", err.text);

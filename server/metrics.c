@@ -137,7 +137,10 @@ static void print_daemon(struct evbuffer *out, const char *database)
                     &counted.commits);
 }
 
-/* Gauges, since a job's late facts can move it to another partition or shorten it. */
+/*
+ * Gauges and not counters: a job's facts can arrive late, and move it to another partition or
+ * shorten it.
+ */
 static const struct {
     const char *column, *name, *help;
 } usage_metrics[] = {
@@ -150,7 +153,7 @@ static const struct {
     { "coll_bytes", "mpiacct_usage_collective_bytes", "Payload handed to collectives" },
 };
 
-/* The samples of one metric must stand together, so each gathers in a buffer of its own. */
+/* Prometheus needs all samples of a metric to be adjacent, so each metric has its own buffer. */
 static int add_usage(void *context, const struct row *row)
 {
     struct evbuffer **samples = context;

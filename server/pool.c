@@ -53,7 +53,10 @@ static size_t take(struct worker *worker)
     return count;
 }
 
-/* A request that is held back needs no wake-up: a thread that serves its user will come to it. */
+/*
+ * A request that waits on threads_per_user needs no wake-up: one of the threads that serve its user
+ * takes it next.
+ */
 static void *work(void *context)
 {
     struct worker *worker = context;

@@ -7,7 +7,7 @@
 
 int queries_start(const char *database, struct error *err);
 
-/* Finishes the request in time. */
+/* Queues the request. A worker thread answers it and calls request_finish. */
 void queries_add(struct request *request);
 
 void queries_stop(void);

@@ -1,4 +1,7 @@
-/* MUNGE blocks, so checking and sealing have threads of their own on each side of the writer. */
+/*
+ * Calls to MUNGE block, so requests are authenticated and answers sealed by pools of their own,
+ * before and after the one writer thread.
+ */
 #include "server/uploads.h"
 
 #include <unistd.h>

@@ -5,7 +5,7 @@
 
 int uploads_start(const char *database, struct error *err);
 
-/* Finishes the request in time: with REPLY_OK only once it is committed. */
+/* Queues the request. It is answered with REPLY_OK only after its bundle is committed. */
 void uploads_add(struct request *request);
 
 void uploads_stop(void);

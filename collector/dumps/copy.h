@@ -1,4 +1,4 @@
-/* A private copy of a file that its owner may be changing, or may have made to do harm. */
+/* Copies a dump into private memory. Its owner may still be writing it, or may have crafted it. */
 #pragma once
 
 #include "collector/dumps/dumps.h"

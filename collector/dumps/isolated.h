@@ -15,14 +15,14 @@ struct isolated_work {
 
 enum isolated_result {
     ISOLATED_DONE,
-    ISOLATED_FAILED, /* and would again */
+    ISOLATED_FAILED, /* a retry would fail too */
     ISOLATED_KILLED,
-    ISOLATED_STARVED, /* of time, memory or processes */
+    ISOLATED_STARVED, /* it ran out of time, memory or processes */
 };
 
 /*
- * On ISOLATED_DONE, the bundle has become the child's, which is well formed but no more true than
- * the child is trusted. Otherwise it is as it was.
+ * On ISOLATED_DONE the bundle is replaced by the child's. That one is well formed, but its contents
+ * deserve no more trust than the child. On any other result the bundle is unchanged.
  */
 enum isolated_result isolated_fill(struct bundle *bundle, const struct isolated_work *work,
                                    struct error *err);

@@ -17,7 +17,9 @@ static bool is_worth_keeping(int directory, const char *name)
            status.st_blocks * S_BLKSIZE <= MAX_KEPT_BYTES;
 }
 
-/* Moving a file sets its change time, which its owner cannot forge. */
+/*
+ * Deletes the oldest file by ctime, which the move here has set and which its owner cannot forge.
+ */
 static void make_room(int shelf)
 {
     DIR *listing = list_directory(shelf);

@@ -45,7 +45,9 @@ void backoff_clear(int run_dir)
     unlinkat(run_dir, BACKOFF_FILE, 0);
 }
 
-/* A time further off than any delay is from before a reboot. */
+/*
+ * The clock restarts at boot, so a retry time beyond the longest delay is stale and counts as due.
+ */
 bool backoff_is_due(const struct backoff *backoff)
 {
     int64_t left = backoff->retry_at - clock_ms();

@@ -1,4 +1,6 @@
-/* What a node remembers of failed deliveries, so that its hooks need not find out again. */
+/*
+ * A node's record of failed deliveries, so that later hooks do not wait for a server that is down.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -8,7 +10,7 @@ enum { BACKOFF_FIRST_MS = 1000, BACKOFF_MOST_MS = 30000 };
 
 struct backoff {
     uint32_t failures;  /* in a row; 0 while all is well */
-    uint32_t was_stall; /* the last one made its caller wait, as a refusal does not */
+    uint32_t was_stall; /* the last failure was a timeout, not a quick refusal */
     int64_t retry_at;   /* as clock_ms */
 };
 
@@ -19,5 +21,5 @@ void backoff_clear(int run_dir);
 
 bool backoff_is_due(const struct backoff *backoff);
 
-/* The wait after that many failures: it doubles, and chance takes up to half of it off. */
+/* The delay doubles with each failure. The random number "chance" shortens it by up to half. */
 int backoff_delay_ms(uint32_t failures, uint64_t chance);

@@ -53,7 +53,10 @@ static bool is_worth_trying(const struct courier *courier, const struct backoff 
     }
 }
 
-/* A file's lock can be tried without waiting, so a step's end does that once it has been burnt. */
+/*
+ * At a step's end srun is waiting for us. If the last delivery failed, wait only briefly for the
+ * database's lock.
+ */
 static enum load_result load_directly(struct courier *courier, const struct backoff *backoff,
                                       struct bytes bundle, struct error *err)
 {
@@ -130,7 +133,7 @@ static enum load_result deliver_entry(struct courier *courier, struct outbox *ou
     size_t size;
     char *data = outbox_read(outbox, entry, &size);
 
-    /* Another collector may have been quicker. */
+    /* Another collector has delivered and removed it meanwhile. */
     if (!data && errno == ENOENT)
         return LOAD_STORED;
     if (!data)

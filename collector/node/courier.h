@@ -1,15 +1,18 @@
-/* Takes a node's bundles to the database or the server, by way of the outbox if it must. */
+/* Delivers a node's bundles to the database or the server. What fails goes to the outbox. */
 #pragma once
 
 #include "common/config.h"
 #include "store/store.h"
 
-/* Who waits decides what is worth trying after a failure. */
+/*
+ * Why the collector runs. That decides how long it may wait, and whether it retries after a
+ * failure.
+ */
 enum occasion {
-    AT_STEP_END, /* the user */
-    AT_EPILOG,   /* the node's next job */
-    IN_PASSING,  /* nothing of this job's is at stake */
-    AT_FLUSH,    /* the timer or an admin, who want it tried */
+    AT_STEP_END, /* srun is waiting */
+    AT_EPILOG,   /* the node's next job is waiting */
+    IN_PASSING,  /* a hook retries what earlier jobs left */
+    AT_FLUSH,    /* the timer or an admin asked: always try */
 };
 
 /* Set the first three members, and leave the rest zero. */
@@ -22,13 +25,15 @@ struct courier {
     bool has_failed;
 };
 
-/* How long any one thing may take: reading dumps, asking slurmctld, or a delivery. */
+/* The timeout for one operation: reading dumps, asking slurmctld, or a delivery. */
 int courier_patience_ms(const struct courier *courier);
 
-/* How long to wait for another collector: at a step's end, not for one that may be stalled. */
+/*
+ * How long to wait for another collector's lock. Short at a step's end: its holder may be stalled.
+ */
 int courier_lock_wait_ms(const struct courier *courier);
 
-/* Succeeds once the bundle is committed or in the outbox, when its source may be deleted. */
+/* Succeeds once the bundle is committed or in the outbox. The caller may then delete the dumps. */
 int courier_send(struct courier *courier, struct bytes bundle, struct error *err);
 
 /* Delivers from the outbox, newest first, while the occasion allows. Returns how many are left. */

@@ -27,7 +27,10 @@ static const char *copy_text(struct bundle *bundle, const char *text)
     return text && *text ? arena_text(&bundle->arena, text, strlen(text)) : NULL;
 }
 
-/* slurmdbd is told of a job that Slurm ends before its script has a status, so sacct says 0:0. */
+/*
+ * When Slurm itself ends a job, it informs slurmdbd before the script has an exit status. sacct
+ * then prints 0:0, and so do we.
+ */
 static void describe_exit(struct job_facts *facts, uint32_t state, uint32_t exit_code)
 {
     bool ended_by_slurm = state == JOB_CANCELLED || state == JOB_TIMEOUT || state == JOB_PENDING ||
@@ -58,7 +61,7 @@ static void describe_course(struct slurm_job *job, const job_info_t *info)
         facts->end = job->is_requeued ? UNKNOWN : (uint64_t)info->end_time;
         describe_exit(facts, state, info->exit_code);
     }
-    /* Of a completing job, slurmctld lists only the nodes that have yet to finish. */
+    /* For a COMPLETING job, slurmctld lists only the nodes that have not finished yet. */
     if (!is_completing) {
         facts->nodes = info->num_nodes;
         facts->node_list = copy_text(&job->bundle, info->nodes);

@@ -1,4 +1,4 @@
-/* What slurmctld says of jobs. libslurm may hang or exit, so a node calls this in a child. */
+/* Asks slurmctld about jobs. libslurm may hang or exit, so a node calls this in a child process. */
 #pragma once
 
 #include "common/bundle/bundle.h"
@@ -7,8 +7,8 @@ struct slurm_job {
     struct bundle bundle; /* of the kind BUNDLE_JOB */
     bool is_running;
     /*
-     * Its facts are those of a run that was requeued, but bundle.restart counts the next one, the
-     * start is a forecast for that one, and the end is unknown.
+     * The job was requeued. The facts describe the run that just ended, but bundle.restart and the
+     * start time already refer to the next run, and the end time is unknown.
      */
     bool is_requeued;
 };
@@ -19,8 +19,8 @@ struct slurm_jobs {
 };
 
 /*
- * One request. The id of an array or of a heterogeneous job brings all of its parts, and an id
- * that slurmctld does not know brings none. The result needs facts_free, even on failure.
+ * Makes one RPC. The id of an array or a heterogeneous job returns all its components, and an
+ * unknown id returns none. The result needs facts_free, even on failure.
  */
 int facts_ask(struct slurm_jobs *result, uint32_t job_id, struct error *err);
 void facts_free(struct slurm_jobs *result);

@@ -64,7 +64,7 @@ int job_dir_read_note(const struct job_dir *job, const char *name, const char *s
     return fail(err, "%s is in format %u, from another release of mpiacct", file, note->version);
 }
 
-/* The file is root's alone: a user could hold a lock on anything that they may read. */
+/* Only root may open the lock file, because any user who can read a file can hold a lock on it. */
 int job_dir_lock(const struct job_dir *job, const char *key, int wait_ms, struct error *err)
 {
     struct flock byte = { .l_type = F_WRLCK,

@@ -10,7 +10,7 @@
 struct job_dir {
     int fd;
     uint64_t ended_ns; /* when its epilog ran, or 0 */
-    bool is_overdue;   /* that epilog has had its turn: nothing more is put off */
+    bool is_overdue;   /* that epilog's deadline has passed: stop postponing */
     struct arena arena;
     LIST(const char *) steps; /* the names of the dump directories, as of opening */
 };
@@ -23,5 +23,5 @@ void job_dir_close(struct job_dir *job);
 int job_dir_read_note(const struct job_dir *job, const char *name, const char *suffix,
                       struct step_note *note, struct error *err);
 
-/* Keeps other collectors off whatever key names, until the result is closed. -1 after the wait. */
+/* Locks key against other collectors until the returned descriptor is closed. -1 on timeout. */
 int job_dir_lock(const struct job_dir *job, const char *key, int wait_ms, struct error *err);

@@ -72,7 +72,7 @@ static const struct command {
     { "flush", false, AT_FLUSH, run_flush },
 };
 
-/* Nobody waits for some commands, so each keeps its own deadline too. */
+/* The plugin starts some commands without waiting for them, so each enforces its own deadline. */
 static void set_deadline(const struct config *config)
 {
     sigset_t alarm_only;
@@ -97,7 +97,7 @@ static int run(const struct command *command, const char *config_path, const cha
     }
     if (!is_flush)
         set_deadline(&config);
-    /* The outbox can still be emptied without it. */
+    /* Carry on if RunDir cannot be opened: the outbox can be emptied without it. */
     courier.run_dir = open_own_directory(config.run_dir, RUN_DIR_MODE, &err);
     if (courier.run_dir < 0)
         node_log("%s", err.text);

@@ -16,7 +16,7 @@
 
 enum { OUTBOX_MODE = 0700, FILE_MODE = 0600, NAME_SIZE = 128, ABANDONED_SECONDS = 3600 };
 
-/* The name holds all of the entry, so that listing a full outbox needs no stat. */
+/* The file name encodes every field of the entry, so that listing a full outbox needs no stat. */
 static const char *name_of(const struct outbox_entry *entry, const char *suffix,
                            char name[NAME_SIZE])
 {
@@ -60,7 +60,7 @@ static int oldest_first(const void *left_item, const void *right_item)
     return COMPARE(left->queued_ns, right->queued_ns);
 }
 
-/* What is here is sent as root's word, so not even a sticky directory may be open to others. */
+/* The server trusts these bundles as root's, so no one else may add a file, sticky bit or not. */
 static bool is_private(int directory)
 {
     struct stat status;

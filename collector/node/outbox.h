@@ -11,7 +11,10 @@
 /* Sizes are counted as a disk would, in whole blocks. */
 enum { OUTBOX_BLOCK_BYTES = 4096 };
 
-/* What is left of a bundle. A full outbox takes every bundle down one stage before the next. */
+/*
+ * How far a bundle has been reduced. A full outbox reduces all its bundles by one stage before it
+ * takes any to the next.
+ */
 enum outbox_stage { OUTBOX_WHOLE, OUTBOX_TOTALS, OUTBOX_FACTS, OUTBOX_STAGES };
 
 struct outbox_entry {
@@ -36,19 +39,19 @@ int outbox_add(struct outbox *outbox, struct bytes bundle, struct error *err);
 /* Returns the bundle for the caller to free, or NULL with errno. */
 char *outbox_read(const struct outbox *outbox, const struct outbox_entry *entry, size_t *size);
 
-/* False if the file was gone: another hook has delivered, lessened or dropped it. */
+/* False if the file was gone: another hook has delivered, reduced or dropped it. */
 bool outbox_remove(struct outbox *outbox, struct outbox_entry *entry);
 
 /* Moves a bundle that will never load to the directory shelf, which keeps the newest few. */
 void outbox_set_aside(struct outbox *outbox, struct outbox_entry *entry, const char *shelf);
 
-/* Puts a lesser form of the bundle in its place. */
+/* Replaces the entry's bundle by a reduced one. */
 int outbox_replace(struct outbox *outbox, struct outbox_entry *entry, struct bytes lesser,
                    enum outbox_stage stage, struct error *err);
 
-/* Brings it within max_bytes, and returns how many bundles had to go altogether. */
+/* Shrinks the outbox to max_bytes, and returns how many bundles had to be deleted. */
 uint64_t outbox_trim(struct outbox *outbox, uint64_t max_bytes);
 
-/* How many bundles have gone so, until someone removes this file from SpoolDir. */
+/* Counts the bundles that outbox_trim deleted, until an admin removes this file from SpoolDir. */
 #define OUTBOX_LOST_FILE "lost"
 uint64_t outbox_lost(const struct outbox *outbox);

@@ -12,7 +12,10 @@
 #include "common/user.h"
 #include "store/load.h"
 
-/* A later run, or a later job with the same id, was submitted after the step had started. */
+/*
+ * Whether the step belongs to this run of the job. A requeued run, or a new job with the same id,
+ * has a submit time after the step's start.
+ */
 static bool is_run_of(const struct slurm_job *job, const struct step_note *note)
 {
     const struct bundle *bundle = &job->bundle;
@@ -49,7 +52,7 @@ static int ask(struct bundle *bundle, const struct courier *courier, isolated_fi
     struct isolated_work work = { question, context, -1, courier_patience_ms(courier) };
 
     bundle_init(bundle, BUNDLE_JOB, ORIGIN_SLURM);
-    /* Even an answer that holds no facts must be a valid bundle. */
+    /* The child must return a valid bundle even if it finds no facts, and that needs a start. */
     bundle->job.start = 0;
     if (isolated_fill(bundle, &work, err) != ISOLATED_DONE)
         return fail_within(err, "no facts from slurmctld");
@@ -80,7 +83,7 @@ static int report_start(struct courier *courier, const struct job_dir *job,
     struct bytes encoded;
     int status = ask(&facts, courier, ask_for_run, note, err);
 
-    /* Facts are final only from the epilog, which has the list of nodes. */
+    /* Only the epilog knows the job's full node list, so leave the final facts to it. */
     if (facts.job.final) {
         facts.job.final = false;
         facts.job.state = "RUNNING";
@@ -111,7 +114,10 @@ static void fill_in_nodes(struct bundle *facts, const struct bundle *earlier,
     }
 }
 
-/* Picks the facts to send. slurmctld forgets a run when it is requeued, and a job soon after. */
+/*
+ * Chooses between slurmctld's answer now and the one saved while the job ran. slurmctld forgets a
+ * run as soon as it is requeued, and a job soon after it ends.
+ */
 static struct bundle *conclude(struct bundle *now, struct bundle *earlier)
 {
     if (!is_known(earlier))

@@ -1,12 +1,15 @@
-/* A job's facts, which one of its nodes sends: once while the job runs, and once at its end. */
+/*
+ * One node of each job, its reporter, sends the job's facts from slurmctld: once while the job
+ * runs, and once at its end.
+ */
 #pragma once
 
 #include "collector/node/courier.h"
 #include "collector/node/job_dir.h"
 
 /*
- * Does what is due, if this node is the job's reporter. allocation is the job's list of nodes
- * as the epilog has it, or NULL. After a failure, a later call tries again.
+ * Sends the facts if this node is the job's reporter and they are due. allocation is the job's node
+ * list from the epilog's environment, or NULL. After a failure, a later call tries again.
  */
 int reporter_run(struct courier *courier, const struct job_dir *job, const char *allocation,
                  struct error *err);

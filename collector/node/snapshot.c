@@ -41,7 +41,7 @@ static int write_step(FILE *output, uint32_t node_index, const struct job_dir *j
         return errno == ENOENT ? 0 : -1;
     step_read(&bundle, job, name, &note, DUMPS_LIVE);
     int status = dumps_encode(&bundle, &encoded, err);
-    /* If the note has gone meanwhile, so may some of the dumps. */
+    /* If the note is gone now, the step was collected while we read, and dumps may be missing. */
     if (status == 0 && job_dir_read_note(job, name, NOTE_SUFFIX, &note, err) == 0)
         snapshot_write_bundle(output, node_index, encoded);
     bundle_free(&bundle);
@@ -82,7 +82,7 @@ static int append(struct assembly *assembly, const char *text, struct error *err
         EVP_DecodeBlock(assembly->data + assembly->size, (const unsigned char *)text, (int)length);
     if (decoded < 3)
         return fail(err, "a node's answer is damaged");
-    /* It counts the padding as data. */
+    /* EVP_DecodeBlock counts base64's padding as data. */
     assembly->size += (size_t)decoded - (text[length - 1] == '=') - (text[length - 2] == '=');
     return 0;
 }

@@ -16,6 +16,9 @@ void snapshot_write_bundle(FILE *output, uint32_t node_index, struct bytes bundl
 
 typedef int bundle_handler(void *context, struct bytes bundle, struct error *err);
 
-/* Hands over each whole bundle, and skips other lines. Returns how many nodes got to their end. */
+/*
+ * Calls on_bundle for each complete bundle, and skips other lines. Returns how many nodes sent
+ * "end".
+ */
 int64_t snapshot_read(FILE *input, uint32_t nodes, bundle_handler *on_bundle, void *context,
                       struct error *err);

@@ -22,7 +22,7 @@ struct reading {
     int directory;
 };
 
-/* Sets what Slurm said, and leaves what the dumps said. */
+/* Fills in the fields that come from Slurm, and leaves those that come from the dumps. */
 static void describe(struct bundle *bundle, const struct step_note *note)
 {
     struct arena *arena = &bundle->arena;
@@ -94,7 +94,10 @@ static int read_as_user(struct bundle *bundle, const void *context, struct error
     return 0;
 }
 
-/* Unless a later attempt could do better, a step whose dumps cannot be read is recorded so. */
+/*
+ * If the dumps cannot be read, fails where a retry might succeed. Otherwise the bundle records the
+ * step as incomplete, with the reason.
+ */
 static int make_bundle(struct bundle *bundle, const struct courier *courier,
                        const struct job_dir *job, const struct reading *reading, struct error *err)
 {
@@ -103,7 +106,7 @@ static int make_bundle(struct bundle *bundle, const struct courier *courier,
 
     describe(bundle, reading->note);
     enum isolated_result result = isolated_fill(bundle, &work, err);
-    /* When Slurm kills a step, it takes the reader for one of the step's processes. */
+    /* Slurm kills all of a step's processes, our reader among them. Try once more. */
     if (result == ISOLATED_KILLED)
         result = isolated_fill(bundle, &work, err);
     if (result != ISOLATED_DONE) {
@@ -113,7 +116,7 @@ static int make_bundle(struct bundle *bundle, const struct courier *courier,
         bundle->step.incomplete = true;
         bundle->step.reason = arena_text(&bundle->arena, err->text, sizeof err->text);
     }
-    /* The reader was the user's process, so whose step this is must not come from it. */
+    /* The reader ran as the user, who could have forged the step's identity. Set it again. */
     describe(bundle, reading->note);
     bundle->user = user_name(&bundle->arena, bundle->uid);
     return 0;
@@ -161,7 +164,7 @@ int step_collect(struct courier *courier, const struct job_dir *job, const char 
     if (status < 0 && errno == ENOENT) {
         status = 0;
     } else if (status == 0 && (status = send_step(courier, job, name, &note, err)) == 0) {
-        /* The note goes first, so that no later collector reads half a directory. */
+        /* Remove the note first, so that no later collector reads a half-deleted directory. */
         snprintf(note_name, sizeof note_name, "%s" NOTE_SUFFIX, name);
         unlinkat(job->fd, note_name, 0);
         remove_tree(job->fd, name);

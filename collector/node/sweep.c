@@ -38,7 +38,7 @@ static size_t collect(struct courier *courier, const struct job_dir *job, const 
     return 1;
 }
 
-/* Another collector may have finished with the job. */
+/* A missing directory is no failure: another collector has finished the job and removed it. */
 static size_t report_unopened(const char *path)
 {
     if (errno == ENOENT)
@@ -85,7 +85,7 @@ size_t sweep_job(struct courier *courier, const char *path, const char *allocati
     if (job_dir_open(&job, path) < 0)
         return report_unopened(path);
     job.is_overdue = is_past_its_epilog(courier, job.ended_ns);
-    /* The facts come first, because slurmctld keeps those of a requeued run only until now. */
+    /* Ask slurmctld first: it forgets a requeued run as soon as this epilog ends. */
     size_t waiting = report(courier, &job, path, allocation);
     EACH (step, job.steps)
         if (has_ended(&job, *step))
@@ -97,8 +97,8 @@ size_t sweep_job(struct courier *courier, const char *path, const char *allocati
 }
 
 /*
- * A node that was down, or whose configuration was wrong, may have missed a job's epilog. Every
- * node of a long job gets here too, so each asks slurmctld only after a day without a change.
+ * Ends a job whose epilog this node missed, because it was down or misconfigured. Every node of a
+ * long job gets here too, so a node asks slurmctld only once the directory has been idle for a day.
  */
 static void end_if_orphaned(const struct courier *courier, char path[PATH_MAX])
 {
