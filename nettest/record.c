@@ -44,7 +44,7 @@ static int write_file(const char *directory, const struct nettest_run *run, stru
 {
     char path[PATH_MAX], draft[PATH_MAX];
 
-    /* Names sort as the runs began. */
+    /* The start time leads the name, so that files sort in the order of the runs. */
     if (path_format(path, err, "%s/%" PRIu64 ".%d" NETTEST_FILE_SUFFIX, directory, run->start_ns,
                     getpid()) ||
         path_format(draft, err, "%s.new", path))
@@ -79,7 +79,7 @@ void record_checkpoint(struct nettest_run *run)
 
     so_far.problem = "it was stopped before its end";
     pthread_mutex_lock(&lock);
-    /* If the fault lasts, publish reports it. */
+    /* A failure is ignored here. If it persists, publish reports it. */
     keep(&so_far, &err);
     pthread_mutex_unlock(&lock);
 }

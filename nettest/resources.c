@@ -11,7 +11,7 @@ void *buffer_new(size_t size)
 
     if (posix_memalign(&buffer, (size_t)sysconf(_SC_PAGESIZE), size) != 0)
         give_up("there is no memory for a buffer of %zu bytes; use smaller messages", size);
-    /* With zeros the compiler may leave the pages untouched, and all would share one. */
+    /* Fill with ones: with zeros the compiler may use calloc, whose pages are all one page. */
     return memset(buffer, 1, size);
 }
 

@@ -15,5 +15,8 @@ struct task task_find(void);
 /* Slurm's name for this node, or else the host's without its domain. */
 const char *task_node_name(void);
 
-/* Returns status, for a failure that only task 0 explains; the others first give it time to. */
+/*
+ * Returns status. Tasks other than 0 sleep first, so that task 0 can print the cause before the
+ * launcher kills it.
+ */
 int task_exit_status(int status);

@@ -5,7 +5,7 @@
 #include "nettest/stopwatch.h"
 
 enum {
-    SLOTS = 16, /* senders share so many places in a buffer, however many they are */
+    SLOTS = 16, /* senders share this many slots of a buffer, whatever their number */
     LONGEST_BURST = 20 * NS_PER_MS,
     BURSTS_PER_BUDGET = 20,
     BURSTS_TO_SETTLE = 2,
@@ -107,12 +107,13 @@ static void burst(const struct congesting *self, enum congestor congestor, int64
     }
 }
 
-/* What the members tell each other after a burst; each takes the highest. */
+/* The values that a congestor's ranks reduce with MPI_MAX after each burst. */
 enum { ITERATION_NS, NOT_STOPPED, NEWS };
 
 /*
- * The members agree on when to stop, and on the length of a burst, one burst behind: to wait for
- * that now would drain the queues that they are here to fill.
+ * The ranks agree on when to stop and on the burst's length with a non-blocking reduction, whose
+ * result they use one burst later. Waiting for it would drain the network queues that they are
+ * meant to fill.
  */
 static void send_until_stopped(const struct congesting *self, enum congestor congestor,
                                int64_t duration, struct histogram *times)
@@ -131,7 +132,9 @@ static void send_until_stopped(const struct congesting *self, enum congestor con
         iterations = most(1, least(2 * iterations, duration / most(1, news[ITERATION_NS])));
         last = now;
 
-        /* The first barrier says that all are under way, the second that the canaries are done. */
+        /*
+         * The first barrier means that all congestors run, the second that the canaries are done.
+         */
         MPI_Test(&barrier, &passed, MPI_STATUS_IGNORE);
         news[ITERATION_NS] = own_ns;
         news[NOT_STOPPED] = !passed || barriers_entered < 2;

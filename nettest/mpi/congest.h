@@ -16,6 +16,6 @@ struct scale congest_scale(const struct options *options, enum congestor congest
 void congest(const struct team *team, const struct group *group, enum congestor congestor,
              int64_t budget, struct tally *throughput);
 
-/* For canaries: returns once every congestor is under way and queues have had time to fill. */
+/* For canaries, the nodes that measure: returns once all congestors run and queues have filled. */
 void congestion_await(const struct team *team, int64_t budget);
 void congestion_end(const struct team *team);

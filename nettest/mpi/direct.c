@@ -7,7 +7,10 @@
 
 struct direct_calls direct;
 
-/* The probe may be absent, or have nothing behind it if MPI was loaded ahead of it. */
+/*
+ * Returns the function behind the probe. Falls back to the linked one if there is no probe, or if
+ * MPI precedes the probe in the lookup order.
+ */
 static void *past_probe(const char *name, void *linked)
 {
     void *(*behind_probe)(const char *) = dlsym(RTLD_DEFAULT, PROBE_LOOKUP);

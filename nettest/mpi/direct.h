@@ -1,4 +1,4 @@
-/* The calls of the timed loops. They go past the probe, which costs time even while paused. */
+/* The MPI calls in the timed loops. They bypass the probe, which costs time even while paused. */
 #pragma once
 
 #include <mpi.h>

@@ -8,7 +8,7 @@
 void gather_tallies(const struct team *team, struct tally *tallies, unsigned count);
 void gather_sections(const struct team *team, struct sections *sections);
 
-/* A test's whole measurements in one rank; loaded stays empty without load. */
+/* One rank's totals over all sections of a test. loaded stays empty in a run without load. */
 struct wholes {
     struct tally isolated, loaded;
 };

@@ -95,7 +95,7 @@ static void measure_in_turn(struct load *load, enum test_id test, unsigned turn)
     sections_sum(&load->taken->by_turn[turn], &load->taken->turn_wholes[turn]);
 }
 
-/* Alone and under load follow each other at once, so that little else changes in between. */
+/* Measures under load straight after measuring alone, so that little else changes in between. */
 static void take_measurements(struct load *load, enum test_id test)
 {
     struct team *team = load->team;

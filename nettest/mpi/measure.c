@@ -64,7 +64,7 @@ static void join_ring(struct measuring *measuring, uint64_t number)
     }
 }
 
-/* Also the barrier between one ring and the next. */
+/* Shares the slowest rank's times. The reduction doubles as the barrier between two rings. */
 static void agree(struct measuring *measuring, int64_t iteration_ns)
 {
     int64_t times[] = { now_ns() - measuring->start, most(1, iteration_ns) };
@@ -129,7 +129,7 @@ static void run_rings(struct measuring *measuring, struct sections *sections)
         int64_t left = measuring->budget - measuring->elapsed;
         int64_t fitting = least(left, ring_budget) / measuring->iteration_ns;
         int64_t total = least(full_warmup + measuring->iterations, most(2, fitting));
-        /* Where time is short, the warm-up gives way first, down to half of the iterations. */
+        /* If time is short, cut the warm-up first, but leave it half of the iterations. */
         int64_t timed = least(measuring->iterations, most(total - full_warmup, total / 2));
 
         if (number > 0 && total * measuring->iteration_ns > left)
@@ -160,7 +160,7 @@ void measure(const struct team *team, const struct group *group, enum test_id te
 
     memset(sections, 0, sizeof *sections);
     try_out(&measuring, sections_at(sections, 0));
-    /* Where moving the data takes so long, a warm-up would not change the figure. */
+    /* A bandwidth trial that used up the budget is the result: warming up would not change it. */
     bool trial_stands = measuring.scale.units != UNITS_USEC &&
                         measuring.elapsed + 2 * measuring.iteration_ns > budget;
     if (!trial_stands) {

@@ -73,7 +73,9 @@ static int take_part(struct team *team)
 int run_over_mpi(const struct options *options)
 {
     int64_t deadline = now_ns() + (int64_t)options->time_ms * NS_PER_MS;
-    /* The root goes first, to print what it has before the launcher kills it. */
+    /*
+     * The root's watchdog fires first, so that it prints its results before the launcher kills it.
+     */
     int64_t grace = task_find().rank == ROOT ? GRACE_SECONDS : GRACE_SECONDS + 5;
     struct team team;
     int threading;

@@ -31,7 +31,10 @@ struct meeting {
     struct histogram times;
 };
 
-/* Both go on only if both want to. The message is also the one whose latency is measured. */
+/*
+ * Returns whether both partners want to continue. This exchange is also the one that is timed for
+ * latency.
+ */
 static bool both_go_on(const struct meeting *meeting, bool wish)
 {
     uint64_t own = wish, other;
@@ -53,7 +56,10 @@ static double measure_latency(struct meeting *meeting)
     int64_t last = now_ns(), end = last + meeting->duration;
 
     memset(&meeting->times, 0, sizeof meeting->times);
-    /* One side can run an exchange ahead, so that long and short ones alternate: time two. */
+    /*
+     * One side can run an exchange ahead, which makes long and short ones alternate. So time them
+     * in pairs.
+     */
     while (go_on) {
         both_go_on(meeting, true);
         go_on = both_go_on(meeting, last < end || meeting->times.total < LEAST_EXCHANGES);
@@ -78,7 +84,10 @@ static void stream(const struct meeting *meeting, int messages)
     direct.Waitall(2 * messages, requests, statuses);
 }
 
-/* The messages in flight double while there is time, so that a very slow link gets just one. */
+/*
+ * Starts with one message in flight and doubles while there is time, so that a very slow link is
+ * not flooded.
+ */
 static double measure_bandwidth(struct meeting *meeting)
 {
     bool go_on = both_go_on(meeting, true);
@@ -117,7 +126,7 @@ static bool time_is_up(const struct team *team, int64_t end)
     return late;
 }
 
-/* Few nodes meet again and again; each pair's best meeting counts. */
+/* With few nodes, the same pair meets in several rounds. Its best result counts. */
 static void hold_rounds(struct team *team, struct meeting *meeting, struct meetings *own)
 {
     int64_t budget = team_take_share(team), end = now_ns() + budget;

@@ -183,7 +183,7 @@ int64_t team_take_share(struct team *team)
     int64_t left = team->deadline - now_ns();
 
     MPI_Allreduce(MPI_IN_PLACE, &left, 1, MPI_INT64_T, MPI_MIN, team->all);
-    /* Half a share is kept back, to gather the last results and to end in. */
+    /* Reserve half a share for gathering the last results and for finalizing. */
     return most(0, 2 * left / (2 * team->shares_left-- + 1));
 }
 

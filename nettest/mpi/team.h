@@ -11,7 +11,7 @@ struct team {
     const struct options *options;
     struct arena arena;
     uint64_t seed;
-    MPI_Comm all;     /* node by node; MPI_COMM_NULL in a rank that its node has too many */
+    MPI_Comm all;     /* by node; MPI_COMM_NULL in a node's surplus ranks */
     MPI_Comm on_node; /* by lane */
     MPI_Comm leaders; /* the first lane; MPI_COMM_NULL in the others */
     uint32_t node, nodes, lane, lanes;
@@ -49,5 +49,5 @@ int64_t team_take_share(struct team *team);
 struct group group_form(const struct team *team, const uint32_t *nodes, uint32_t size);
 void group_free(struct group *group);
 
-/* A barrier that leaves the processor to ranks that are still measuring. */
+/* A barrier that sleeps instead of spinning, to leave the CPU to ranks that still measure. */
 void wait_gently(MPI_Comm comm);

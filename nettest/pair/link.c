@@ -46,7 +46,7 @@ void link_progress(struct link *link)
     }
 }
 
-/* UCX's own thread can move a connection on without an event, so this never sleeps for long. */
+/* UCX's async thread can advance a connection without signalling an event, so poll every 1 ms. */
 static ucs_status_t await(struct link *link, ucs_status_ptr_t request)
 {
     ucs_status_t status;
@@ -144,7 +144,7 @@ static ucs_status_t finish(struct link *link, struct transfer *transfer)
     if (!UCS_PTR_IS_PTR(transfer->request))
         return UCS_PTR_STATUS(transfer->request);
     while ((status = test(transfer)) == UCS_INPROGRESS) {
-        /* A receive belongs to no endpoint, so it would outlive the peer. */
+        /* A tag receive is not tied to an endpoint, so UCX does not fail it when the peer dies. */
         if (link->failure != UCS_OK)
             return link->failure;
         link_progress(link);

@@ -23,7 +23,7 @@ struct link {
     ucp_ep_h endpoint;
     int events;
     ucs_status_t failure;     /* of the endpoint */
-    atomic_bool stands_guard; /* then its failure ends the run, though nothing waits on it */
+    atomic_bool stands_guard; /* its failure ends the run, even while it is idle */
     const char *peer;
     enum progress_mode mode;
 
@@ -47,7 +47,7 @@ void link_connect_directly(struct link *link, const ucp_address_t *address);
 
 void link_set_mode(struct link *link, enum progress_mode mode);
 
-/* Leaves the link to a thread that ends the run if the peer is lost. */
+/* Starts a thread that watches the idle link, and ends the run if the peer is lost. */
 void link_stand_guard(struct link *link);
 
 /* Lets UCP work; if it has nothing to do, waits for an event where the mode says so. */

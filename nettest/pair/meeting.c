@@ -10,7 +10,7 @@
 #define LOOPBACK "127.0.0.1"
 #define ANY_ADDRESS "0.0.0.0"
 
-/* A step's port lies below those that Linux hands out itself. */
+/* Ports for Slurm steps lie below Linux's ephemeral range, to avoid collisions. */
 enum { DEFAULT_PORT = 13579, FIRST_STEP_PORT = 20000, STEP_PORTS = 12000 };
 
 static unsigned choose_port(const struct options *options, bool by_srun)

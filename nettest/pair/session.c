@@ -124,7 +124,10 @@ static void greet(struct session *session, char *const *argv)
     }
 }
 
-/* A side that went on to the next link would not answer what the other still asks on this one. */
+/*
+ * Synchronises the two sides. One that moved on to the next link would stop progressing this one,
+ * on which the other may still be waiting.
+ */
 static void wait_for_other_end(struct link *link)
 {
     char ours = 0, theirs;

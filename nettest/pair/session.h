@@ -18,5 +18,7 @@ struct session {
 void session_open(struct session *session, char *const *argv);
 void session_close(struct session *session);
 
-/* Gives up unless this is called again within so many nanoseconds and --timeout. */
+/*
+ * Sets the watchdog: the run fails unless this is called again within that many ns plus --timeout.
+ */
 void session_expect_peer(const struct session *session, int64_t within);

@@ -10,7 +10,10 @@
 
 enum { ADDRESS_MAX_BYTES = 1 << 16 };
 
-/* UCX takes containers for one host, but cannot wake a process in another. So ask the network. */
+/*
+ * Whether the address is one of this network namespace's, tested by binding to it. UCX treats two
+ * containers as one host, but cannot wake a process in the other.
+ */
 static bool is_on_this_host(const struct sockaddr_storage *address)
 {
     struct sockaddr_storage any_port = *address;
@@ -61,7 +64,10 @@ static bool both_agree(struct link *link, bool own)
     return own && theirs;
 }
 
-/* These endpoints report no failures: UCX would abort when it copies from a process that died. */
+/*
+ * A UCX log handler that turns a fatal error into a clean exit. Direct endpoints have no error
+ * handling, so UCX aborts when it copies from a process that has died.
+ */
 __attribute__((format(printf, 6, 0))) static ucs_log_func_rc_t
 end_in_order(const char *file, unsigned line, const char *function, ucs_log_level_t level,
              const ucs_log_component_config_t *component, const char *format, va_list arguments)

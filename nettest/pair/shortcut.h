@@ -1,6 +1,7 @@
 /*
- * Endpoints between two sides on one host. One that was made through a listener keeps a socket
- * polled and cannot use single-copy transfers, so it would measure those and not shared memory.
+ * The shortcut: two sides on one host connect directly, by worker address. An endpoint made through
+ * a listener keeps polling a socket and cannot use single-copy transfers, so it would not measure
+ * shared memory.
  */
 #pragma once
 
@@ -9,5 +10,8 @@
 /* Both sides call this after the greeting. If it returns true, every thread has its link. */
 bool shortcut_take(struct session *session, const struct sockaddr_storage *peer);
 
-/* Ends the first link, which has stood guard since then, before the others are closed. */
+/*
+ * Closes the listener's link, which was kept to detect the peer's death. Call it before closing the
+ * others.
+ */
 void shortcut_leave(struct session *session);

@@ -6,7 +6,7 @@
 #include "nettest/record.h"
 #include "nettest/resources.h"
 
-/* For each direction of each thread, where every message in flight has a buffer of its own. */
+/* The buffer limit per thread and direction, when each message in flight needs its own buffer. */
 enum { WINDOW_MAX_BYTES = 256 << 20 };
 
 size_t traffic_window(const struct options *options, enum test_id test, size_t size)
@@ -93,7 +93,7 @@ static inline void move(struct traffic *traffic, size_t sends, size_t receives, 
     struct transfer *transfers = traffic->transfers;
     size_t data = prepare(traffic, transfers, true, sends);
 
-    /* Nothing arrives before UCP makes progress, so these receives are in time. */
+    /* Posting receives after the sends is safe: nothing arrives until UCX is progressed. */
     data += prepare(traffic, transfers + data, false, receives);
     if (awaits_receipt)
         transfers[data] = (struct transfer){ .tag = TAG_RECEIPT };

@@ -12,7 +12,10 @@
 
 enum { DEFAULT_WARMUP = 10000, WARMUP_SHARE = 10, BATCHES_PER_BUDGET = 20 };
 
-/* Little-endian. No iterations ends the trial. The server answers with its wrong_byte. */
+/*
+ * The client's request for a batch, little-endian. Zero iterations ends the trial. The server
+ * answers with its wrong_byte.
+ */
 struct order {
     uint64_t iterations, window;
 };
@@ -74,7 +77,7 @@ static void *follow(void *argument)
     return NULL;
 }
 
-/* Returns the nanoseconds taken. Times are noted as those of a full window. */
+/* Runs one batch and returns its nanoseconds. The histogram's times are scaled to a full window. */
 static int64_t order_batch(struct runner *runner, int64_t iterations, struct histogram *times)
 {
     struct traffic *traffic = &runner->traffic;
@@ -176,7 +179,7 @@ static void *lead(void *argument)
               options->iterations == UNKNOWN ? INT64_MAX : (int64_t)options->iterations, true);
     order_batch(runner, 0, NULL);
 
-    /* The caches are the process's, and forget a buffer when it is freed. */
+    /* Read the registration caches, which all threads share, before any frees its buffers. */
     pthread_barrier_wait(runner->barrier);
     runner->rcache = read_rcache();
     pthread_barrier_wait(runner->barrier);

@@ -15,7 +15,10 @@ static int compare_figures(const void *left, const void *right)
     return (first > second) - (first < second);
 }
 
-/* Of two middle values it takes the better, so that one bad partner in two blames nobody else. */
+/*
+ * The best value and the median. Of two middle values it takes the better, so that a node with one
+ * slow partner out of two is not blamed.
+ */
 static struct spread spread_of(struct arena *arena, const double *figures, size_t count,
                                enum nettest_units units)
 {

@@ -16,8 +16,8 @@ struct tally *sections_at(struct sections *sections, double progress);
 void sections_sum(const struct sections *sections, struct tally *whole);
 
 /*
- * Joins measurements under different loads, each with an equal say in the whole and in every
- * section, so that what differs between the loads does not count as error.
+ * Combines measurements under different congestors with equal weight, in the total and in every
+ * section, so that the differences between congestors do not count as noise.
  */
 void sections_blend(const struct sections *parts, unsigned count, struct sections *blend,
                     struct tally *whole);

@@ -31,7 +31,7 @@ void tally_end_batch(struct tally *tally, struct scale scale, uint64_t iteration
 /* Adds more of the same rank's work. */
 void tally_append(struct tally *sum, const struct tally *part);
 
-/* The same, but gives each part an equal say, however many iterations it holds. */
+/* The same, but gives each part equal weight, however many iterations it holds. */
 void tally_blend(struct tally *sum, const struct tally *part);
 
 /* Adds other ranks' work. */

@@ -21,7 +21,10 @@ const struct abi *abi_find(unsigned major, unsigned minor)
     return NULL;
 }
 
-/* Each of UCX's tables of operations is static. In the other layout, a number is in its place. */
+/*
+ * Checks the assumed layout: the operations field must point into a loaded library, as UCX's static
+ * tables do. In the other layout, that offset holds an integer.
+ */
 bool abi_fits(const struct abi *abi, const void *params)
 {
     Dl_info module;
@@ -30,8 +33,9 @@ bool abi_fits(const struct abi *abi, const void *params)
 }
 
 /*
- * What precedes the counter changes size with the release and with how it was configured. But it
- * always follows the garbage list, which is empty and so points at itself, and two more zeros.
+ * Finds the counter of unreleased bytes, whose offset depends on UCX's release and configuration.
+ * In a new cache it follows the garbage list, which is empty and so points at itself, and two
+ * counters that are zero.
  */
 const size_t *abi_unreleased(const void *cache)
 {

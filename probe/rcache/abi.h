@@ -10,8 +10,8 @@ typedef int8_t ucx_status;
 enum { UCX_OK = 0, UCX_UNSUPPORTED = -22 };
 
 /*
- * The parameters of create and get differ between releases. They are all integers or pointers, so
- * handing on more words than any release takes is right for each, and for ones yet to come.
+ * The parameters of create and get differ between releases, but all are integers or pointers. So
+ * forwarding more machine words than any release takes works for every release.
  */
 typedef uintptr_t word;
 typedef ucx_status ucx_create(const void *params, const char *name, word stats, void **cache, word,
@@ -68,7 +68,10 @@ static inline const struct ucx_settings *abi_settings(const struct abi *abi, con
     return (const struct ucx_settings *)((const char *)object + abi->settings_offset);
 }
 
-/* Vendors ship snapshots that bear a release's number before they have its layout. */
+/*
+ * Whether params has this layout. Vendors ship snapshots with a release's number but an older
+ * layout.
+ */
 bool abi_fits(const struct abi *abi, const void *params);
 
 /* Where a cache that was just created counts its unreleased bytes, or NULL. */

@@ -13,7 +13,7 @@ struct request {
 
 static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
     struct request *request;
-    /* The last lookup that passed for an inlined hit. */
+    /* The last page table lookup that was counted as an inlined cache hit. */
     const struct wrapped *hit_cache;
     word hit_address, hit_end;
 } thread;
@@ -60,7 +60,7 @@ static uint64_t now_ns(void)
     return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
 
-/* Also notes the moment, or a killed process's rates would be taken over too short a life. */
+/* Also records a sign of life, so that a killed process's rates are over its true lifetime. */
 static void count_time(const struct wrapped *wrapped, uint64_t start_ns)
 {
     uint64_t end_ns = now_ns();
@@ -81,7 +81,10 @@ static inline void count_hit(const struct wrapped *wrapped)
     atomic_store_explicit(&record->owner_hits, hits + 1, memory_order_relaxed);
 }
 
-/* The backlog only shrinks in a get or as regions are deregistered, so it peaks just before. */
+/*
+ * Unreleased bytes only fall during a get or a deregistration, so sample the peak just before
+ * those.
+ */
 static inline void note_backlog(const struct wrapped *wrapped)
 {
     if (wrapped->unreleased)
@@ -142,7 +145,7 @@ static void count_deregistration(const struct wrapped *wrapped, uint64_t size)
         record->retired.bytes += size;
         record->retired.bins[record_bin(size)]++;
     } else if (request && request->registered) {
-        /* A get clears away stale and overlapping regions first, and makes room last. */
+        /* A get drops stale and overlapping regions before it registers, and evicts afterwards. */
         record->evictions++;
     } else {
         record->invalidations++;
@@ -186,7 +189,7 @@ const struct ucx_operations events_operations = { on_register,
 static __attribute__((noinline)) void count_miss(const struct wrapped *wrapped, bool failed)
 {
     wrapped->record->misses++;
-    /* Failures can come in floods, and the first shows what there is to see. */
+    /* Measure memory only at the first failure: there may be very many. */
     if (failed && wrapped->record->failures++ == 0)
         memory_measure(wrapped->dump);
 }
@@ -202,7 +205,7 @@ ucx_status ucs_rcache_get(void *cache, word address, word length, word d, word e
     if (!wrapped || !wrapped->record)
         return library->get(cache, address, length, d, e, f, g, h);
 
-    /* libucp comes here straight from a lookup that found only the buffer's beginning. */
+    /* The lookup just counted as a hit was none: its region held only the buffer's start. */
     if (thread.hit_cache == wrapped) {
         if (address == thread.hit_address && address + length > thread.hit_end)
             wrapped->record->false_hits++;

@@ -23,7 +23,7 @@ struct library_entry {
 
 enum progress { VERSION_UNSET, VERSION_BEING_SET, VERSION_SET };
 
-/* No lock guards any of this: the dynamic linker takes its own, and calls may come from inside. */
+/* Lock-free, because we can be called while the dynamic linker holds its own lock. */
 static _Atomic(struct library_entry *) libraries;
 
 /* A reference to the module that holds this address, or NULL. */
@@ -44,7 +44,7 @@ static bool is_ours(const void *address)
            ours.dli_fbase == theirs.dli_fbase;
 }
 
-/* Looks in the module and what it depends on, and gives up the reference. */
+/* Looks the name up in the module and its dependencies, and closes the handle. */
 static void *take_symbol(void *handle, const char *name)
 {
     if (!handle)
@@ -55,7 +55,10 @@ static void *take_symbol(void *handle, const char *name)
     return symbol && !is_ours(symbol) ? symbol : NULL;
 }
 
-/* In the dynamic linker's order. The last step is for a tail call, which hides the true caller. */
+/*
+ * Searches in the dynamic linker's order: the global scope, then the caller's. After a tail call
+ * the caller is unknown, so the library is also tried by its soname.
+ */
 static void *find_symbol(const void *caller, const char *name, const char *soname)
 {
     void *symbol = dlsym(RTLD_NEXT, name);
@@ -125,7 +128,7 @@ static void remember_caller(const void *caller, struct library *library)
     if (index >= LIBRARY_MAX_CALLERS)
         return;
 
-    /* Never closed, so that no other module comes to these addresses. */
+    /* Pin the module, so that no other is later loaded at these addresses. */
     open_module(caller);
     library_callers[index].start = segment.start;
     library_callers[index].library = library;
@@ -153,7 +156,7 @@ static struct ucx_version version_from(ucx_get_version *get_version)
     return version;
 }
 
-/* Asks a libucp, if it is built on this library, and gives up the reference. */
+/* Returns libucp's version if it is linked to this libucs, and closes the handle. */
 static struct ucx_version ask(void *libucp, const struct library *library)
 {
     struct ucx_version version = { 0 };
@@ -180,7 +183,8 @@ static void *open_libucp_beside(const struct library *library)
     return dlopen(path, RTLD_LAZY | RTLD_LOCAL);
 }
 
-/* libucs does not know its release. libucp does, and is loaded unless the program works below it.
+/*
+ * libucs has no version function, so ask libucp, which is loaded unless the program uses UCT alone.
  */
 static struct ucx_version find_version(const struct library *library, const void *caller)
 {

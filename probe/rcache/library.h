@@ -24,7 +24,7 @@ struct library {
 
 enum { LIBRARY_MAX_CALLERS = 32 };
 
-/* A module that has called. The size is written last. */
+/* The address range of a module that has called UCX. Writing the size publishes the entry. */
 struct library_caller {
     word start;
     _Atomic word size;

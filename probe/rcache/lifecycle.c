@@ -10,7 +10,7 @@
 
 #define NO_VERSION ((struct ucx_version){ 0 })
 
-/* Leaves a dump even if no cache follows, which is what tells "no cache" from "no UCX". */
+/* Creates the dump even if no cache follows, so that reports can tell "no cache" from "no UCX". */
 ucx_status ucp_init_version(unsigned major, unsigned minor, const void *params, const void *config,
                             void *context)
 {
@@ -36,13 +36,13 @@ static bool before_create(struct ucx_version version)
     return true;
 }
 
-/* On an untested release the arguments may mean anything: only a wrapped cache's are looked at. */
+/* An untested release may have other parameters, so read them only if the cache was wrapped. */
 static void after_create(const struct library *library, bool created, struct wrapped *wrapped,
                          void *const *cache, const char *name)
 {
     struct rcache_dump *dump = recorder_lock(NO_VERSION);
     bool has_room = created && recorder_reserve();
-    /* The VFS lists wrapped caches too, so it serves only libraries that have none. */
+    /* UCX's VFS also lists wrapped caches, so use it only for releases that we never wrap. */
     bool sampled = has_room && !library->abi && vfs_open(library);
 
     if (has_room && wrapped)

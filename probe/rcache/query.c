@@ -29,7 +29,7 @@ int mpiacct_probe_rcache(struct mpiacct_rcache *out, size_t size)
         evictions = add_events(evictions, cache->evictions, flags);
         misses = add_events(misses, cache->misses, flags);
     }
-    /* Where one cache lies on another they hold the same memory, so the fuller layer counts. */
+    /* Stacked caches (UCP's above UCT's) hold the same memory, so report the larger layer. */
     *out = upper.bytes > lower.bytes ? upper : lower;
     out->evictions = evictions;
     out->misses = misses;

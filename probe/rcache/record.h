@@ -3,7 +3,7 @@
 
 #include "common/dump/rcache.h"
 
-/* A limit as UCX has it, as a record has it. */
+/* Converts a limit from UCX's representation to the dump's. */
 uint64_t record_limit(size_t limit);
 
 /* The record for a cache that was just created. One thread at a time may call these two. */

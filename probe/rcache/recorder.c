@@ -53,7 +53,7 @@ static uint64_t number_in(const char *variable, uint64_t most)
     return rest != text && *rest == '\0' && number <= most ? number : UNKNOWN;
 }
 
-/* Slurm's comes last, since an mpirun inside a step leaves it at its own daemon's. */
+/* SLURM_PROCID comes last: under mpirun it is the number of mpirun's daemon, not the rank. */
 static uint64_t find_task(void)
 {
     static const char *const variables[] = { "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
@@ -81,7 +81,10 @@ static void in_child(void)
     pthread_mutex_unlock(&lock);
 }
 
-/* UCX's destructors are about to run. A signal handler may exit while its thread has the lock. */
+/*
+ * Takes a last sample before UCX's destructors run. The wait is bounded, because a signal handler
+ * may call exit while its own thread holds the lock.
+ */
 static void at_exit(void)
 {
     struct timespec deadline;

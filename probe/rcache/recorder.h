@@ -25,5 +25,5 @@ uint64_t recorder_now(void);
 /* Samples every live cache now. */
 void recorder_sample(void);
 
-/* Has that done at each interval, for as long as a cache lives. */
+/* Starts a thread that samples at each interval, for as long as a cache exists. */
 void recorder_keep_sampling(void);

@@ -22,7 +22,7 @@ static struct {
     const char *(*buffer_text)(const void *string_buffer);
 } vfs;
 
-/* What a cache last added to its record, which it may share. */
+/* A cache's VFS directory, and what it last added to its record, which other caches may share. */
 static struct directory {
     char name[MAX_NAME];
     struct rcache_dump_cache *record; /* NULL in a free entry */
@@ -86,7 +86,9 @@ static uint64_t parse_amount(const char *text)
 
 static uint64_t read_amount(const char *cache, const char *file)
 {
-    /* The buffer's structure has changed size before, so it gets far more room than it needs. */
+    /*
+     * Room for a ucs_string_buffer_t, with much to spare, since its size differs between releases.
+     */
     word buffer[STRING_BUFFER_WORDS] = { 0 };
     char path[MAX_PATH], text[MAX_TEXT] = "";
 

@@ -11,9 +11,9 @@
 bool vfs_open(const struct library *library);
 
 /*
- * A read must not meet a cache that is half made or half destroyed, so these two go around each
- * such change. Changes may overlap. Once the last has ended, new caches get a record and those that
- * are gone are retired; vfs_resume returns how many that were created could not be found.
+ * Call these two around creating or destroying a cache, so that no read sees it half built. Calls
+ * may overlap. After the last vfs_resume, new caches get a record and vanished ones are retired. It
+ * returns how many new caches could not be found.
  */
 void vfs_pause(void);
 unsigned vfs_resume(struct rcache_dump *dump, bool created, uint64_t now_ms);

@@ -39,7 +39,7 @@ static uint32_t choose_flags(const struct wrapped *wrapped, const char *name)
 
     if (abi->stacked && starts_with(name, "ucp_"))
         flags |= RCACHE_DUMP_STACKED;
-    /* XPMEM always calls get, and its many caches would make every lookup search for long. */
+    /* Do not watch XPMEM's caches: it always calls get, and they would slow every lookup. */
     if (abi->inline_hits && !starts_with(name, "xpmem"))
         flags |= events_watch(wrapped) ? RCACHE_DUMP_INLINE_HITS : RCACHE_DUMP_NO_HITS;
     return flags;

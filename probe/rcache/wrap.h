@@ -1,4 +1,4 @@
-/* The life of a cache whose events are counted exactly, which takes a tested release. */
+/* Wraps a cache's callbacks, to count its events exactly. Only for tested releases of UCX. */
 #pragma once
 
 #include "probe/rcache/events.h"
