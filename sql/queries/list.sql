@@ -1,13 +1,23 @@
 -- A row for each job, which sums its selected steps, and for each of those unless :allocations.
 -- As in sacct, a job that was named only by its steps then has no row of its own.
-WITH entry AS (
+-- The step that Open MPI's mpirun starts for its other nodes is summed with the script that ran it.
+WITH hosted AS (
+    SELECT step.job, step.id, (
+        SELECT script.id
+        FROM part CROSS JOIN part AS shared ON shared.world = part.world
+        CROSS JOIN step AS script ON script.id = shared.step
+        WHERE part.step = step.id AND script.job = step.job AND script.step_id < 0 AND step.step_id >= 0
+    ) AS script
+    FROM selected_step CROSS JOIN step ON step.id = selected_step.id
+    WHERE NOT coalesce(:allocations, 0)
+), entry AS (
     SELECT selected_job.id AS job, NULL AS step, step.id AS summed
     FROM selected_job LEFT JOIN step ON step.job = selected_job.id AND +step.id IN selected_step
     WHERE :allocations OR selected_job.id IN (SELECT job FROM candidate WHERE step_id IS NULL)
     UNION ALL
-    SELECT step.job, step.id, step.id
-    FROM selected_step CROSS JOIN step ON step.id = selected_step.id
-    WHERE NOT coalesce(:allocations, 0)
+    SELECT job, coalesce(script, id), id FROM hosted
+    UNION ALL
+    SELECT job, id, NULL FROM hosted WHERE script IS NOT NULL
 ), summed AS (
     SELECT entry.job, entry.step,
            count(step.id) AS steps,
@@ -93,11 +103,18 @@ SELECT coalesce((SELECT label FROM step_label WHERE id = step.id),
        judged.ranks + missing AS ExpectedRanks,
        judged.ranks || '/' || (judged.ranks + missing) AS Coverage,
        data AS Data,
-       CASE WHEN data = 'complete' THEN coalesce(caveat, remark)
+       CASE WHEN steps = 0 AND step.id IS NOT NULL THEN 'its ranks are counted with the job''s script'
+            WHEN data = 'complete' THEN coalesce(caveat, remark)
             WHEN data = 'none' OR judged.incomplete THEN coalesce(judged.reason,
                  CASE WHEN steps = 0 THEN 'no step has been recorded'
                       WHEN data = 'none' THEN 'no MPI rank was recorded'
                       ELSE 'some ranks'' records were lost' END)
+            WHEN missing > 0 AND facts = 1 AND NOT EXISTS (SELECT 1 FROM step AS script
+                     WHERE script.job = job.id AND script.step_id < 0)
+                 AND EXISTS (SELECT 1 FROM step AS daemon
+                     WHERE daemon.job = job.id AND daemon.name IN ('orted', 'prted'))
+                 THEN printf('%d of %d ranks are not recorded yet: those in the job''s script come when it ends',
+                             missing, judged.ranks + missing)
             WHEN missing > 0 THEN printf('%d of %d ranks left no record', missing,
                                          judged.ranks + missing) || coalesce(': ' || judged.reason, '')
             WHEN unfinished > 0 THEN printf('%d of %d ranks did not reach the end of MPI_Finalize',

@@ -51,8 +51,19 @@ $job.0|4/4|complete|4010000|4010000"
 }
 
 @test "Open MPI's mpirun in a script is one run, with a summary" {
-    batch "mpirun.openmpi -n 4 $(program known_answer.openmpi)"
-    assert_equal "$(fields "$job" Coverage,Data,P2PBytes,OffNodeBytes,Reason -X)" "4/4|complete|4010000|4010000|"
+    batch "mpirun.openmpi -n 4 $(program known_answer.openmpi)
+        until mpiacct -j \$SLURM_JOB_ID.0 -nP -o Reason | grep . >meanwhile; do sleep 0.1; done 2>/dev/null"
+    assert_equal "$(<meanwhile)" "2 of 4 ranks are not recorded yet: those in the job's script come when it ends"
+    assert_equal "$(fields "$job" JobID,Coverage,Data,P2PBytes,OffNodeBytes,Reason)" "\
+$job|4/4|complete|4010000|4010000|
+$job.batch|4/4|complete|4010000|4010000|
+$job.0||none|||its ranks are counted with the job's script"
+    assert_contains "$(login mpiacct show -j "$job.0")" "4/4 ranks, complete"
+    assert_one_summary_of_known_answer
+}
+
+@test "the summary of a script that ends with mpirun waits for the other node" {
+    batch "exec mpirun.openmpi -n 4 $(program known_answer.openmpi)"
     assert_one_summary_of_known_answer
 }
 
