@@ -7,7 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/files.h"
 #include "common/paths.h"
+
+#define NOT_RUN " could not be run"
 
 enum { MAX_ARGUMENTS = 32, MAX_SEGMENTS = 64 };
 
@@ -76,7 +79,7 @@ void executable_explain_silence(char *const *argv, const char *search_path,
     char path[PATH_MAX];
 
     if (!executable_find(argv[0], search_path, path)) {
-        snprintf(explanation, EXPLANATION_SIZE, "%.256s could not be run", argv[0]);
+        snprintf(explanation, EXPLANATION_SIZE, "%.256s" NOT_RUN, argv[0]);
         return;
     }
     for (int i = 0; i < MAX_ARGUMENTS && argv[i]; i++) {
@@ -88,4 +91,9 @@ void executable_explain_silence(char *const *argv, const char *search_path,
         }
     }
     snprintf(explanation, EXPLANATION_SIZE, NO_MPI_CALL);
+}
+
+bool executable_silence_rules_out_mpi(const char *explanation)
+{
+    return strcmp(explanation, NO_MPI_CALL) == 0 || has_suffix(explanation, NOT_RUN);
 }

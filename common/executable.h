@@ -18,3 +18,6 @@ bool executable_find(const char *name, const char *search_path, char path[PATH_M
  */
 void executable_explain_silence(char *const *argv, const char *search_path,
                                 char explanation[EXPLANATION_SIZE]);
+
+/* Whether the explanation means that no MPI ran, and not that the probe could not have seen it. */
+bool executable_silence_rules_out_mpi(const char *explanation);

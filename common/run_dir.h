@@ -1,10 +1,12 @@
 /*
- * What the plugin leaves in RunDir for the collector. All is root's but the dump directories.
+ * What the plugin leaves in RunDir for the collector. All is root's but the dump directories
+ * and the roster.
  *
  *   JOB.NODE/             a job that runs here; its epilog renames it to JOB.NODE.TIME.ended
  *     STEP-START/         a step's dump directory, the user's
  *     STEP-START.note     what Slurm told the plugin of that step
  *     reporter            one step's note, if it is for this node to send the job's facts
+ *     roster, script    which steps the job has started: see roster.h
  *     excluded            the key that excludes the job's partition or account, if one does
  */
 #pragma once

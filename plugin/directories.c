@@ -42,8 +42,8 @@ static int ensure_own_directory(const char *path, struct error *err)
     return fd < 0 ? -1 : close(fd);
 }
 
-static int job_dir_create(char path[PATH_MAX], const struct config *config, uint32_t job_id,
-                          struct error *err)
+int job_dir_create(char path[PATH_MAX], const struct config *config, uint32_t job_id,
+                   struct error *err)
 {
     if (ensure_own_directory(config->run_dir, err) < 0 ||
         job_dir_path(path, config, job_id, err) < 0)

@@ -14,6 +14,10 @@ const char *own_node_name(void);
 int job_dir_path(char path[PATH_MAX], const struct config *config, uint32_t job_id,
                  struct error *err);
 
+/* Makes it if need be. */
+int job_dir_create(char path[PATH_MAX], const struct config *config, uint32_t job_id,
+                   struct error *err);
+
 /* Makes the job's directory if need be, then the dump directory and its note. */
 int step_dir_create(struct step_paths *paths, const struct config *config,
                     const struct step_note *note, struct error *err);

@@ -3,6 +3,7 @@
 #include "plugin/collector.h"
 #include "plugin/directories.h"
 #include "plugin/guard.h"
+#include "plugin/roster.h"
 
 struct epilog {
     const char *config_path;
@@ -19,7 +20,11 @@ static int end_job(void *state, struct error *err)
     if (config_load_ignoring_environment(&epilog->config, epilog->config_path, err) < 0)
         return -1;
     epilog->has_backlog = has_entry(epilog->config.run_dir, BACKOFF_FILE);
-    return job_dir_end(epilog->ended_dir, &epilog->config, epilog->job_id, err);
+    if (job_dir_end(epilog->ended_dir, &epilog->config, epilog->job_id, err) < 0)
+        return -1;
+    if (*epilog->ended_dir && roster_discard_idle(epilog->ended_dir))
+        *epilog->ended_dir = '\0';
+    return 0;
 }
 
 /* The option does not reliably get here, so the job's directory says whether it was monitored. */

@@ -50,7 +50,7 @@ int slurm_spank_init_post_opt(spank_t spank, int argc, char **argv)
 
 int slurm_spank_local_user_init(spank_t spank, int argc, char **argv)
 {
-    launcher_note_step(spank);
+    launcher_note_step(spank, config_path(argc, argv));
     return ESPANK_SUCCESS;
 }
 

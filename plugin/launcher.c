@@ -7,18 +7,24 @@
 #include "common/parts.h"
 #include "common/summary.h"
 #include "plugin/option.h"
+#include "plugin/roster.h"
 
+static bool has_option;
 static unsigned parts;
 static char step_id[SUMMARY_ID_SIZE];
 
 void launcher_begin(void)
 {
     option_export();
-    if (option_given(&own_environment, &parts) && spank_context() == S_CTX_LOCAL)
+    has_option = option_given(&own_environment, &parts);
+    if (spank_context() != S_CTX_LOCAL)
+        return;
+    roster_begin_launch();
+    if (has_option)
         environment_set(&own_environment, ENV_TERMINAL, isatty(STDERR_FILENO) ? "1" : NULL);
 }
 
-void launcher_note_step(spank_t spank)
+void launcher_note_step(spank_t spank, const char *config_path)
 {
     /*
      * Of a heterogeneous step, any one component comes here, with its own S_JOB_ID. srun has set
@@ -30,6 +36,7 @@ void launcher_note_step(spank_t spank)
 
     if (!job || spank_get_item(spank, S_JOB_STEPID, &step) != ESPANK_SUCCESS)
         return;
+    roster_note_launch(spank, config_path, has_option ? &parts : NULL);
     snprintf(number, sizeof number, "%u", step);
     summary_name_step(step_id, job, number);
 }

@@ -6,5 +6,5 @@
 void launcher_begin(void);
 
 /* srun only. */
-void launcher_note_step(spank_t spank);
+void launcher_note_step(spank_t spank, const char *config_path);
 void launcher_end(const char *config_path);

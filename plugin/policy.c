@@ -51,3 +51,11 @@ bool policy_excludes(const struct config *config, const struct job *job, char ke
     snprintf(key, KEY_NAME_SIZE, "%s", of_step);
     return true;
 }
+
+bool policy_excludes_job(const struct config *config, const struct job *job)
+{
+    char key[KEY_NAME_SIZE];
+
+    return is_user_excluded(config->exclude_users, job->note.uid) ||
+           job_dir_has_exclusion(config, job->note.job_id, key);
+}

@@ -12,3 +12,6 @@ unsigned policy_parts(const struct config *config, const unsigned *asked);
 
 /* Whether the site excludes the step or its job. If so, sets key. Call it under guard_run. */
 bool policy_excludes(const struct config *config, const struct job *job, char key[KEY_NAME_SIZE]);
+
+/* Whether it excludes all of the job's steps, whatever they run. The same holds. */
+bool policy_excludes_job(const struct config *config, const struct job *job);

@@ -14,6 +14,7 @@
 #include "plugin/guard.h"
 #include "plugin/option.h"
 #include "plugin/policy.h"
+#include "plugin/roster.h"
 #include "plugin/script_summary.h"
 #include "plugin/task.h"
 
@@ -44,6 +45,15 @@ static bool is_snapshot(const struct job *job)
            strcmp(job->argv[0], collector) == 0;
 }
 
+static enum roster_mark mark_of(const struct step *step)
+{
+    if (step->job.note.parts == MONITOR_OFF)
+        return ROSTER_UNMONITORED;
+    if (step->is_excluded)
+        return ROSTER_EXCLUDED;
+    return environment_get(&step->environment, ENV_OWN_JOB) ? ROSTER_WHOLE_JOB : ROSTER_MONITORED;
+}
+
 static int decide(void *state, struct error *err)
 {
     struct step *step = state;
@@ -53,11 +63,13 @@ static int decide(void *state, struct error *err)
         return -1;
     if (is_snapshot(&step->job)) {
         step->treatment = SNAPSHOT;
+        roster_enter_step(&step->config, &step->job, ROSTER_SNAPSHOT);
         return job_dir_path(step->paths.job_dir, &step->config, step->job.note.job_id, err);
     }
     step->job.note.parts = policy_parts(&step->config, step->has_option ? &step->asked : NULL);
     step->is_excluded =
         step->job.note.parts != MONITOR_OFF && policy_excludes(&step->config, &step->job, key);
+    roster_enter_step(&step->config, &step->job, mark_of(step));
     return step->is_excluded ? fail(err, "the site's %s leaves it out", key) : 0;
 }
 
@@ -135,6 +147,7 @@ void step_enter_task(spank_t spank)
     int task = -1;
 
     spank_get_item(spank, S_TASK_ID, &task);
+    environment_set(&environment, ENV_OWN_JOB, NULL);
     /* A job that was submitted from another is no step of it. */
     if (job_is_script(&step->job))
         environment_unmonitor(&environment);

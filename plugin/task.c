@@ -19,15 +19,12 @@ struct silence {
 static int write_silence(void *state, struct error *err)
 {
     const struct silence *silence = state;
-    char path[PATH_MAX], explanation[EXPLANATION_SIZE];
+    char path[PATH_MAX], explanation[EXPLANATION_SIZE] = NO_MPI_CALL;
     const char *text = silence->cause ? silence->cause : explanation;
 
-    if (!silence->cause) {
-        /* Under --multi-prog the command is a list of programs, which tells nothing. */
-        if (!executable_find(silence->argv[0], silence->search_path, path))
-            return 0;
+    /* Under --multi-prog the command is a list of programs, which tells nothing. */
+    if (!silence->cause && executable_find(silence->argv[0], silence->search_path, path))
         executable_explain_silence(silence->argv, silence->search_path, explanation);
-    }
     if (path_format(path, err, "%s/" SILENCE_FILE, silence->dump_dir) < 0)
         return -1;
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);

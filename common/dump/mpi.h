@@ -13,6 +13,12 @@
 #include <stdint.h>
 
 #define DUMP_SUFFIX ".mpi"
+/*
+ * An empty file, named by its pid, that a process leaves before it makes a dump. It needs no room,
+ * and shows that there was MPI even if the dump cannot be made or is removed.
+ */
+#define DUMP_TRACE_SUFFIX ".began"
+#define DUMP_TRACE_FORMAT ".%d" DUMP_TRACE_SUFFIX
 #define DUMP_MAGIC "mpiacctD"
 
 enum {

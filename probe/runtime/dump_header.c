@@ -1,15 +1,34 @@
 #include "probe/runtime/dump_header.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "common/launch.h"
 #include "probe/runtime/selection.h"
+
+static void leave_trace(void)
+{
+    const int saved_errno = errno;
+    const char *directory = launch_dump_dir();
+    char path[PATH_MAX];
+
+    if (directory &&
+        snprintf(path, sizeof path, "%s/" DUMP_TRACE_FORMAT, directory, getpid()) < PATH_MAX) {
+        const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+        if (fd >= 0)
+            close(fd);
+    }
+    errno = saved_errno;
+}
 
 void dump_header_init(struct dump_header *header, enum dump_state state, const char *library)
 {
+    leave_trace();
     *header = (struct dump_header){
         .version = DUMP_VERSION,
         .used = sizeof *header,
