@@ -22,6 +22,13 @@ enum operation_id {
     OPERATION_COUNT
 };
 
+enum {
+    OPERATIONS_IN_FORMAT_1 = 226, /* every release knows these; a bundle describes the others */
+    OPERATION_LIMIT = 512,        /* of ids in a bundle, which a later release may have written */
+};
+
+_Static_assert((int)OPERATION_COUNT <= OPERATION_LIMIT, "older releases would refuse the bundles");
+
 struct operation {
     const char *name;
     enum operation_class class;

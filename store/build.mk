@@ -2,3 +2,4 @@ $(eval $(call archive,store,$(call objects,$(call sources,store)) $(BUILD)/obj/e
 STORE := $(BUILD)/lib/store.a $(COMMON)
 
 $(eval $(call registry,store/tables))
+$(eval $(call registry,store/kinds))

@@ -50,6 +50,13 @@ sqlite3_stmt *store_prepare(struct store *store, const char *file, struct error 
 int schema_check(struct store *store, int *version, struct error *err);
 int schema_migrate(struct store *store, struct error *err);
 
+/* Makes an older database look like the current one to this connection, without writing to it. */
+int schema_stand_in(struct store *store, struct error *err);
+
+/* Does nothing if the database has that id already. */
+int store_add_operation(struct store *store, uint32_t id, const struct operation *operation,
+                        struct error *err);
+
 /* Each returns an SQLite result code. */
 int register_aggregates(struct store *store);
 int register_selection(struct store *store);

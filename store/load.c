@@ -3,20 +3,76 @@
 #include "store/connection.h"
 #include "store/rollup.h"
 
+#define ENTRY(name) extern const struct store_kind store_kind_##name;
+#include "store/kinds.def"
+#undef ENTRY
+
+static const struct store_kind *const kinds[] = {
+#define ENTRY(name) &store_kind_##name,
+#include "store/kinds.def"
+#undef ENTRY
+    NULL,
+};
+
+static bool applies(const struct store_kind *kind, const struct bundle *bundle)
+{
+    return !kind->data || bundle_find(bundle, kind->data);
+}
+
+int load_kinds_of_part(const struct load *load, const struct part *part, struct error *err)
+{
+    for (const struct store_kind *const *kind = kinds; *kind; kind++)
+        if ((*kind)->load_part && applies(*kind, load->bundle) &&
+            (*kind)->load_part(load, part, err) != 0)
+            return -1;
+    return 0;
+}
+
+static int load_kinds(const struct load *load, struct error *err)
+{
+    for (const struct store_kind *const *kind = kinds; *kind; kind++)
+        if ((*kind)->load && applies(*kind, load->bundle) && (*kind)->load(load, err) != 0)
+            return -1;
+    return 0;
+}
+
+static bool is_worth_keeping(const struct bundle *bundle)
+{
+    for (const struct store_kind *const *kind = kinds; *kind; kind++)
+        if ((*kind)->keeps_bundle && applies(*kind, bundle))
+            return true;
+    return bundle->ranks.count > 0 || bundle->unread.count > 0;
+}
+
+/* What a later release put in the bundle. */
+static int load_newer(const struct load *load, struct error *err)
+{
+    EACH (entry, load->bundle->catalogue.entries)
+        if (entry->id >= OPERATION_COUNT &&
+            store_add_operation(load->store, entry->id, &entry->operation, err) != 0)
+            return -1;
+    EACH (section, load->bundle->unread)
+        if (sql_run(load->store, "load/add_unread_section.sql",
+                    SQL_BIND({ ":tag", sql_integer(section->tag) },
+                             { ":bundle", sql_integer(load->bundle_id) }),
+                    err) != 0)
+            return -1;
+    return 0;
+}
+
 static int load_step(struct store *store, struct bundle *bundle, struct bytes encoded,
                      struct error *err)
 {
     struct load load = { .store = store, .bundle = bundle };
-    bool has_detail = bundle->ranks.count > 0 || bundle->rcache.processes.count > 0;
     int placed = place_step(&load, err);
 
     if (placed != 0)
         return placed < 0 ? -1 : 0;
-    if ((has_detail && store_write_bundle(store, load.bundle_id, encoded, err) != 0) ||
-        load_traffic(&load, err) != 0 || load_rcache(&load, err) != 0 ||
-        load_rollup(&load, err) != 0)
+    if ((is_worth_keeping(bundle) &&
+         store_write_bundle(store, load.bundle_id, encoded, err) != 0) ||
+        load_newer(&load, err) != 0 || load_traffic(&load, err) != 0 || load_kinds(&load, err) != 0)
         return -1;
-    return load_nettest(&load, err);
+    return load_rollup(&load, err);
 }
 
 static bool is_bundle_at_fault(const struct store *store)

@@ -13,8 +13,6 @@ struct load {
 };
 
 int load_traffic(const struct load *load, struct error *err);
-int load_rcache(const struct load *load, struct error *err);
-int load_nettest(const struct load *load, struct error *err);
 
 /* A bundle's ranks of one world, in rank order, and their rows. */
 struct part {
@@ -22,6 +20,21 @@ struct part {
     const struct rank_record *ranks;
     size_t count;
 };
+
+/*
+ * How a kind of data becomes rows, and merges there with other nodes'. kinds/NAME.c defines
+ * store_kind_NAME, and is found by its file name. Both functions are optional, and are called only
+ * for a bundle that has such data; for every bundle if data is NULL.
+ */
+struct store_kind {
+    const struct data_kind *data;
+    bool keeps_bundle; /* store/tables/ reads it, so the bundle is stored even without ranks */
+    int (*load_part)(const struct load *load, const struct part *part, struct error *err);
+    int (*load)(const struct load *load, struct error *err); /* after all parts */
+};
+
+/* Calls each kind's load_part. */
+int load_kinds_of_part(const struct load *load, const struct part *part, struct error *err);
 
 int load_comms(const struct load *load, const struct part *part, struct error *err);
 

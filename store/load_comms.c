@@ -25,8 +25,8 @@ struct op_sum {
 
 /* One node's sums for the operations of the communicator at hand. */
 struct op_sums {
-    struct op_sum of[OPERATION_COUNT];
-    bool used[OPERATION_COUNT];
+    struct op_sum of[OPERATION_LIMIT];
+    bool used[OPERATION_LIMIT];
 };
 
 static int by_comm_and_rank(const void *left_item, const void *right_item)
@@ -168,7 +168,7 @@ static int load_comm(const struct load *load, const struct part *part, const str
         return 0;
     if (store_comm(load, part, members, count, &id, err) != 0)
         return -1;
-    for (int op = 0; op < OPERATION_COUNT; op++)
+    for (int op = 0; op < OPERATION_LIMIT; op++)
         if (sums->used[op] && store_op(load->store, id, &sums->of[op], err) != 0)
             return -1;
     return 0;
@@ -177,7 +177,7 @@ static int load_comm(const struct load *load, const struct part *part, const str
 int load_comms(const struct load *load, const struct part *part, struct error *err)
 {
     struct arena arena = { 0 };
-    struct op_sums *sums = calloc(1, sizeof *sums);
+    struct op_sums *sums = malloc(sizeof *sums);
     LIST(struct member) members = { 0 };
     int status = 0;
 

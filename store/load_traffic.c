@@ -151,14 +151,14 @@ static int add_node(const struct load *load, const struct part *part, const stru
 static int add_stops(const struct load *load, const struct part *part, struct error *err)
 {
     struct arena *arena = &load->bundle->arena;
-    struct ranklist stopped[OPERATION_COUNT] = { 0 };
+    struct ranklist stopped[OPERATION_LIMIT] = { 0 };
 
     for (const struct rank_record *rank = part->ranks; rank < part->ranks + part->count; rank++) {
         uint32_t op = rank->state == RANK_IN_CALL ? rank->last_op : OP_NONE;
         if (rank->state != RANK_FINALIZED)
             *LIST_ADD(arena, &stopped[op].ranks) = rank->rank;
     }
-    for (int op = 0; op < OPERATION_COUNT; op++) {
+    for (int op = 0; op < OPERATION_LIMIT; op++) {
         size_t count = stopped[op].ranks.count;
         if (count > 0 &&
             sql_run(load->store, "load/add_part_stop.sql",
@@ -181,7 +181,8 @@ int load_traffic(const struct load *load, struct error *err)
         struct summary summary = summarise(&part);
         if (find_part(load, &part, err) != 0 || add_sums(load, &part, &summary, err) != 0 ||
             add_node(load, &part, &summary, err) != 0 || add_stops(load, &part, err) != 0 ||
-            load_comms(load, &part, err) != 0 || load_siblings(load, &part, err) != 0)
+            load_comms(load, &part, err) != 0 || load_siblings(load, &part, err) != 0 ||
+            load_kinds_of_part(load, &part, err) != 0)
             return -1;
         first += part.count;
     }

@@ -58,7 +58,7 @@ int rcache_slots_read(struct table_rows *rows, struct rcache_slots *slots, struc
     if (sql_find(rows->store, "store/rcache_interval.sql", SQL_VALUES(sql_integer(rows->bundle_id)),
                  &slot_ms, err) != 0)
         return -1;
-    EACH (process, rows->bundle.rcache.processes)
+    EACH (process, bundle_rcache(&rows->bundle)->processes)
         EACH (cache, process->caches)
             if (slot_ms > 0 && cache->name)
                 add_cache(&rows->bundle.arena, slots, process->rank, cache, (uint64_t)slot_ms);

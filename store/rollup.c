@@ -56,13 +56,13 @@ static void sum_calls(struct call_sum *sums, const struct comm_record *comm)
 
 static int add_calls(const struct heading *heading, const struct bundle *bundle, struct error *err)
 {
-    struct call_sum sums[OPERATION_COUNT] = { 0 };
+    struct call_sum sums[OPERATION_LIMIT] = { 0 };
 
     EACH (rank, bundle->ranks)
         EACH (comm, rank->comms)
             sum_calls(sums, comm);
 
-    for (int op = 0; op < OPERATION_COUNT; op++) {
+    for (int op = 0; op < OPERATION_LIMIT; op++) {
         const struct call_sum *sum = &sums[op];
         if (sum->seen &&
             sql_run(heading->store, "rollup/call.sql",

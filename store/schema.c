@@ -59,21 +59,26 @@ static int run_migration(struct store *store, int version, struct error *err)
     return store_execute(store, stamp, err);
 }
 
-static int add_operations(struct store *store, struct error *err)
+int store_add_operation(struct store *store, uint32_t id, const struct operation *operation,
+                        struct error *err)
 {
     static const char *const class_names[] = {
         [CLASS_OTHER] = "other", [CLASS_P2P] = "p2p",   [CLASS_COLL] = "coll", [CLASS_RMA] = "rma",
         [CLASS_WAIT] = "wait",   [CLASS_COMM] = "comm", [CLASS_IO] = "io",
     };
 
-    for (int id = 0; id < OPERATION_COUNT; id++) {
-        const struct operation *op = &operations[id];
-        if (sql_run(store, "store/add_operation.sql",
-                    SQL_VALUES(sql_integer(id), sql_text(op->name),
-                               sql_text(class_names[op->class]), sql_integer(op->synchronising)),
-                    err) != 0)
+    return sql_run(store, "store/add_operation.sql",
+                   SQL_BIND({ ":id", sql_integer(id) }, { ":name", sql_text(operation->name) },
+                            { ":class", sql_text(class_names[operation->class]) },
+                            { ":synchronising", sql_integer(operation->synchronising) }),
+                   err);
+}
+
+static int add_operations(struct store *store, struct error *err)
+{
+    for (uint32_t id = 0; id < OPERATION_COUNT; id++)
+        if (store_add_operation(store, id, &operations[id], err) != 0)
             return -1;
-    }
     return 0;
 }
 
@@ -97,8 +102,9 @@ int schema_migrate(struct store *store, struct error *err)
 
     if (schema_check(store, &version, err) != 0 ||
         (version == 0 && use_write_ahead_log(store, err) != 0) ||
-        (version == STORE_VERSION &&
-         sql_find(store, "store/count_operations.sql", NULL, 0, &known_operations, err) != 0))
+        (version == STORE_VERSION && sql_find(store, "store/count_operations.sql",
+                                              SQL_BIND({ ":known", sql_integer(OPERATION_COUNT) }),
+                                              &known_operations, err) != 0))
         return -1;
     if (known_operations >= OPERATION_COUNT)
         return 0;

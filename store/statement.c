@@ -114,7 +114,17 @@ sqlite3_stmt *store_prepare(struct store *store, const char *file, struct error 
     return sql && store_prepare_text(store, sql, &prepared, err) == 0 ? prepared.statement : NULL;
 }
 
-int sql_each(struct store *store, const char *file, const struct value *values, size_t count,
+/* Starts at the parameter's own place, where its value nearly always is. */
+static const struct value *find_value(const struct binding *bindings, size_t count, size_t place,
+                                      const char *name)
+{
+    for (size_t i = 0; name && i < count; i++)
+        if (strcmp(bindings[(place + i) % count].name, name) == 0)
+            return &bindings[(place + i) % count].value;
+    return NULL;
+}
+
+int sql_each(struct store *store, const char *file, const struct bindings *values, size_t count,
              row_handler *on_row, void *context, struct error *err)
 {
     sqlite3_stmt *statement = store_prepare(store, file, err);
@@ -123,13 +133,19 @@ int sql_each(struct store *store, const char *file, const struct value *values, 
         return -1;
     if (count != (size_t)sqlite3_bind_parameter_count(statement))
         return fail(err, "sql/%s does not take %zu values", file, count);
-    for (size_t i = 0; i < count; i++)
-        if (store_bind(statement, (int)i + 1, values[i]) != SQLITE_OK)
+    for (size_t i = 0; i < count; i++) {
+        const char *name = sqlite3_bind_parameter_name(statement, (int)i + 1);
+        const struct value *value =
+            values->named ? find_value(values->named, count, i, name) : &values->positional[i];
+        if (!value)
+            return fail(err, "sql/%s has no value for %s", file, name ? name : "?");
+        if (store_bind(statement, (int)i + 1, *value) != SQLITE_OK)
             return fail_store(store, err);
+    }
     return store_deliver(store, statement, on_row, context, err);
 }
 
-int sql_run(struct store *store, const char *file, const struct value *values, size_t count,
+int sql_run(struct store *store, const char *file, const struct bindings *values, size_t count,
             struct error *err)
 {
     return sql_each(store, file, values, count, NULL, NULL, err);
@@ -141,14 +157,14 @@ static int take_first(void *result, const struct row *row)
     return 1;
 }
 
-int sql_find(struct store *store, const char *file, const struct value *values, size_t count,
+int sql_find(struct store *store, const char *file, const struct bindings *values, size_t count,
              int64_t *result, struct error *err)
 {
     *result = 0;
     return sql_each(store, file, values, count, take_first, result, err);
 }
 
-int sql_insert(struct store *store, const char *file, const struct value *values, size_t count,
+int sql_insert(struct store *store, const char *file, const struct bindings *values, size_t count,
                int64_t *id, struct error *err)
 {
     int status = sql_run(store, file, values, count, err);

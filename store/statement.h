@@ -19,7 +19,7 @@ extern const struct embedded sql_files[];
 
 sqlite3 *store_handle(struct store *store);
 
-/* Values for a statement's parameters ?1, ?2 and so on. UNKNOWN, NaN and NULL become NULL. */
+/* Values for a statement's parameters. UNKNOWN, NaN and NULL become NULL. */
 struct value sql_count(uint64_t count);
 struct value sql_integer(int64_t integer);
 struct value sql_seconds(uint64_t nanoseconds);
@@ -28,26 +28,41 @@ struct value sql_text(const char *text);
 /* An array, an object or nothing becomes NULL. */
 struct value sql_json(const json_t *json);
 
+struct binding {
+    const char *name; /* with its colon */
+    struct value value;
+};
+
+struct bindings {
+    const struct binding *named;
+    const struct value *positional;
+};
+
+#define SQL_BIND(...)                                                                              \
+    &(const struct bindings){ .named = (const struct binding[]){ __VA_ARGS__ } },                  \
+        sizeof((const struct binding[]){ __VA_ARGS__ }) / sizeof(struct binding)
+
 #define SQL_VALUES(...)                                                                            \
-    (const struct value[]){ __VA_ARGS__ },                                                         \
+    &(const struct bindings){ .positional = (const struct value[]){ __VA_ARGS__ } },               \
         sizeof((const struct value[]){ __VA_ARGS__ }) / sizeof(struct value)
 
 /*
  * Each takes the name of a file with one statement, such as "load/comm.sql", which stays prepared.
- * Pass the values as SQL_VALUES(sql_text(name), sql_count(bytes)), or as NULL, 0.
+ * Pass the values as SQL_BIND({ ":name", sql_text(name) }, { ":bytes", sql_count(bytes) }), or as
+ * NULL, 0. A parameter without a value is an error, and so is a value without a parameter.
  */
-int sql_run(struct store *store, const char *file, const struct value *values, size_t count,
+int sql_run(struct store *store, const char *file, const struct bindings *values, size_t count,
             struct error *err);
 
 /* Sets *result to the first column of the first row; to 0 if there is none, or it is NULL. */
-int sql_find(struct store *store, const char *file, const struct value *values, size_t count,
+int sql_find(struct store *store, const char *file, const struct bindings *values, size_t count,
              int64_t *result, struct error *err);
 
 /* Sets *id to the new row's. */
-int sql_insert(struct store *store, const char *file, const struct value *values, size_t count,
+int sql_insert(struct store *store, const char *file, const struct bindings *values, size_t count,
                int64_t *id, struct error *err);
 
-int sql_each(struct store *store, const char *file, const struct value *values, size_t count,
+int sql_each(struct store *store, const char *file, const struct bindings *values, size_t count,
              row_handler *on_row, void *context, struct error *err);
 
 /* Runs every statement of a file that has no parameters. */

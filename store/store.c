@@ -78,9 +78,11 @@ struct store *store_open(const char *path, enum store_access mode, int busy_ms, 
         return open_connection(path, mode, busy_ms, &version, err);
     if (access(path, F_OK) == 0 || errno != ENOENT) {
         struct store *store = open_connection(path, mode, busy_ms, &version, err);
-        if (!store || version > 0)
+        if (!store || version == STORE_VERSION || (version > 0 && schema_stand_in(store, err) == 0))
             return store;
         store_close(store);
+        if (version > 0)
+            return NULL;
     }
     return open_connection(IN_MEMORY, STORE_WRITE, busy_ms, &version, err);
 }

@@ -7,7 +7,7 @@
 #include "common/bundle/bundle.h"
 #include "store/row.h"
 
-enum { STORE_VERSION = 1 };
+enum { STORE_VERSION = 2 };
 
 struct store;
 
@@ -15,8 +15,9 @@ enum store_access { STORE_READ, STORE_WRITE };
 
 /*
  * STORE_WRITE creates the file and its directories, and migrates it. For STORE_READ a missing
- * file is an empty database. A newer format is refused and left untouched. Every call waits at
- * most busy_ms for another writer. The path ":memory:" gives a private database.
+ * file is an empty database, and an older one is read as it is. A newer format is refused and left
+ * untouched. Every call waits at most busy_ms for another writer. The path ":memory:" gives a
+ * private database.
  */
 struct store *store_open(const char *path, enum store_access access, int busy_ms,
                          struct error *err);

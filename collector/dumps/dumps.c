@@ -45,7 +45,7 @@ static void refuse(struct reading *reading, const char *name, const char *cause)
 static const struct dump_kind *find_kind(const char *name)
 {
     for (const struct dump_kind *const *kind = kinds; *kind; kind++)
-        if (has_suffix(name, (*kind)->suffix))
+        if ((*kind)->suffix && has_suffix(name, (*kind)->suffix))
             return *kind;
     return NULL;
 }
@@ -152,6 +152,9 @@ void dumps_read(struct bundle *bundle, int directory, enum dumps_moment moment, 
     list_dumps(&reading);
     EACH (dump, reading.dumps)
         read_dump(&reading, dump);
+    for (const struct dump_kind *const *kind = kinds; *kind; kind++)
+        if ((*kind)->gather)
+            (*kind)->gather(bundle, directory, moment);
 
     const char *reason = find_reason(&reading, silence);
     bundle->step.reason = reason ? arena_text(&bundle->arena, reason, strlen(reason)) : NULL;

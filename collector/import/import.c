@@ -52,7 +52,7 @@ void import_notice(struct import *import, const char *text)
 struct nettest_run *import_add_run(struct import *import, const char *tool, enum nettest_mode mode)
 {
     struct nettest_run *run =
-        nettest_add_run(&import->step.arena, &import->step.nettest, tool, mode);
+        nettest_add_run(&import->step.arena, bundle_nettest(&import->step), tool, mode);
 
     run->start_ns = import->hints.start_ns;
     run->node_count = import->hints.nodes;
@@ -155,7 +155,7 @@ static void describe_step(struct import *import)
             import_notice(import, import->step.ranks.items[0].caveat);
         return;
     }
-    const struct nettest_run *run = import->step.nettest.runs.items;
+    const struct nettest_run *run = bundle_nettest(&import->step)->runs.items;
     step->name = step->app = run->tool;
     step->nodes = run->node_count;
     step->tasks = run->ranks;
@@ -170,7 +170,7 @@ int import_finish(struct import *import, struct error *err)
                                                     zero_if_unknown(hints->ranks), err))
         return -1;
     prof_to_ranks(&import->prof, &import->step);
-    if (!import->step.ranks.count && !import->step.nettest.runs.count)
+    if (!import->step.ranks.count && !bundle_nettest(&import->step)->runs.count)
         return fail(err, "the input holds no figures");
     describe_step(import);
     bundle_finish(&import->step);

@@ -182,8 +182,8 @@ static bool can_join(const struct nettest_run *run, const struct nettest_run *wa
 static struct nettest_result *add_result(struct import *import, const struct nettest_run *wanted,
                                          const char *test, uint64_t size)
 {
-    size_t count = import->step.nettest.runs.count;
-    struct nettest_run *run = count ? &import->step.nettest.runs.items[count - 1] : NULL;
+    size_t count = bundle_nettest(&import->step)->runs.count;
+    struct nettest_run *run = count ? &bundle_nettest(&import->step)->runs.items[count - 1] : NULL;
 
     if (!run || !can_join(run, wanted, test, size)) {
         run = import_add_run(import, wanted->tool, NETTEST_PAIR);

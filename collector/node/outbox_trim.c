@@ -12,9 +12,7 @@ enum { COUNT_SIZE = 32 };
 /* The step still reaches the database, and says there what became of its figures. */
 static void keep_only_facts(struct bundle *bundle)
 {
-    bundle->ranks.count = 0;
-    bundle->rcache = (struct rcache_section){ 0 };
-    bundle->nettest = (struct nettest_section){ 0 };
+    bundle_drop_figures(bundle);
     bundle->step.incomplete = true;
     bundle->step.reason = arena_printf(&bundle->arena, "the outbox of %s was full (OutboxSize)",
                                        bundle->step.node ? bundle->step.node : "its node");

@@ -1,5 +1,7 @@
 #include "common/bundle/bundle.h"
 
+#include <string.h>
+
 #include "common/hash.h"
 
 void bundle_init(struct bundle *bundle, enum bundle_kind kind, enum origin origin)
@@ -114,6 +116,9 @@ void bundle_finish(struct bundle *bundle)
                 comm->offnode_bytes =
                     bundle->step.node ? offnode_bytes(comm, local, count) : UNKNOWN;
     }
+    for (const struct data_kind *const *kind = data_kinds; *kind; kind++)
+        if ((*kind)->merge && bundle_find(bundle, *kind))
+            (*kind)->merge(bundle, bundle_data(bundle, *kind));
 }
 
 void bundle_drop_detail(struct bundle *bundle)
@@ -122,6 +127,15 @@ void bundle_drop_detail(struct bundle *bundle)
         EACH (comm, rank->comms)
             comm->peers.count = 0;
     bundle->timeline = (struct timeline){ 0 };
-    rcache_section_drop_detail(&bundle->rcache);
+    for (const struct data_kind *const *kind = data_kinds; *kind; kind++)
+        if ((*kind)->drop_detail && bundle_find(bundle, *kind))
+            (*kind)->drop_detail(bundle_data(bundle, *kind));
     bundle->step.detail_dropped = true;
+}
+
+void bundle_drop_figures(struct bundle *bundle)
+{
+    bundle->ranks.count = bundle->unread.count = bundle->catalogue.entries.count = 0;
+    bundle->timeline = (struct timeline){ 0 };
+    memset(bundle->data, 0, sizeof bundle->data);
 }

@@ -10,7 +10,7 @@
 #include "common/error.h"
 
 enum {
-    BUNDLE_VERSION = 1,
+    BUNDLE_VERSION = 2,
     BUNDLE_MAX_BYTES = 16 << 20,
     BUNDLE_MAX_UNPACKED = 64 << 20, /* all sections, after decompression */
 };
@@ -31,6 +31,7 @@ struct job_facts {
     uint64_t nodes;
     const char *node_list;
     uint64_t array_job_id, array_task_id, het_job_id, het_offset;
+    const struct bytes *unread; /* see codec_end_added */
 };
 
 /* Any uint64_t but start_ns may be UNKNOWN. */
@@ -47,6 +48,12 @@ struct step_facts {
     const char *reason;              /* why data is absent or incomplete */
     bool incomplete;                 /* a dump was lost or damaged */
     bool detail_dropped;
+    const struct bytes *unread; /* see codec_end_added */
+};
+
+struct packed_section {
+    uint32_t tag;
+    struct bytes frame;
 };
 
 struct bundle {
@@ -62,24 +69,20 @@ struct bundle {
     struct step_facts step;
     LIST(struct rank_record) ranks;
     struct timeline timeline; /* the sum over this node's ranks */
-    struct rcache_section rcache;
-    struct nettest_section nettest;
+    void *data[TAG_LIMIT];    /* the other kinds of data: see kind.h */
+    struct operation_catalogue catalogue;
+    LIST(struct packed_section) unread; /* of kinds that only a later release knows */
 };
 
-/* Each is compressed alone, so that a reader pays only for what it needs. */
+enum { TAG_FACTS, TAG_RANKS, TAG_PEERS, TAG_TIMELINE, TAG_CATALOGUE = 6 };
+
+/* Each is compressed alone, so that a reader pays only for what it needs. Kinds add their own. */
 enum bundle_section {
-    SECTION_FACTS = 1 << 0,
-    SECTION_RANKS = 1 << 1,
-    SECTION_PEERS = 1 << 2, /* brings SECTION_RANKS with it */
-    SECTION_TIMELINE = 1 << 3,
-    SECTION_RCACHE = 1 << 4,
-    SECTION_NETTEST = 1 << 5,
-    SECTION_ALL = (1 << 6) - 1,
-};
-
-struct bytes {
-    const void *data;
-    size_t size;
+    SECTION_FACTS = SECTION(TAG_FACTS),
+    SECTION_RANKS = SECTION(TAG_RANKS),
+    SECTION_PEERS = SECTION(TAG_PEERS), /* brings SECTION_RANKS with it */
+    SECTION_TIMELINE = SECTION(TAG_TIMELINE),
+    SECTION_ALL = INT32_MAX, /* also keeps the sections that this release does not know */
 };
 
 /* Makes an empty bundle in which everything that can be unknown is. */
@@ -96,8 +99,11 @@ size_t bundle_world_ranks(const struct bundle *bundle, const struct rank_record 
 uint64_t bytes_sent_to(const struct comm_record *comm, const struct rank_record *ranks,
                        size_t count);
 
-/* Drops peers, timeline and series; every total stays. */
+/* Drops peers, timeline and each kind's detail; every total stays. */
 void bundle_drop_detail(struct bundle *bundle);
+
+/* Drops all but the facts of the job or step. */
+void bundle_drop_figures(struct bundle *bundle);
 
 /* The result lives in the bundle's arena. Fails on anything that bundle_decode would refuse. */
 int bundle_encode(struct bundle *bundle, struct bytes *encoded, struct error *err);

@@ -43,11 +43,16 @@ static uint64_t read_number(struct codec *codec)
     return 0;
 }
 
+static bool writer_lacked_field(const struct codec *codec)
+{
+    return codec->decoding && codec->in_additions && codec->position == codec->size;
+}
+
 /* Returns the number written or read, which is 0 after a fault in decoding. */
 static inline uint64_t code(struct codec *codec, uint64_t number)
 {
     if (codec->decoding)
-        return codec->fault ? 0 : read_number(codec);
+        return codec->fault || writer_lacked_field(codec) ? 0 : read_number(codec);
     write_number(codec, number);
     return number;
 }
@@ -96,6 +101,10 @@ void codec_real(struct codec *codec, double *value)
 {
     uint64_t bits;
 
+    if (writer_lacked_field(codec)) {
+        *value = NAN;
+        return;
+    }
     memcpy(&bits, value, sizeof bits);
     bits = __builtin_bswap64(code(codec, __builtin_bswap64(bits)));
     memcpy(value, &bits, sizeof bits);
@@ -139,4 +148,63 @@ void *codec_items(struct codec *codec, void *items, size_t *count, size_t *capac
         return items;
     *capacity = *count = fits(codec, length, item_size) ? length : 0;
     return *count ? arena_alloc(codec->arena, *count, item_size) : NULL;
+}
+
+/* Added fields follow their length in bytes. The decoder's size is theirs until they end. */
+struct codec_added codec_begin_added(struct codec *codec)
+{
+    struct codec_added added = { codec->decoding ? codec->size : codec->position,
+                                 codec->in_additions };
+
+    if (codec->decoding) {
+        uint64_t length = codec->has_additions ? code(codec, 0) : 0;
+        codec->size = codec->position + (fits(codec, length, 1) ? length : 0);
+    }
+    codec->in_additions = true;
+    return added;
+}
+
+static void keep_unread(struct codec *codec, const struct bytes **unread)
+{
+    size_t size = codec->size - codec->position;
+
+    *unread = NULL;
+    if (size == 0 || !fits(codec, size, 1))
+        return;
+    struct bytes *kept = arena_alloc(codec->arena, 1, sizeof *kept + size);
+    *kept = (struct bytes){ memcpy(kept + 1, codec->bytes + codec->position, size), size };
+    *unread = kept;
+    codec->position = codec->size;
+}
+
+static void insert_length(struct codec *codec, size_t start)
+{
+    size_t length = codec->position - start;
+    unsigned char digits[MAX_NUMBER_BYTES];
+
+    write_number(codec, length);
+    size_t count = codec->position - start - length;
+    memcpy(digits, codec->bytes + start + length, count);
+    memmove(codec->bytes + start + count, codec->bytes + start, length);
+    memcpy(codec->bytes + start, digits, count);
+}
+
+void codec_end_added(struct codec *codec, struct codec_added added, const struct bytes **unread)
+{
+    codec->in_additions = added.was_in_additions;
+    if (codec->decoding) {
+        keep_unread(codec, unread);
+        codec->size = added.boundary;
+        return;
+    }
+    if (!codec->has_additions) {
+        codec->position = added.boundary;
+        return;
+    }
+    if (*unread) {
+        reserve(codec, (*unread)->size);
+        memcpy(codec->bytes + codec->position, (*unread)->data, (*unread)->size);
+        codec->position += (*unread)->size;
+    }
+    insert_length(codec, added.boundary);
 }

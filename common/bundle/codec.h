@@ -10,6 +10,11 @@
 #include "common/arena.h"
 #include "common/bundle/count.h"
 
+struct bytes {
+    const void *data;
+    size_t size;
+};
+
 /* Decoding stops before the arena would pass this. */
 enum { CODEC_MAX_MEMORY = 256 << 20, CODEC_MAX_TEXT = 1 << 20 };
 
@@ -20,6 +25,9 @@ struct codec {
     unsigned char *bytes;
     size_t size, position;
     const char *fault;
+    bool has_additions;                    /* records have added fields: from bundle format 2 on */
+    bool in_additions;                     /* between codec_begin_added and codec_end_added */
+    struct operation_catalogue *catalogue; /* see catalogue.h */
 };
 
 void codec_u64(struct codec *codec, uint64_t *value);
@@ -33,6 +41,20 @@ void codec_bool(struct codec *codec, bool *value);
 void codec_real(struct codec *codec, double *value);
 /* May be NULL. Decoded text is valid UTF-8. */
 void codec_text(struct codec *codec, const char **text);
+
+/*
+ * Fields that a record gained after its first release stand between these two, the newest last.
+ * Those that the writer did not have are decoded as UNKNOWN (codec_count), NaN, NULL, an empty
+ * list, false or 0. Those that this release does not know are kept in *unread, which the record
+ * holds, and are encoded again. The items of a list among them need their own pair to grow.
+ */
+struct codec_added {
+    size_t boundary;
+    bool was_in_additions;
+};
+
+struct codec_added codec_begin_added(struct codec *codec);
+void codec_end_added(struct codec *codec, struct codec_added added, const struct bytes **unread);
 
 /* Records fault unless the condition holds. */
 void codec_require(struct codec *codec, bool condition, const char *fault);

@@ -1,139 +1,67 @@
-/* A bundle's bytes: the magic, the version, then one zstd frame per section, in a fixed order. */
+/* Turns a bundle's sections and kinds of data into frames, and back. */
 #include <string.h>
-#include <zstd.h>
 
-#include "common/bundle/bundle.h"
+#include "common/bundle/frames.h"
+#include "common/bundle/sections.h"
 
-static const char MAGIC[] = "mpiacct";
-enum { VERSION_OFFSET = sizeof MAGIC - 1, HEADER_BYTES = sizeof MAGIC, COMPRESSION_LEVEL = 3 };
-
-static void job_code(struct codec *codec, struct job_facts *job)
-{
-    codec_bool(codec, &job->final);
-    codec_count(codec, &job->submit);
-    codec_count(codec, &job->start);
-    codec_require(codec, job->start != UNKNOWN, "the job has no start time");
-    codec_count(codec, &job->end);
-    codec_text(codec, &job->name);
-    codec_text(codec, &job->account);
-    codec_text(codec, &job->partition);
-    codec_text(codec, &job->qos);
-    codec_text(codec, &job->state);
-    codec_count(codec, &job->exit_code);
-    codec_count(codec, &job->exit_signal);
-    codec_count(codec, &job->nodes);
-    codec_text(codec, &job->node_list);
-    codec_count(codec, &job->array_job_id);
-    codec_count(codec, &job->array_task_id);
-    codec_count(codec, &job->het_job_id);
-    codec_count(codec, &job->het_offset);
-}
-
-static void step_code(struct codec *codec, struct step_facts *step)
-{
-    codec_u32(codec, &step->id);
-    codec_text(codec, &step->node);
-    codec_text(codec, &step->name);
-    codec_text(codec, &step->app);
-    codec_count(codec, &step->nodes);
-    codec_count(codec, &step->tasks);
-    codec_count(codec, &step->start_ns);
-    codec_require(codec, step->start_ns != UNKNOWN, "the step has no start time");
-    codec_count(codec, &step->end_ns);
-    codec_count(codec, &step->exit_code);
-    codec_count(codec, &step->exit_signal);
-    codec_u32(codec, &step->parts);
-    codec_text(codec, &step->reason);
-    codec_bool(codec, &step->incomplete);
-    codec_bool(codec, &step->detail_dropped);
-}
-
-static void code_facts(struct codec *codec, struct bundle *bundle)
-{
-    codec_below(codec, &bundle->kind, BUNDLE_KINDS);
-    codec_below(codec, &bundle->origin, ORIGINS);
-    codec_text(codec, &bundle->cluster);
-    codec_u32(codec, &bundle->job_id);
-    codec_u32(codec, &bundle->restart);
-    codec_u32(codec, &bundle->uid);
-    codec_text(codec, &bundle->user);
-    if (bundle->kind == BUNDLE_JOB)
-        job_code(codec, &bundle->job);
-    else
-        step_code(codec, &bundle->step);
-}
-
-static bool may_follow(const struct rank_record *rank, const struct rank_record *previous)
-{
-    if (rank->world != previous->world)
-        return rank->world > previous->world;
-    return rank->rank > previous->rank && rank->world_size == previous->world_size;
-}
-
-static void code_ranks(struct codec *codec, struct bundle *bundle)
-{
-    codec_list(codec, &bundle->ranks);
-    EACH (rank, bundle->ranks) {
-        rank_code(codec, rank);
-        codec_require(codec, rank == bundle->ranks.items || may_follow(rank, rank - 1),
-                      "its ranks are out of order");
-    }
-}
-
-static void code_peers(struct codec *codec, struct bundle *bundle)
-{
-    EACH (rank, bundle->ranks)
-        rank_peers_code(codec, rank);
-}
-
-static void code_timeline(struct codec *codec, struct bundle *bundle)
-{
-    timeline_code(codec, &bundle->timeline);
-}
-
-static void code_rcache(struct codec *codec, struct bundle *bundle)
-{
-    rcache_section_code(codec, &bundle->rcache);
-}
-
-static void code_nettest(struct codec *codec, struct bundle *bundle)
-{
-    nettest_section_code(codec, &bundle->nettest);
-}
-
-/* In the order of enum bundle_section. */
-static void (*const section_coders[])(struct codec *, struct bundle *) = {
-    code_facts, code_ranks, code_peers, code_timeline, code_rcache, code_nettest,
+struct encoding {
+    struct arena scratch;
+    struct operation_catalogue catalogue;
+    struct frames frames;
+    const char *fault;
 };
 
-static int pack(struct arena *arena, const struct codec *sections, struct bytes *encoded,
-                struct error *err)
+static struct codec encoder(struct encoding *encoding)
 {
-    size_t capacity = HEADER_BYTES, size = HEADER_BYTES;
+    return (struct codec){ .arena = &encoding->scratch,
+                           .has_additions = true,
+                           .catalogue = &encoding->catalogue };
+}
 
-    for (size_t i = 0; i < LENGTH(section_coders); i++)
-        capacity += ZSTD_compressBound(sections[i].position);
-    char *bytes = memcpy(arena_alloc(arena, capacity, 1), MAGIC, sizeof MAGIC);
-    bytes[VERSION_OFFSET] = BUNDLE_VERSION;
+static void add_frame(struct encoding *encoding, struct packed_section section)
+{
+    if (encoding->frames.count == BUNDLE_MAX_SECTIONS)
+        encoding->fault = "it has too many sections";
+    else
+        encoding->frames.sections[encoding->frames.count++] = section;
+}
 
-    ZSTD_CCtx *zstd = ZSTD_createCCtx();
-    if (!zstd)
-        return fail(err, "cannot compress the bundle: out of memory");
-    ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
-    ZSTD_CCtx_setParameter(zstd, ZSTD_c_checksumFlag, 1);
-    size_t packed = 0;
-    for (size_t i = 0; i < LENGTH(section_coders) && !ZSTD_isError(packed); i++) {
-        packed = ZSTD_compress2(zstd, bytes + size, capacity - size, sections[i].bytes,
-                                sections[i].position);
-        size += packed;
+static void add_section(struct encoding *encoding, uint32_t tag, const struct codec *codec)
+{
+    struct bytes plain = { codec->bytes, codec->position };
+
+    if (codec->fault)
+        encoding->fault = codec->fault;
+    if (!encoding->fault)
+        add_frame(encoding, (struct packed_section){ tag, frame_pack(&encoding->scratch, plain) });
+}
+
+static void encode_sections(struct encoding *encoding, struct bundle *bundle)
+{
+    size_t own = bundle->kind == BUNDLE_JOB ? 1 : OWN_SECTIONS;
+    struct codec codec;
+
+    EACH (entry, bundle->catalogue.entries)
+        *LIST_ADD(&encoding->scratch, &encoding->catalogue.entries) = *entry;
+    for (size_t i = 0; i < own; i++) {
+        codec = encoder(encoding);
+        own_sections[i].code(&codec, bundle);
+        add_section(encoding, own_sections[i].tag, &codec);
     }
-    ZSTD_freeCCtx(zstd);
-    if (ZSTD_isError(packed))
-        return fail(err, "cannot compress the bundle: %s", ZSTD_getErrorName(packed));
-    if (size > BUNDLE_MAX_BYTES)
-        return fail(err, "the bundle is larger than %d MiB", BUNDLE_MAX_BYTES >> 20);
-    *encoded = (struct bytes){ bytes, size };
-    return 0;
+    for (const struct data_kind *const *kind = data_kinds; *kind; kind++) {
+        if (!bundle_find(bundle, *kind))
+            continue;
+        codec = encoder(encoding);
+        (*kind)->code(&codec, bundle_data(bundle, *kind));
+        add_section(encoding, (*kind)->tag, &codec);
+    }
+    if (encoding->catalogue.entries.count > 0) {
+        codec = encoder(encoding);
+        catalogue_code(&codec, &encoding->catalogue);
+        add_section(encoding, TAG_CATALOGUE, &codec);
+    }
+    EACH (section, bundle->unread)
+        add_frame(encoding, *section);
 }
 
 /* Decoding is the one complete statement of what is valid, limits on memory included. */
@@ -148,84 +76,106 @@ static int check_decodes(struct bytes encoded, struct error *err)
 
 int bundle_encode(struct bundle *bundle, struct bytes *encoded, struct error *err)
 {
-    struct codec sections[LENGTH(section_coders)];
-    struct arena scratch = { 0 };
-    int status = 0;
+    struct encoding encoding = { 0 };
 
-    for (size_t i = 0; i < LENGTH(section_coders) && status == 0; i++) {
-        sections[i] = (struct codec){ .arena = &scratch };
-        section_coders[i](&sections[i], bundle);
-        if (sections[i].fault)
-            status = fail(err, "cannot make a bundle: %s", sections[i].fault);
-    }
-    if (status == 0)
-        status = pack(&bundle->arena, sections, encoded, err);
-    arena_free(&scratch);
+    encode_sections(&encoding, bundle);
+    int status = encoding.fault ? fail(err, "cannot make a bundle: %s", encoding.fault)
+                                : frames_join(&bundle->arena, &encoding.frames, encoded, err);
+    arena_free(&encoding.scratch);
     return status ? status : check_decodes(*encoded, err);
 }
 
-static const char *decode_section(struct bundle *bundle, size_t index, struct bytes frame,
-                                  size_t size)
-{
-    struct codec codec = { true, &bundle->arena, .bytes = malloc(size + 1), .size = size };
+struct decoding {
+    struct bundle *bundle;
+    struct frames frames;
+    unsigned wanted;
+    struct codec codec;
+};
 
-    if (!codec.bytes)
-        return "out of memory";
-    size_t unpacked = ZSTD_decompress(codec.bytes, size, frame.data, frame.size);
-    codec_require(&codec, unpacked == size, "a section fails its checksum");
-    section_coders[index](&codec, bundle);
-    codec_require(&codec, codec.position == size, "a section has bytes left over");
-    free(codec.bytes);
-    return codec.fault;
+/* Sets up the codec, if the section is wanted and there, and nothing has failed. */
+static bool open_section(struct decoding *decoding, uint32_t tag)
+{
+    const struct packed_section *section = frames_find(&decoding->frames, tag);
+    struct codec *codec = &decoding->codec;
+
+    if (!section || !(decoding->wanted & SECTION(tag)) || codec->fault)
+        return false;
+    codec->position = 0;
+    codec->bytes = frame_unpack(section->frame, &codec->size);
+    codec_require(codec, codec->bytes != NULL, "a section fails its checksum");
+    return !codec->fault;
 }
 
-static int version_of(struct bytes encoded)
+static void close_section(struct codec *codec)
 {
-    if (encoded.size < HEADER_BYTES || memcmp(encoded.data, MAGIC, VERSION_OFFSET) != 0)
-        return 0;
-    return ((const unsigned char *)encoded.data)[VERSION_OFFSET];
+    codec_require(codec, codec->position == codec->size, "a section has bytes left over");
+    free(codec->bytes);
 }
 
-bool bundle_is_newer(struct bytes encoded)
+static void decode_sections(struct decoding *decoding)
 {
-    return version_of(encoded) > BUNDLE_VERSION;
+    struct bundle *bundle = decoding->bundle;
+    struct codec *codec = &decoding->codec;
+
+    codec_require(codec, frames_find(&decoding->frames, TAG_FACTS) != NULL, "it has no facts");
+    if (open_section(decoding, TAG_CATALOGUE)) {
+        catalogue_code(codec, &bundle->catalogue);
+        close_section(codec);
+    }
+    for (size_t i = 0; i < OWN_SECTIONS; i++) {
+        if (open_section(decoding, own_sections[i].tag)) {
+            own_sections[i].code(codec, bundle);
+            close_section(codec);
+        }
+    }
+    for (const struct data_kind *const *kind = data_kinds; *kind; kind++) {
+        if (open_section(decoding, (*kind)->tag)) {
+            (*kind)->code(codec, bundle_data(bundle, *kind));
+            close_section(codec);
+        }
+    }
 }
 
-static int check_header(struct bytes encoded, struct error *err)
+static bool is_known(uint32_t tag)
 {
-    if (encoded.size > BUNDLE_MAX_BYTES)
-        return fail(err, "the bundle is larger than %d MiB", BUNDLE_MAX_BYTES >> 20);
-    if (version_of(encoded) == 0)
-        return fail(err, "not an mpiacct bundle");
-    if (bundle_is_newer(encoded))
-        return fail(err, "the bundle has format %d, newer than this mpiacct's %d; upgrade mpiacct",
-                    version_of(encoded), BUNDLE_VERSION);
-    return 0;
+    for (size_t i = 0; i < OWN_SECTIONS; i++)
+        if (own_sections[i].tag == tag)
+            return true;
+    for (const struct data_kind *const *kind = data_kinds; *kind; kind++)
+        if ((*kind)->tag == tag)
+            return true;
+    return tag == TAG_CATALOGUE;
+}
+
+static void keep_unknown_sections(struct bundle *bundle, const struct frames *frames)
+{
+    for (size_t i = 0; i < frames->count; i++) {
+        struct packed_section kept = frames->sections[i];
+        if (is_known(kept.tag))
+            continue;
+        void *copy = arena_alloc(&bundle->arena, kept.frame.size, 1);
+        kept.frame.data = memcpy(copy, kept.frame.data, kept.frame.size);
+        *LIST_ADD(&bundle->arena, &bundle->unread) = kept;
+    }
 }
 
 int bundle_decode(struct bundle *bundle, struct bytes encoded, unsigned sections, struct error *err)
 {
-    size_t position = HEADER_BYTES, allowance = BUNDLE_MAX_UNPACKED;
+    struct decoding decoding = { .bundle = bundle, .wanted = sections | SECTION(TAG_CATALOGUE) };
 
     bundle_init(bundle, BUNDLE_STEP, ORIGIN_SLURM);
-    if (check_header(encoded, err) != 0)
+    if (frames_split(encoded, &decoding.frames, err) != 0)
         return -1;
     if (sections & SECTION_PEERS)
-        sections |= SECTION_RANKS;
-    for (size_t i = 0; i < LENGTH(section_coders); i++) {
-        const char *start = (const char *)encoded.data + position;
-        struct bytes frame = { start,
-                               ZSTD_findFrameCompressedSize(start, encoded.size - position) };
-        if (ZSTD_isError(frame.size))
-            return fail(err, "damaged bundle: it is cut short");
-        unsigned long long size = ZSTD_getFrameContentSize(frame.data, frame.size);
-        if (size > allowance)
-            return fail(err, "the bundle unpacks to more than %d MiB", BUNDLE_MAX_UNPACKED >> 20);
-        const char *fault = sections & 1U << i ? decode_section(bundle, i, frame, size) : NULL;
-        if (fault)
-            return fail(err, "damaged bundle: %s", fault);
-        allowance -= size;
-        position += frame.size;
-    }
-    return position == encoded.size ? 0 : fail(err, "damaged bundle: it has bytes left over");
+        decoding.wanted |= SECTION_RANKS;
+    decoding.codec = (struct codec){ .decoding = true,
+                                     .arena = &bundle->arena,
+                                     .has_additions = decoding.frames.version > 1,
+                                     .catalogue = &bundle->catalogue };
+    decode_sections(&decoding);
+    if (decoding.codec.fault)
+        return fail(err, "damaged bundle: %s", decoding.codec.fault);
+    if (sections == SECTION_ALL)
+        keep_unknown_sections(bundle, &decoding.frames);
+    return 0;
 }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "common/bundle/codec.h"
+#include "common/bundle/kind.h"
 
 #define TEST_RING_LATENCY "ring-latency"
 #define TEST_RING_BANDWIDTH "ring-bandwidth"
@@ -87,6 +87,7 @@ struct nettest_result {
     struct nettest_rcache rcache;
     LIST(struct nettest_congestion) congestion;
     LIST(struct nettest_node_result) nodes;
+    const struct bytes *unread; /* see codec_end_added */
 };
 
 struct nettest_congestor {
@@ -126,10 +127,12 @@ struct nettest_run {
     LIST(struct nettest_congestor) congestors;
     LIST(struct nettest_node) nodes;
     LIST(struct nettest_pair) worst_pairs; /* the worst first */
+    const struct bytes *unread;            /* see codec_end_added */
 };
 
 struct nettest_section {
     LIST(struct nettest_run) runs;
+    const struct bytes *unread; /* see codec_end_added */
 };
 
 /* Each appends a record in which all else is unknown. Its address holds until the next one. */
@@ -147,4 +150,12 @@ struct nettest_node *nettest_add_node(struct arena *arena, struct nettest_run *r
                                       const char *name);
 
 void nettest_run_code(struct codec *codec, struct nettest_run *run);
-void nettest_section_code(struct codec *codec, struct nettest_section *section);
+
+enum { TAG_NETTEST = 5, SECTION_NETTEST = SECTION(TAG_NETTEST) };
+
+extern const struct data_kind data_kind_nettest;
+
+static inline struct nettest_section *bundle_nettest(struct bundle *bundle)
+{
+    return bundle_data(bundle, &data_kind_nettest);
+}

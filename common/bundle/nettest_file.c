@@ -32,7 +32,7 @@ int nettest_file_encode(struct arena *arena, struct nettest_run *run, struct byt
 int nettest_file_decode(struct arena *arena, struct bytes file, struct nettest_run *run,
                         struct error *err)
 {
-    struct codec codec = { true, arena, (unsigned char *)file.data, file.size, 0, NULL };
+    struct codec codec = { true, arena, .bytes = (unsigned char *)file.data, .size = file.size };
 
     *run = (struct nettest_run){ 0 };
     return code_file(&codec, run, err);

@@ -1,7 +1,7 @@
 /* What UCX's registration caches held in a node's processes. Any uint64_t may be UNKNOWN. */
 #pragma once
 
-#include "common/bundle/codec.h"
+#include "common/bundle/kind.h"
 
 enum {
     RCACHE_MAX_POINTS = 64,
@@ -72,6 +72,7 @@ struct rcache_cache {
     uint64_t peak_queued; /* unreleased regions and ranges; known where the bytes are not */
     LIST(struct rcache_size) sizes;
     struct rcache_series series;
+    const struct bytes *unread; /* see codec_end_added */
 };
 
 /* A process that used UCX. */
@@ -81,14 +82,22 @@ struct rcache_process {
     const char *ucx; /* "1.13.1", or NULL */
     uint64_t peak_pinned, peak_locked, lock_limit; /* bytes: VmPin, VmLck and RLIMIT_MEMLOCK */
     LIST(struct rcache_cache) caches;              /* at least one */
+    const struct bytes *unread;                    /* see codec_end_added */
 };
 
 struct rcache_section {
     LIST(struct rcache_process) processes;
+    const struct bytes *unread; /* see codec_end_added */
 };
 
 /* Makes a record without a name or series, in which every figure is unknown. */
 void rcache_cache_init(struct rcache_cache *cache, enum rcache_state state);
 
-void rcache_section_code(struct codec *codec, struct rcache_section *section);
-void rcache_section_drop_detail(struct rcache_section *section);
+enum { TAG_RCACHE = 4, SECTION_RCACHE = SECTION(TAG_RCACHE) };
+
+extern const struct data_kind data_kind_rcache;
+
+static inline struct rcache_section *bundle_rcache(struct bundle *bundle)
+{
+    return bundle_data(bundle, &data_kind_rcache);
+}

@@ -72,4 +72,7 @@ void timeline_code(struct codec *codec, struct timeline *timeline)
         codec_count(codec, &point->rma_bytes);
         codec_count(codec, &point->mpi_ns);
     }
+
+    struct codec_added added = codec_begin_added(codec);
+    codec_end_added(codec, added, &timeline->unread);
 }

@@ -35,7 +35,7 @@ static void add(struct totals *totals, const struct comm_record *comm, enum tota
 static void add_op(struct totals *totals, const struct comm_record *comm,
                    const struct op_record *op)
 {
-    const struct operation *operation = &operations[op->op];
+    const struct operation *operation = op_description(op);
 
     if (operation->class == CLASS_P2P) {
         add(totals, comm, TOTAL_P2P_MSGS, op->transfers);

@@ -1,10 +1,11 @@
 #include "common/bundle/traffic.h"
 
-#include "common/operations.h"
-
 static void op_code(struct codec *codec, struct op_record *op)
 {
-    codec_below(codec, &op->op, OPERATION_COUNT);
+    const struct operation *operation = codec_operation(codec, &op->op);
+
+    if (codec->decoding && op->op >= OPERATION_COUNT)
+        op->newer = operation;
     codec_count(codec, &op->calls);
     codec_count(codec, &op->transfers);
     codec_count(codec, &op->rooted);
@@ -18,6 +19,9 @@ static void op_code(struct codec *codec, struct op_record *op)
         codec_below(codec, &size->bin, SIZE_BINS);
         codec_count(codec, &size->count);
     }
+
+    struct codec_added added = codec_begin_added(codec);
+    codec_end_added(codec, added, &op->unread);
 }
 
 static void comm_code(struct codec *codec, struct comm_record *comm)
@@ -34,6 +38,9 @@ static void comm_code(struct codec *codec, struct comm_record *comm)
     codec_list(codec, &comm->ops);
     EACH (op, comm->ops)
         op_code(codec, op);
+
+    struct codec_added added = codec_begin_added(codec);
+    codec_end_added(codec, added, &comm->unread);
 }
 
 uint64_t rank_time_ns(const struct rank_record *rank)
@@ -55,7 +62,7 @@ void rank_code(struct codec *codec, struct rank_record *rank)
     codec_u32(codec, &rank->local_size);
     codec_u32(codec, &rank->pid);
     codec_below(codec, &rank->state, RANK_STATES);
-    codec_below(codec, &rank->last_op, OPERATION_COUNT);
+    codec_operation(codec, &rank->last_op);
     codec_text(codec, &rank->app);
     codec_text(codec, &rank->library);
     codec_text(codec, &rank->caveat);
@@ -67,6 +74,9 @@ void rank_code(struct codec *codec, struct rank_record *rank)
     codec_list(codec, &rank->comms);
     EACH (comm, rank->comms)
         comm_code(codec, comm);
+
+    struct codec_added added = codec_begin_added(codec);
+    codec_end_added(codec, added, &rank->unread);
 }
 
 /* A peer is stored as its distance from the rank, which repeats from rank to rank in a stencil. */

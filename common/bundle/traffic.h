@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "common/bundle/codec.h"
+#include "common/bundle/catalogue.h"
 
 /* Bin 0 holds empty messages, and bin k those of 2^(k-1) to 2^k - 1 bytes. */
 enum { SIZE_BINS = 65, MAX_WORLD_SIZE = 1 << 24, MAX_RANK_THREADS = 1 << 20 };
@@ -15,7 +15,7 @@ struct size_count {
 
 /* A non-blocking or persistent request's transfers and bytes belong to the call that made it. */
 struct op_record {
-    uint32_t op; /* enum operation_id */
+    uint32_t op; /* enum operation_id, or a later release's, below OPERATION_LIMIT */
     uint64_t calls;
     uint64_t transfers; /* messages sent, collectives started or one-sided accesses */
     uint64_t rooted;    /* those of a collective's transfers in which this rank was the root */
@@ -24,7 +24,14 @@ struct op_record {
     uint64_t time_ns;
     bool time_estimated;
     LIST(struct size_count) sizes; /* of the transfers */
+    const struct operation *newer; /* describes op if it is past OPERATION_COUNT */
+    const struct bytes *unread;    /* see codec_end_added */
 };
+
+static inline const struct operation *op_description(const struct op_record *op)
+{
+    return op->op < OPERATION_COUNT ? &operations[op->op] : op->newer;
+}
 
 enum peer_kind {
     PEER_P2P,
@@ -74,7 +81,8 @@ struct comm_record {
     uint64_t instances;  /* above 1 where a create/free loop is folded into this record */
     LIST(struct op_record) ops;
     LIST(struct peer_record) peers;
-    uint64_t offnode_bytes; /* set by bundle_finish */
+    uint64_t offnode_bytes;     /* set by bundle_finish */
+    const struct bytes *unread; /* see codec_end_added */
 };
 
 enum rank_state {
@@ -93,8 +101,8 @@ struct rank_record {
     uint32_t world_size, rank;
     uint32_t local_size; /* the launcher's count of this world's ranks on this node, or 0 */
     uint32_t pid;
-    uint32_t state; /* enum rank_state */
-    uint32_t last_op;
+    uint32_t state;         /* enum rank_state */
+    uint32_t last_op;       /* as op_record's op */
     const char *app;        /* the executable's base name, or NULL */
     const char *library;    /* "Open MPI 4.1.4", or NULL */
     const char *caveat;     /* what was not counted ("spawned processes are ..."), or NULL */
@@ -104,6 +112,7 @@ struct rank_record {
     uint32_t extra_threads; /* beyond one, that called MPI */
     uint32_t extra_busy_threads; /* beyond one, that spent 1% of the rank's life in it */
     LIST(struct comm_record) comms;
+    const struct bytes *unread; /* see codec_end_added */
 };
 
 /* The time of which a rank's time in MPI is a share: while counted, for each busy thread. */
@@ -122,6 +131,7 @@ struct timeline {
     uint32_t shift;
     uint64_t first;
     LIST(struct timeline_point) points;
+    const struct bytes *unread; /* see codec_end_added */
 };
 
 /* Whether its times fit 64 bits of nanoseconds. timeline_add ignores a part that is not valid. */

@@ -49,7 +49,8 @@ static char *tame(struct arena *arena, const char *text, const char *punctuation
 int greeting_read(struct arena *arena, struct bytes message, struct greeting *greeting,
                   struct error *err)
 {
-    struct codec codec = { true, arena, (unsigned char *)message.data, message.size, 0, NULL };
+    struct codec codec = { true, arena, .bytes = (unsigned char *)message.data,
+                           .size = message.size };
     struct words words = { 0 };
 
     code_words(&codec, &words);

@@ -85,10 +85,10 @@ static int read_file(struct import *import, const char *path, struct error *err)
     return status;
 }
 
-static void announce(const struct import *import)
+static void announce(struct import *import)
 {
-    const struct bundle *step = &import->step;
-    size_t runs = step->nettest.runs.count;
+    struct bundle *step = &import->step;
+    size_t runs = bundle_nettest(step)->runs.count;
 
     printf("Imported job L%u:", import->job.job_id);
     if (step->ranks.count)

@@ -1,1 +1,2 @@
-INSERT OR IGNORE INTO operation (id, name, class, synchronising) VALUES (?1, ?2, ?3, ?4)
+INSERT OR IGNORE INTO operation (id, name, class, synchronising)
+VALUES (:id, :name, :class, :synchronising)

@@ -1,1 +1,1 @@
-SELECT count(*) FROM operation
+SELECT count(*) FROM operation WHERE id < :known

@@ -26,7 +26,7 @@ static const struct spread *find_spread(struct arena *arena, const struct comm_r
     uint64_t sent = 0;
 
     EACH (op, comm->ops) {
-        if (operations[op->op].class != CLASS_P2P || !op->transfers)
+        if (op_description(op)->class != CLASS_P2P || !op->transfers)
             continue;
         EACH (size, op->sizes) {
             spread.counts[size->bin] = count_add(spread.counts[size->bin], size->count);

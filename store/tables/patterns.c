@@ -12,7 +12,7 @@ static void fill_comm(struct table_rows *rows, const struct rank_record *rank,
     struct pattern_sum sums[PATTERN_A2A + 1] = { 0 };
 
     EACH (op, comm->ops) {
-        enum operation_pattern pattern = operations[op->op].pattern;
+        enum operation_pattern pattern = op_description(op)->pattern;
         uint64_t calls = pattern == PATTERN_A2A ? op->transfers : op->rooted;
         sums[pattern].calls = count_add(sums[pattern].calls, calls);
         sums[pattern].bytes = count_add(sums[pattern].bytes, op->logical_bytes);

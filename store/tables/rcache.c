@@ -56,13 +56,13 @@ static void add_ranks_without_dump(struct table_rows *rows)
     struct rcache_cache nothing;
 
     rcache_cache_init(&nothing, RCACHE_UNAVAILABLE);
-    LIST_SORT(&bundle->rcache.processes, compare_processes);
+    LIST_SORT(&bundle_rcache(bundle)->processes, compare_processes);
     EACH (rank, bundle->ranks) {
         process.rank = rank->rank;
         process.pid = rank->pid;
-        if (bundle->rcache.processes.count == 0 ||
-            !bsearch(&process, bundle->rcache.processes.items, bundle->rcache.processes.count,
-                     sizeof process, compare_processes))
+        if (bundle_rcache(bundle)->processes.count == 0 ||
+            !bsearch(&process, bundle_rcache(bundle)->processes.items,
+                     bundle_rcache(bundle)->processes.count, sizeof process, compare_processes))
             add_row(rows, &process, &nothing,
                     bundle->step.incomplete ? RCACHE_UNAVAILABLE : UNKNOWN);
     }
@@ -71,7 +71,7 @@ static void add_ranks_without_dump(struct table_rows *rows)
 static int fill(struct table_rows *rows, struct error *err)
 {
     (void)err;
-    EACH (process, rows->bundle.rcache.processes)
+    EACH (process, bundle_rcache(&rows->bundle)->processes)
         EACH (cache, process->caches)
             add_row(rows, process, cache, cache->state);
     if (rows->bundle.step.parts & MONITOR_RCACHE)

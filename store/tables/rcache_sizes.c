@@ -15,7 +15,7 @@ static void fill_cache(struct table_rows *rows, uint64_t rank, const struct rcac
 static int fill(struct table_rows *rows, struct error *err)
 {
     (void)err;
-    EACH (process, rows->bundle.rcache.processes)
+    EACH (process, bundle_rcache(&rows->bundle)->processes)
         EACH (cache, process->caches)
             fill_cache(rows, process->rank, cache);
     return 0;

@@ -3,11 +3,11 @@
  * a valid bundle's unpacked sections, which are packed again and loaded. It is also tried as it is.
  */
 #include <string.h>
-#include <zstd.h>
 
+#include "common/bundle/frames.h"
 #include "tests/support/synthetic.h"
 
-enum { HEADER_BYTES = 8, SECTIONS = 6, SECTION_BYTES = 4096 };
+enum { SECTIONS = 8, SECTION_BYTES = 4096 };
 
 struct edit {
     uint8_t section, offset_high, offset_low, value;
@@ -18,15 +18,13 @@ struct section {
     size_t size;
 };
 
-static void unpack(struct bytes encoded, struct section *sections)
+static void unpack(const struct frames *frames, struct section *sections)
 {
-    const char *frame = (const char *)encoded.data + HEADER_BYTES;
-    const char *end = (const char *)encoded.data + encoded.size;
-
-    for (int i = 0; i < SECTIONS; i++) {
-        size_t size = ZSTD_findFrameCompressedSize(frame, (size_t)(end - frame));
-        sections[i].size = ZSTD_decompress(sections[i].bytes, SECTION_BYTES, frame, size);
-        frame += size;
+    for (size_t i = 0; i < frames->count; i++) {
+        struct section *section = &sections[frames->sections[i].tag];
+        void *plain = frame_unpack(frames->sections[i].frame, &section->size);
+        memcpy(section->bytes, plain, section->size);
+        free(plain);
     }
 }
 
@@ -42,32 +40,35 @@ static void apply(const struct edit *edit, struct section *sections)
         section->bytes[offset % section->size] = edit->value;
 }
 
-static struct bytes edited_bundle(const uint8_t *edits, size_t size)
+static struct bytes edited_bundle(struct bundle *bundle, const uint8_t *edits, size_t size)
 {
-    static char packed[2 * SECTIONS * SECTION_BYTES];
-    struct section sections[SECTIONS];
-    struct bundle bundle;
+    struct section sections[SECTIONS] = { 0 };
+    struct frames frames;
     struct bytes encoded;
     struct error err;
-    size_t length = HEADER_BYTES;
 
-    synthetic_node(&(struct synthetic){ .job_id = 1, .nodes = 2, .ranks_per_node = 2 }, 0, &bundle);
-    if (bundle_encode(&bundle, &encoded, &err) != 0)
+    synthetic_node(&(struct synthetic){ .job_id = 1, .nodes = 2, .ranks_per_node = 2 }, 0, bundle);
+    if (bundle_encode(bundle, &encoded, &err) != 0 || frames_split(encoded, &frames, &err) != 0)
         abort();
-    memcpy(packed, encoded.data, HEADER_BYTES);
-    unpack(encoded, sections);
-    bundle_free(&bundle);
+    unpack(&frames, sections);
     for (size_t i = 0; i + sizeof(struct edit) <= size; i += sizeof(struct edit))
         apply((const struct edit *)(edits + i), sections);
-    for (int i = 0; i < SECTIONS; i++)
-        length += ZSTD_compress(packed + length, sizeof packed - length, sections[i].bytes,
-                                sections[i].size, 1);
-    return (struct bytes){ packed, length };
+    frames.count = 0;
+    for (uint32_t tag = 0; tag < SECTIONS; tag++) {
+        struct bytes plain = { sections[tag].bytes, sections[tag].size };
+        if (plain.size > 0)
+            frames.sections[frames.count++] =
+                (struct packed_section){ tag, frame_pack(&bundle->arena, plain) };
+    }
+    if (frames_join(&bundle->arena, &frames, &encoded, &err) != 0)
+        abort();
+    return encoded;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static struct store *store;
+    struct bundle edited;
     struct error err;
 
     if (!store)
@@ -75,8 +76,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* A bundle that could only be tried later would block its node's outbox. */
     if (store_begin(store, &err) != 0 ||
         store_load(store, (struct bytes){ data, size }, &err) == LOAD_TRY_LATER ||
-        store_load(store, edited_bundle(data, size), &err) == LOAD_TRY_LATER)
+        store_load(store, edited_bundle(&edited, data, size), &err) == LOAD_TRY_LATER)
         abort();
     store_rollback(store);
+    bundle_free(&edited);
     return 0;
 }

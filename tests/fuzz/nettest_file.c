@@ -15,8 +15,8 @@ static void try_file(struct store *store, struct bytes file)
     bundle_init(&bundle, BUNDLE_STEP, ORIGIN_SLURM);
     bundle.cluster = bundle.step.node = "test";
     bundle.job_id = 1;
-    if (nettest_file_decode(&bundle.arena, file, LIST_ADD(&bundle.arena, &bundle.nettest.runs),
-                            &err) == 0) {
+    if (nettest_file_decode(&bundle.arena, file,
+                            LIST_ADD(&bundle.arena, &bundle_nettest(&bundle)->runs), &err) == 0) {
         bundle_finish(&bundle);
         /* A run that could only be tried later would block its node's outbox. */
         if (bundle_encode(&bundle, &encoded, &err) != 0 || store_begin(store, &err) != 0 ||

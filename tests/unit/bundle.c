@@ -119,7 +119,7 @@ static void a_flipped_bit_never_changes_a_figure(void **state)
 
 static void a_newer_format_is_named(void **state)
 {
-    assert_text_contains(decoding_fault("mpiacct\x02....", 12).text, "format 2, newer");
+    assert_text_contains(decoding_fault("mpiacct\x03....", 12).text, "format 3, newer");
     assert_text_contains(decoding_fault("SQLite format 3", 15).text, "not an mpiacct bundle");
 }
 

@@ -85,7 +85,7 @@ static void any_run_comes_back_from_its_file_and_loads(void **state)
         bundle.job_id = seed;
 
         struct nettest_run *run = random_nettest_run(&bundle.arena, seed);
-        struct nettest_run *read = LIST_ADD(&bundle.arena, &bundle.nettest.runs);
+        struct nettest_run *read = LIST_ADD(&bundle.arena, &bundle_nettest(&bundle)->runs);
         assert_int_equal(nettest_file_encode(&bundle.arena, run, &file, &err), 0);
         assert_int_equal(nettest_file_decode(&bundle.arena, file, read, &err), 0);
         assert_same_run(random_nettest_run(&bundle.arena, seed), read);

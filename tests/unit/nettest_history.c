@@ -29,7 +29,8 @@ static void load_test(struct store *store, struct test test)
     bundle.step.node = "n1";
     bundle.step.start_ns = (uint64_t)(START + test.delay) * NS_PER_SECOND;
 
-    struct nettest_run *run = nettest_add_run(&bundle.arena, &bundle.nettest, "tool", NETTEST_LOAD);
+    struct nettest_run *run =
+        nettest_add_run(&bundle.arena, bundle_nettest(&bundle), "tool", NETTEST_LOAD);
     run->start_ns = bundle.step.start_ns;
     run->end_ns = bundle.step.end_ns = run->start_ns + (uint64_t)SECONDS * NS_PER_SECOND;
     run->node_count = 4 + test.more_nodes;

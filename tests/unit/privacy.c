@@ -30,7 +30,7 @@ static const char common[] =
 
 static void add_rcache(struct bundle *bundle)
 {
-    struct rcache_process *process = LIST_ADD(&bundle->arena, &bundle->rcache.processes);
+    struct rcache_process *process = LIST_ADD(&bundle->arena, &bundle_rcache(bundle)->processes);
     struct rcache_cache *cache = LIST_ADD(&bundle->arena, &process->caches);
     struct rcache_point point = { { 8, bundle->uid, 0, 0, 96000, 88000, 0 } };
 
@@ -51,7 +51,8 @@ static void add_rcache(struct bundle *bundle)
 static void add_nettest(struct bundle *bundle)
 {
     struct arena *arena = &bundle->arena;
-    struct nettest_run *run = nettest_add_run(arena, &bundle->nettest, "gpcnet", NETTEST_LOAD);
+    struct nettest_run *run =
+        nettest_add_run(arena, bundle_nettest(bundle), "gpcnet", NETTEST_LOAD);
     struct nettest_result *result = nettest_add_result(arena, run, TEST_ALLREDUCE, 8, UNITS_USEC);
 
     run->start_ns = bundle->step.start_ns;

@@ -101,7 +101,8 @@ static void a_series_of_any_length_is_bounded_and_true(void **state)
         assert_int_equal(bundle_encode(&bundle, &encoded, &err), 0);
         assert_int_equal(bundle_decode(&decoded, encoded, SECTION_RCACHE, &err), 0);
 
-        const struct rcache_series *series = &decoded.rcache.processes.items->caches.items->series;
+        const struct rcache_series *series =
+            &bundle_rcache(&decoded)->processes.items->caches.items->series;
         assert_in_range(series->points.count, seconds < 32 ? seconds : 32, RCACHE_MAX_POINTS);
         for (size_t i = 0; i < series->points.count; i++) {
             uint64_t age = ((series->first + i + 1) << series->shift) - START - from;
@@ -210,7 +211,7 @@ static void many_caches_share_records_and_keep_their_counts(void **state)
     }
     assert_string_equal(read_dump(&bundle, sizeof dump), "");
 
-    const struct rcache_process *process = bundle.rcache.processes.items;
+    const struct rcache_process *process = bundle_rcache(&bundle)->processes.items;
     assert_int_equal(process->caches.count, RCACHE_DUMP_CACHES);
     assert_string_equal(process->caches.items[4].name, "xpmem_remote_mem#4");
     assert_int_equal(process->caches.items[4].instances, 47);
@@ -227,7 +228,7 @@ static void many_caches_share_records_and_keep_their_counts(void **state)
         live(new_dump(0, 0), 0, 3);                                                                \
         damage;                                                                                    \
         assert_text_contains(read_dump(&bundle, size), message);                                   \
-        assert_int_equal(bundle.rcache.processes.count, 0);                                        \
+        assert_int_equal(bundle_rcache(&bundle)->processes.count, 0);                              \
     } while (0)
 
 static void a_damaged_dump_is_refused_whole(void **state)

@@ -50,7 +50,7 @@ static struct rcache_cache recorded(const char *name)
     recorder_unlock();
     assert_int_equal(dump_kind_rcache.read(&bundle, "", (struct bytes){ &copy, sizeof copy }, &err),
                      0);
-    EACH (cache, bundle.rcache.processes.items->caches) {
+    EACH (cache, bundle_rcache(&bundle)->processes.items->caches) {
         if (cache->state < RCACHE_SAMPLED || strncmp(cache->name, name, strlen(name)) != 0)
             continue;
         sum.state = cache->state;

@@ -157,7 +157,7 @@ static void a_sum_past_64_bits_stays_exact(void **state)
 
 static void add_cache_of_job_id_bytes(struct bundle *bundle)
 {
-    struct rcache_process *process = LIST_ADD(&bundle->arena, &bundle->rcache.processes);
+    struct rcache_process *process = LIST_ADD(&bundle->arena, &bundle_rcache(bundle)->processes);
     struct rcache_cache *cache = LIST_ADD(&bundle->arena, &process->caches);
 
     rcache_cache_init(cache, RCACHE_SAMPLED);

@@ -178,7 +178,7 @@ static void a_bad_bundle_does_not_spoil_its_batch(void **state)
     assert_int_equal(store_begin(store, &err), 0);
     load_piece(store, &(struct piece){ JOB, 0 });
     assert_int_equal(store_load(store, (struct bytes){ "mpiacct\x01!", 9 }, &err), LOAD_REFUSED);
-    assert_int_equal(store_load(store, (struct bytes){ "mpiacct\x02!", 9 }, &err), LOAD_TOO_NEW);
+    assert_int_equal(store_load(store, (struct bytes){ "mpiacct\x7f!", 9 }, &err), LOAD_TOO_NEW);
     load_piece(store, &(struct piece){ JOB, 1 });
     assert_int_equal(store_commit(store, &err), 0);
     assert_string_equal(rows_of(store, "SELECT ranks FROM step"), "8");

@@ -117,7 +117,8 @@ static void count_threads(struct rank_record *rank, const struct dump_records *r
 static void add_timeline(struct bundle *bundle, const struct dump_thread *thread, uint32_t measured)
 {
     struct timeline_point points[DUMP_POINTS];
-    const struct timeline timeline = { thread->shift, thread->first, { points, thread->count, 0 } };
+    const struct timeline timeline = { thread->shift, thread->first,
+                                       .points = { points, thread->count, 0 } };
 
     _Static_assert(TIMELINE_BASE_NS == 1 << DUMP_POINT_SHIFT, "intervals are the same in both");
     for (uint32_t i = 0; i < thread->count; i++) {
@@ -175,4 +176,8 @@ static int read_dump(struct bundle *bundle, const char *file_name, struct bytes 
     return status;
 }
 
-const struct dump_kind dump_kind_mpi = { DUMP_SUFFIX, DUMP_MAX_BYTES, 0, read_dump };
+const struct dump_kind dump_kind_mpi = {
+    .suffix = DUMP_SUFFIX,
+    .max_bytes = DUMP_MAX_BYTES,
+    .read = read_dump,
+};

@@ -9,7 +9,7 @@ static int read_run(struct bundle *bundle, const char *file_name, struct bytes f
     (void)file_name;
     if (nettest_file_decode(&bundle->arena, file, &run, err) != 0)
         return -1;
-    *LIST_ADD(&bundle->arena, &bundle->nettest.runs) = run;
+    *LIST_ADD(&bundle->arena, &bundle_nettest(bundle)->runs) = run;
     return 0;
 }
 

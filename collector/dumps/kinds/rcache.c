@@ -222,7 +222,7 @@ static int read_dump(struct bundle *bundle, const char *file_name, struct bytes 
     if (load_dump(&dump, file, err))
         return -1;
 
-    struct rcache_process *process = LIST_ADD(arena, &bundle->rcache.processes);
+    struct rcache_process *process = LIST_ADD(arena, &bundle_rcache(bundle)->processes);
     process->pid = dump.pid;
     process->rank = find_rank(bundle, &dump);
     process->ucx = dump.ucx[0] ? arena_text(arena, dump.ucx, sizeof dump.ucx) : NULL;

@@ -41,7 +41,7 @@ static void add_cache(struct summary *summary, const struct rcache_cache *cache)
 
 static int load_summary(const struct load *load, struct error *err)
 {
-    const struct rcache_section *section = &load->bundle->rcache;
+    const struct rcache_section *section = bundle_rcache(load->bundle);
     struct summary sum = { .peak_regions = UNKNOWN, .peak_bytes = UNKNOWN, .peak_pinned = UNKNOWN };
 
     EACH (process, section->processes) {
@@ -89,7 +89,7 @@ static int load_troubles(const struct load *load, struct error *err)
 {
     struct tally tallies[TROUBLE_KINDS] = { 0 };
 
-    EACH (process, load->bundle->rcache.processes) {
+    EACH (process, bundle_rcache(load->bundle)->processes) {
         struct trouble found[TROUBLE_KINDS];
 
         trouble_find(process, found);
@@ -111,9 +111,13 @@ static int load_troubles(const struct load *load, struct error *err)
     return 0;
 }
 
-int load_rcache(const struct load *load, struct error *err)
+static int load_rcache(const struct load *load, struct error *err)
 {
-    if (load->bundle->rcache.processes.count == 0)
-        return 0;
     return load_summary(load, err) || load_troubles(load, err) ? -1 : 0;
 }
+
+const struct store_kind store_kind_rcache = {
+    .data = &data_kind_rcache,
+    .keeps_bundle = true,
+    .load = load_rcache,
+};

@@ -106,28 +106,52 @@ static void code_cache(struct codec *codec, struct rcache_cache *cache)
         codec_count(codec, &size->registrations);
     }
     code_series(codec, &cache->series, &cache->end);
+
+    struct codec_added added = codec_begin_added(codec);
+    codec_end_added(codec, added, &cache->unread);
 }
 
-void rcache_section_code(struct codec *codec, struct rcache_section *section)
+static void code_process(struct codec *codec, struct rcache_process *process)
 {
+    codec_u32(codec, &process->pid);
+    codec_count(codec, &process->rank);
+    codec_text(codec, &process->ucx);
+    codec_count(codec, &process->peak_pinned);
+    codec_count(codec, &process->peak_locked);
+    codec_count(codec, &process->lock_limit);
+    codec_list(codec, &process->caches);
+    codec_require(codec, process->caches.count > 0, "a process has no rcache record");
+    EACH (cache, process->caches)
+        code_cache(codec, cache);
+
+    struct codec_added added = codec_begin_added(codec);
+    codec_end_added(codec, added, &process->unread);
+}
+
+static void code_section(struct codec *codec, void *data)
+{
+    struct rcache_section *section = data;
+
     codec_list(codec, &section->processes);
-    EACH (process, section->processes) {
-        codec_u32(codec, &process->pid);
-        codec_count(codec, &process->rank);
-        codec_text(codec, &process->ucx);
-        codec_count(codec, &process->peak_pinned);
-        codec_count(codec, &process->peak_locked);
-        codec_count(codec, &process->lock_limit);
-        codec_list(codec, &process->caches);
-        codec_require(codec, process->caches.count > 0, "a process has no rcache record");
-        EACH (cache, process->caches)
-            code_cache(codec, cache);
-    }
+    EACH (process, section->processes)
+        code_process(codec, process);
+
+    struct codec_added added = codec_begin_added(codec);
+    codec_end_added(codec, added, &section->unread);
 }
 
-void rcache_section_drop_detail(struct rcache_section *section)
+static void drop_series(void *data)
 {
+    struct rcache_section *section = data;
+
     EACH (process, section->processes)
         EACH (cache, process->caches)
             cache->series = (struct rcache_series){ 0 };
 }
+
+const struct data_kind data_kind_rcache = {
+    .tag = TAG_RCACHE,
+    .size = sizeof(struct rcache_section),
+    .code = code_section,
+    .drop_detail = drop_series,
+};

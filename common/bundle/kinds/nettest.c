@@ -156,6 +156,9 @@ static void code_result(struct codec *codec, struct nettest_result *result,
         code_figure(codec, &node->loaded_avg);
         code_figure(codec, &node->loaded_p99);
     }
+
+    struct codec_added added = codec_begin_added(codec);
+    codec_end_added(codec, added, &result->unread);
 }
 
 static void code_facts(struct codec *codec, struct nettest_run *run)
@@ -214,11 +217,25 @@ void nettest_run_code(struct codec *codec, struct nettest_run *run)
     codec_list(codec, &run->results);
     EACH (result, run->results)
         code_result(codec, result, run);
+
+    struct codec_added added = codec_begin_added(codec);
+    codec_end_added(codec, added, &run->unread);
 }
 
-void nettest_section_code(struct codec *codec, struct nettest_section *section)
+static void code_section(struct codec *codec, void *data)
 {
+    struct nettest_section *section = data;
+
     codec_list(codec, &section->runs);
     EACH (run, section->runs)
         nettest_run_code(codec, run);
+
+    struct codec_added added = codec_begin_added(codec);
+    codec_end_added(codec, added, &section->unread);
 }
+
+const struct data_kind data_kind_nettest = {
+    .tag = TAG_NETTEST,
+    .size = sizeof(struct nettest_section),
+    .code = code_section,
+};

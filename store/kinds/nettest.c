@@ -141,10 +141,12 @@ static int load_run(const struct load *load, const struct nettest_run *run, stru
     return 0;
 }
 
-int load_nettest(const struct load *load, struct error *err)
+static int load_nettest(const struct load *load, struct error *err)
 {
-    EACH (run, load->bundle->nettest.runs)
+    EACH (run, bundle_nettest(load->bundle)->runs)
         if (load_run(load, run, err) != 0)
             return -1;
     return 0;
 }
+
+const struct store_kind store_kind_nettest = { .data = &data_kind_nettest, .load = load_nettest };

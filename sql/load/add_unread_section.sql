@@ -1,0 +1,1 @@
+INSERT INTO unread_section (bundle, tag) VALUES (:bundle, :tag)
