@@ -34,7 +34,7 @@ static int run_command(struct call *call)
     return status ? status : table_print(call, command->views[0]);
 }
 
-/* A reader that has gone, as head does, is no failure, also where SIGPIPE is ignored. */
+/* A closed pipe, as after "| head", is no failure, even where SIGPIPE is ignored. */
 static int finish_output(struct call *call)
 {
     struct pollfd out = { .fd = STDOUT_FILENO };

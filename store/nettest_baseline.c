@@ -20,7 +20,7 @@ struct earlier {
     struct figures isolated, loaded;
 };
 
-/* An upgrade is a likely cause of a regression, so a library's version does not part series. */
+/* Hashes a library's name without its version, so that runs before and after an upgrade compare. */
 static uint64_t hash_add_library(uint64_t hash, const char *library)
 {
     for (size_t i = 0, length = library ? strcspn(library, "0123456789") : 0; i < length; i++)
@@ -71,8 +71,8 @@ static double median(const struct figures *figures)
 }
 
 /*
- * Noise is judged by how far the best earlier figure lies from the median, because the worst may
- * be a regression itself. A figure has to lie twice as far, as a ratio, on the other side.
+ * Noise is the ratio between the median and the best earlier figure; the worst may be a regression
+ * itself. A regression must be worse than the median by the square of that ratio.
  */
 static double regression(double figure, const struct figures *earlier, uint32_t units)
 {

@@ -41,7 +41,7 @@ static void note(struct trouble *worst, const char *cache, uint64_t amount, uint
         *worst = (struct trouble){ amount, reference, cost_ns, cache };
 }
 
-/* Each region that was dropped stands for a registration that a lasting one would have saved. */
+/* Each dropped region is charged one registration, which keeping it would have saved. */
 static bool judge_turnover(struct trouble *worst, const struct rcache_cache *cache,
                            const struct turnover *rule)
 {

@@ -69,7 +69,7 @@ int register_selection(struct store *store)
                                    first_wanted_node, NULL, NULL);
 }
 
-/* Each way of finding candidates has a file of its own, so that it is sure of its index. */
+/* Each way of finding candidate jobs is its own statement, so that SQLite uses the right index. */
 static const char *candidates_file(const json_t *select, const struct caller *caller)
 {
     if (json_array_size(json_object_get(select, "jobs")) > 0 ||

@@ -3,7 +3,9 @@
 
 #include "store/store.h"
 
-/* Makes a new file, for its owner only, that has its name only once it is whole and on disk. */
+/*
+ * Writes a copy that only its owner can read. It appears under path once it is complete and synced.
+ */
 int store_backup(struct store *store, const char *path, struct error *err);
 
 typedef void fault_handler(void *context, const char *fault);

@@ -94,7 +94,7 @@ bool gpcnet_recognises(const char *text)
     return table_titled(text) != TABLE_NONE || take_banner(&text, &mode);
 }
 
-/* Without its banner the output is an excerpt, which may end where it likes. */
+/* Says what is missing, or NULL. Output without the banner is an excerpt, and may end anywhere. */
 static const char *find_missing(const struct reader *reader)
 {
     const struct nettest_run *run = reader->run;

@@ -56,7 +56,9 @@ enum perftest_line perftest_parse_csv(struct lines *lines, size_t name_columns,
  */
 bool perftest_parse_command(struct arena *arena, struct lines *lines, struct perftest_setup *setup);
 
-/* Gives each table from first_table on that has no box the next from first_server on, if as many.
+/*
+ * Pairs the tables from first_table on that lack a description with the servers' descriptions from
+ * first_server on, in order, if there are equally many.
  */
 bool perftest_match(struct perftests *perftests, size_t first_table, size_t first_server);
 

@@ -28,13 +28,16 @@ static bool is_figure(const char *word, double *figure)
     return take_figure(&word, figure) && at_end(word);
 }
 
-/* The rate is a million over the time, or more with threads: far less has lost digits. */
+/* Detects a last line cut inside its rate, which should be at least 10^6 divided by the usec. */
 static bool has_lost_digits(const struct lines *lines, const struct perftest_row *row)
 {
     return !lines->terminated && row->usec > 0 && (row->per_second + 1) * row->usec < 0.5e6;
 }
 
-/* The first four columns of a longer row end with two times, instead of a bandwidth and a rate. */
+/*
+ * Tells a threaded row, which has four columns, from a longer row cut after its fourth. There, the
+ * last two are times and not a bandwidth and a rate.
+ */
 static bool is_of_threads(const struct lines *lines, char **words)
 {
     const char *point = strchr(words[2], '.');
@@ -106,7 +109,7 @@ enum perftest_line perftest_parse_row(struct lines *lines, bool named, struct pe
                      (figures == THREADED_COLUMNS + 1 && !strchr(words[1], '.')));
     row->name = has_name ? words[0] : NULL;
     enum perftest_line line = fill_row(lines, words + has_name, count - has_name, row);
-    /* The numbers of whatever else a job prints are no damage. */
+    /* A line with only a few numbers is other output of the job, not a damaged row. */
     if (line == PERFTEST_DAMAGED_ROW && !labelled && lines->terminated &&
         figures < THREADED_COLUMNS - 1)
         return PERFTEST_OTHER_TEXT;

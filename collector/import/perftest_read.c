@@ -195,7 +195,10 @@ static int read_box_line(struct reader *reader)
                : 0;
 }
 
-/* A box that runs straight into a table is that table's; a closed one is a server's. */
+/*
+ * A test's description that leads straight into a table belongs to it. One closed by a rule is a
+ * server's.
+ */
 static void read_rule(struct reader *reader)
 {
     if (!is_plain_rule(reader->lines->text))

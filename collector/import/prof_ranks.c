@@ -154,7 +154,7 @@ static void add_peers(const struct conversion *conversion, const struct prof_ran
         if (peer->tag == PROF_COLL && conversion->prof->coll_lines > PROF_MAX_COLL_LINES)
             continue;
         uint64_t messages = peer->messages;
-        /* An access that fetches is on the S line too, for its request. */
+        /* Open MPI also counts a one-sided get on the S line, for the request that it sends. */
         const struct prof_peer *gets =
             peer->tag == PROF_OSC_SENT ? prof_find_peer(rank, PROF_OSC_RECEIVED, peer->rank) : NULL;
         if (gets && gets->messages <= messages)

@@ -237,7 +237,10 @@ static int check_sections(struct reader *reader)
             return fail_at(reader->err, place, "the file is cut off or damaged: \"%s\" is %s",
                            prof_tag_names[tag],
                            reader->counts[tag] < sections ? "missing" : "repeated");
-    /* A repeated peer shows by itself, but a repeated communicator would pass for another. */
+    /*
+     * Two runs in one file repeat peers, which is caught, but their communicators would just add
+     * up.
+     */
     if (reader->overlap.line && prof->comm_lines > reader->earlier_comms && sections != ranks)
         return fail_at(reader->err, place,
                        "the file has %zu sections for %zu ranks; import each run or phase on its "

@@ -135,7 +135,10 @@ static int settle_world_size(struct prof *prof, struct error *err)
     return 0;
 }
 
-/* Nothing marks a file's end, but every rank lists the world and itself, if any rank does. */
+/*
+ * Detects a truncated file. There is no end marker, but if one rank lists MPI_COMM_WORLD and
+ * MPI_COMM_SELF, all must.
+ */
 static int check_whole(const struct prof *prof, struct error *err)
 {
     bool any_lists_comms = false, any_lists_self = false;
@@ -155,7 +158,10 @@ static int check_whole(const struct prof *prof, struct error *err)
     return 0;
 }
 
-/* No rank gets through an all-to-all collective without sending, unless hardware does that. */
+/*
+ * Whether the E lines include the library's messages: the rank ran all-to-all collectives, which
+ * must send some, yet has no I lines.
+ */
 static bool hides_library_messages(const struct prof_rank *rank)
 {
     if (has_tag(rank, PROF_INTERNAL) || !has_tag(rank, PROF_EXTERNAL) || !has_tag(rank, PROF_COLL))

@@ -74,7 +74,7 @@ static int add_run(struct import *import, const struct iterations *iterations,
     struct nettest_result *result = nettest_add_result(&import->step.arena, run, TEST_TAG_BANDWIDTH,
                                                        size, UNITS_MIB_PER_SECOND);
     result->isolated.avg = result->messages.mib_per_second = total.bandwidth;
-    /* People shorten the list when they paste it. */
+    /* Use the iterations only if they add up to the total: a pasted list is often shortened. */
     if (!iterations->count || !(fabs(iterations->usec - total.usec) <= rounding * total.usec))
         return 0;
     result->isolated.samples = iterations->count;

@@ -20,7 +20,7 @@ enum {
     UNKNOWN_COLOR = 244,
 };
 
-/* Of xterm's 256 colours, those nearest viridis, whose lightness rises for every kind of vision. */
+/* The xterm colours nearest to viridis, whose rising lightness also suits colour-blind readers. */
 static const unsigned char PALETTE[] = { 53, 54, 60, 61, 31, 37, 36, 72, 78, 113, 149, 185, 226 };
 
 /* A pixel is one column wide and half a line tall, which is about square. */

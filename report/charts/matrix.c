@@ -56,7 +56,9 @@ void matrix_coarsen(struct matrix *matrix, uint32_t factor)
     matrix->cells.count = kept;
 }
 
-/* Rows come in blocks of differing widths, all powers of two, and the widest wins. */
+/*
+ * Bundles sum peers in blocks of differing widths, all powers of two. The matrix takes the widest.
+ */
 static int add_row(void *context, const struct row *row)
 {
     const struct loader *loader = context;

@@ -35,7 +35,7 @@ unsigned sparklines_room(void)
     return (unsigned)MIN(MAX(room, FEWEST_POINTS), TIMELINE_MAX_POINTS);
 }
 
-/* Anything above zero shows. */
+/* Rounds up, so that any value above zero gets a visible bar. */
 static const char *bar(double value, double top)
 {
     size_t levels = LENGTH(BARS);

@@ -7,7 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-/* The process's own locale is always UTF-8, and says nothing of the terminal. */
+/* main sets our locale to UTF-8, so the terminal's encoding is read from the user's variables. */
 static bool user_locale_is_utf8(void)
 {
     locale_t locale = newlocale(LC_CTYPE_MASK, "", NULL);

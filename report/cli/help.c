@@ -32,7 +32,7 @@ static void print_term(struct arena *arena, const char *term, int width, const c
     text_wrap(stdout, arena_printf(arena, "  %-*s", width, term), help);
 }
 
-/* Prints the options as the command has them, which leaves out those that it has replaced. */
+/* Prints a set of shared options, without those that the command overrides. */
 static void print_options(struct arena *arena, const char *title,
                           const struct command_option *options, const struct option_list *taken)
 {

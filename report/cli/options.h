@@ -17,7 +17,7 @@ struct option_list {
     size_t count, capacity;
 };
 
-/* The command's own options, then the shared ones whose names those have left free. */
+/* The command's own options, then the shared ones that it does not override. */
 struct option_list options_of(struct arena *arena, const struct command *command);
 
 /* Sets the call's command, options and operands. Reorders argv. Returns a status. */

@@ -86,7 +86,7 @@ static int check(struct call *call)
     return 0;
 }
 
-/* The site's periods are not meant for a file that --db or --local names. */
+/* The configured retention applies only to the site's database, not to --db or --local. */
 static int choose_periods(struct call *call, struct retention *retention)
 {
     int status = source_locate(call);

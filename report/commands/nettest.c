@@ -22,7 +22,7 @@ static const struct view *choose_view(const struct call *call)
     return call_option(call, "jobs") ? &nettest_by_test : &nettest_by_run;
 }
 
-/* Tests are rare, so the history goes back to the first where the list of jobs shows today's. */
+/* Network tests are rare, so without -S this lists all of them, not just today's. */
 static int find_history(struct call *call, struct rows *runs)
 {
     json_t *select = json_object_get(call->parameters, "select");
@@ -62,7 +62,7 @@ static int run(struct call *call)
     if (status)
         return status;
     if (!by_id || view != &nettest_by_test || !table_is_default(call)) {
-        /* These rows are of runs, so it is several runs that need a JobID. */
+        /* The table adds JobID when overview.worlds is above 1. Here that means several runs. */
         call->overview.worlds = runs.count;
         return table_print(call, view);
     }

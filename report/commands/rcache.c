@@ -155,7 +155,7 @@ static int run(struct call *call)
                          "rcache to it",
                          call->overview.label);
 
-    /* These rows are of steps, with or without MPI, so it is several steps that need a JobID. */
+    /* The table adds JobID when overview.worlds is above 1. Here that means several steps. */
     call->overview.worlds = summary.steps;
     if ((status = table_open(call, choose_view(call), &table)) ||
         (status = table_fill(call, table)))

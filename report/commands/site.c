@@ -108,7 +108,7 @@ static int add_row(void *context, const struct row *row)
     return table_add(output->table, &(struct row){ row->count, output->names, row->values });
 }
 
-/* The query cuts this table, so that it need not read a year's jobs. */
+/* Passes --top to the query as a LIMIT, so that it need not read a year's jobs. */
 static int limit_jobs(struct call *call)
 {
     const char *top = call_option(call, "top");

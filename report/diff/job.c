@@ -39,7 +39,7 @@ static const char *const run_texts[] = {
     "Tool", "Version", "Mode", "NNodes", "Ranks", "NodeList", "MPI", "UCX", "Settings", NULL,
 };
 
-/* A text has no change, which for people is a blank and not an unknown number. */
+/* The ChangePct of a text item: blank for people, since "-" would mean unknown. */
 static struct value no_change(const struct call *call)
 {
     return text_value(table_is_for_people(call) ? "" : NULL);

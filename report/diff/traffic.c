@@ -27,14 +27,14 @@ static const struct column columns[] = {
 /* The rows come in the order that --top should keep. */
 const struct view diff_traffic_view = { "diff", NULL, columns, "" };
 
-/* Whether the side would have a row for this operation if the program had called it. */
+/* Whether this class of operation was recorded for the job, so that a missing row means zero. */
 static bool was_watched(const struct side *side, const char *class)
 {
     const struct overview *overview = &side->overview;
     bool p2p = !isnan(overview->p2p_msgs), coll = !isnan(overview->coll_calls);
     bool rma = !isnan(overview->rma_bytes);
 
-    /* Imported files know no single calls. */
+    /* Imported files have no figures per operation. */
     if (isnan(overview->mpi_time))
         return false;
     if (class && strcmp(class, "p2p") == 0)

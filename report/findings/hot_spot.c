@@ -4,7 +4,7 @@
 #include "report/diagnosis/finding.h"
 #include "report/text/units.h"
 
-/* With fewer ranks, the middle of a chain would look the same. */
+/* With fewer ranks, the middle rank of a chain would look like a hot spot. */
 enum { LEAST_RANKS = 4, LEAST_BYTES = 8 << 20, LEAST_BYTES_PER_SECOND = 1 << 20 };
 static const double LEAST_RATIO = 2.5;
 

@@ -34,7 +34,9 @@ static void judge_sort(struct call *call, struct findings *findings, const struc
         requests += row_number(op, "requests");
         own_requests += own ? row_number(op, "requests") : 0;
     }
-    /* MPI_Wait and its like serve both sorts, so each gets the share of its requests. */
+    /*
+     * Waits serve messages and collectives alike, so their time is split by the number of requests.
+     */
     if (own_requests > 0)
         time += waits * own_requests / requests;
     bool timed = !isnan(time + wall);

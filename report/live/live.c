@@ -33,7 +33,7 @@ static bool read_number(const char **text, uint64_t *number)
     return *number < UINT32_MAX;
 }
 
-/* What follows the array task or the job is left to the selection. */
+/* Parses the job and array task. A step or component after them is left to the selection. */
 static int parse_id(struct wanted *wanted, const char *text, struct error *err)
 {
     uint64_t job_id;

@@ -12,7 +12,9 @@ extern const struct embedded page_files[];
 
 static const char LAST_SCRIPT[] = "main.js";
 
-/* The scripts share one scope, and only the last does more than define things. */
+/*
+ * Joins the scripts into one scope. LAST_SCRIPT goes last, because it calls what the others define.
+ */
 static const char *joined_scripts(struct arena *arena)
 {
     const char *text = "\"use strict\";\n";
@@ -34,7 +36,7 @@ static const char *digest_of(struct arena *arena, const char *text)
     return (const char *)base64;
 }
 
-/* In JSON these characters occur only inside strings, where an escape means the same. */
+/* Escapes <, > and &. In JSON they occur only inside strings, where \u escapes mean the same. */
 static int write_without_markup(const char *json, size_t size, void *out)
 {
     for (size_t i = 0; i < size; i++) {

@@ -40,7 +40,7 @@ static uint32_t best_to_move(const struct sides *sides, uint32_t from)
     return best;
 }
 
-/* A pass of Kernighan and Lin: trades even at a loss, then goes back to the best point. */
+/* One Kernighan-Lin pass: swaps ranks even at a loss, then undoes the swaps after the best cut. */
 static bool trade(struct sides *sides, uint32_t trades, uint32_t first_side)
 {
     uint32_t history[2 * TRADES_PER_PASS], moves = 0, best_moves = 0;

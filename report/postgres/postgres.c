@@ -112,7 +112,7 @@ static int copy_changes(struct export *export)
     return expect(export, PQgetResult(export->server));
 }
 
-/* Each batch is one transaction, with the note of how far it got. */
+/* Each batch is one transaction, which also stores the position from which to resume. */
 static int copy_batches(struct export *export)
 {
     json_object_set_new(export->call->parameters, "limit", json_integer(JOBS_PER_BATCH));
@@ -132,7 +132,10 @@ static int copy_batches(struct export *export)
 
 int export_postgres(struct call *call, const char *connection)
 {
-    /* Of two values for one key the later counts, and the connection may hold any. */
+    /*
+     * libpq takes the later of two values for a key. So the user's string may set the name, but not
+     * the encoding.
+     */
     const char *const keys[] = { "fallback_application_name", "dbname", "client_encoding", NULL };
     const char *const values[] = { "mpiacct", connection, "UTF8", NULL };
     struct rows source = { 0 };

@@ -87,7 +87,7 @@ static void write_messages(const struct writer *writer)
     write_library_pairs(writer, PROF_INTERNAL, PEER_INTERNAL);
 }
 
-/* An access that fetches counts on the S line too, for its request. */
+/* Open MPI also counts a one-sided get on the S (sent) line, for the request that it sends. */
 static void write_accesses(const struct writer *writer)
 {
     const struct pair *puts = writer->pairs[PEER_RMA_PUT].items;

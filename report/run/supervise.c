@@ -10,7 +10,7 @@
 
 #include "report/call/call.h"
 
-/* As a shell's. */
+/* The exit codes that a shell uses. */
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 };
 
 static const int forwarded[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
@@ -24,7 +24,10 @@ _Noreturn static void become(char *const *argv)
     _exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
 }
 
-/* A key's signal has reached the whole foreground group already, and a second one can force. */
+/*
+ * The terminal has sent Ctrl-C to the whole foreground group. Forwarding it would be a second one,
+ * which makes mpirun abort at once.
+ */
 static bool came_from_keyboard(const siginfo_t *info)
 {
     return info->si_code == SI_KERNEL && (info->si_signo == SIGINT || info->si_signo == SIGQUIT);
@@ -76,7 +79,7 @@ void end_as(int wait_status)
     if (!WIFSIGNALED(wait_status))
         _exit(WEXITSTATUS(wait_status));
     int number = WTERMSIG(wait_status);
-    /* Ours would overwrite the command's core file. */
+    /* Dump no core of our own: it would overwrite the command's. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){ 0 });
     signal(number, SIG_DFL);
     sigemptyset(&fatal);

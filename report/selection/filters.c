@@ -158,13 +158,13 @@ static int apply_window(struct call *call)
                          format_moment((double)start).text, format_moment((double)end).text);
     if (has_start)
         json_object_set_new(selection(call), "start", json_integer(start));
-    /* An open end keeps the jobs of a node whose clock runs ahead. */
+    /* Without -E, leave the end open, so as not to hide jobs from a node whose clock runs ahead. */
     if (call_option(call, "endtime") || (by_state && has_start))
         json_object_set_new(selection(call), "end", json_integer(end));
     return 0;
 }
 
-/* As in sacct, root, and whoever names jobs or nodes, means everyone's jobs. */
+/* As in sacct, the default is the caller's own jobs, except for root and with -j or -N. */
 static void apply_owner(struct call *call)
 {
     if (call_option(call, "allusers"))

@@ -7,7 +7,10 @@
 #include "report/text/text.h"
 #include "report/text/units.h"
 
-/* Whether a reader would find the delimiter at the start of text, with another one following. */
+/*
+ * Whether text, with the delimiter appended, starts with the delimiter. That also catches a partial
+ * one at a field's end.
+ */
 static bool starts_delimiter(const char *text, const char *delimiter)
 {
     size_t length = strlen(delimiter), within = strnlen(text, length);

@@ -29,7 +29,7 @@ struct layout {
     bool convert;
     LIST(struct sort_key) order;
     size_t top;       /* the rows to show, or 0 for all */
-    bool top_is_ours; /* so it and the order hold only if the table turns out long */
+    bool top_is_ours; /* a default: cut and sort only if the table is long */
     bool order_is_ours;
 };
 

@@ -12,7 +12,7 @@
 
 /* Widths are settled a page at a time, so that memory does not grow with the table. */
 enum { PAGE_ROWS = 5000 };
-/* Text is cut to the first before a spare field is left out, and never below the second. */
+/* Text shrinks to READABLE_WIDTH before a spare field is dropped, and never below LEAST_WIDTH. */
 enum { READABLE_WIDTH = 14, LEAST_WIDTH = 7 };
 
 static const struct column *column_of(const struct people_table *table, size_t field)

@@ -22,7 +22,10 @@ static uid_t find_service_uid(const struct config *config)
         const struct passwd *account = getpwnam(config->service_user);
         return account ? account->pw_uid : 0;
     }
-    /* Whoever owns the database has its contents anyway. Others may see only its directory. */
+    /*
+     * Trust the database's owner, who can read it anyway. If the file is hidden, take its
+     * directory's.
+     */
     memcpy(database, config->database, sizeof database);
     if (database[0] && (stat(database, &status) == 0 || stat(dirname(database), &status) == 0))
         return status.st_uid;
@@ -39,7 +42,7 @@ struct server client_server(const struct config *config, int timeout_ms)
     };
 }
 
-/* The text may be anybody's, and may go to a terminal. */
+/* The answer is not authenticated yet, so strip what a terminal would obey. */
 static int fail_as_answered(const struct answer *answer, struct error *err)
 {
     struct bytes body = body_of(answer->body);
