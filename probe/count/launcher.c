@@ -10,6 +10,8 @@
 
 #include "common/hash.h"
 
+#define SLURM_NAMESPACE "slurm.pmix."
+
 enum { COMMAND_LINE_BYTES = 4096 };
 
 /* Slurm comes last, since an mpirun inside a job leaves its variables at those of a daemon. */
@@ -75,6 +77,9 @@ static uint64_t launch(void)
 
     if (hydra)
         return hydra;
+    /* Slurm 24.11 gives the components of a heterogeneous step one name, but a key each. */
+    if (pmix && strncmp(pmix, SLURM_NAMESPACE, strlen(SLURM_NAMESPACE)) == 0)
+        return hash_add_text(0, pmix);
     /* Open MPI 4 names a launch with 16 bits, but also gives it a random key. */
     if (pmix)
         return hash_add_text(hash_add_text(0, pmix),
