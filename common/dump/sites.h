@@ -52,8 +52,11 @@ struct sites_stack {
     struct sites_record record;
     uint32_t op, depth;
     uint64_t ns;
+    uint64_t sampled_ns;   /* the part of ns that a sample of short calls stands for */
     uint64_t unsampled_ns; /* of short calls with this return address, since the last unwinding */
-    uint64_t frames[];     /* return addresses, innermost first */
+    uint32_t heir;         /* the offset of the stack which that unwinding found, or 0 */
+    uint32_t unused;
+    uint64_t frames[]; /* return addresses, innermost first */
 };
 
 static inline uint64_t sites_file_stamp(uint64_t size, uint64_t seconds, uint64_t nanoseconds)

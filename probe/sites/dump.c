@@ -52,3 +52,8 @@ void sites_dump_publish(void)
 
     __atomic_store_n(&header->used, (uint32_t)appended, __ATOMIC_RELEASE);
 }
+
+uint32_t sites_dump_offset(const void *record)
+{
+    return (uint32_t)((const char *)record - (const char *)mapping.base);
+}

@@ -13,3 +13,5 @@ void sites_dump_detach(void);
 /* Returns a zeroed record, or NULL if it would end past limit. Readers see it once published. */
 void *sites_dump_append(enum sites_type type, size_t size, size_t limit);
 void sites_dump_publish(void);
+
+uint32_t sites_dump_offset(const void *record);

@@ -16,6 +16,8 @@ enum {
     INTERVAL_PER_COST = 1000,
     FIRST_INTERVAL_NS = 200000,
     LONGEST_INTERVAL_NS = 5 * NS_PER_MS,
+    /* A rank's first timed calls are all unwound, since in a short run samples would miss some. */
+    FIRST_CALLS = 256,
     /* The interval follows the mean cost of about this many unwindings. */
     COSTS_AVERAGED = 32,
     /* Frames of a language binding and of PMPI tools, between the wrapper and the program. */
@@ -24,7 +26,7 @@ enum {
 
 static bool is_open;
 static uint64_t interval_ns = FIRST_INTERVAL_NS;
-static uint64_t random_state;
+static uint64_t random_state, unwindings;
 
 /* Guards all of this folder but stacks_find and the counters. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -66,6 +68,7 @@ static void adapt_interval(uint64_t cost_ns)
     const uint64_t next = (interval_ns * (COSTS_AVERAGED - 1) + wanted) / COSTS_AVERAGED;
 
     __atomic_store_n(&interval_ns, next + 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&unwindings, unwindings + 1, __ATOMIC_RELAXED);
 }
 
 /* Intervals vary, so as not to keep step with a loop. */
@@ -98,10 +101,16 @@ static void charge_callers(uint32_t op, uint64_t return_address, uint64_t ns, bo
     struct sites_stack *direct = stacks_add(op, &return_address, 1);
     struct sites_stack *callers = find_callers(op, return_address);
 
-    if (direct && is_short)
-        ns += __atomic_exchange_n(&direct->unsampled_ns, 0, __ATOMIC_RELAXED);
-    if (callers || direct)
-        (callers ? callers : direct)->ns += ns;
+    if (!callers && !(callers = direct))
+        return;
+    if (direct && (is_short || !direct->heir))
+        direct->heir = sites_dump_offset(callers);
+    if (direct && is_short) {
+        const uint64_t others = __atomic_exchange_n(&direct->unsampled_ns, 0, __ATOMIC_RELAXED);
+        callers->sampled_ns += others;
+        ns += others;
+    }
+    callers->ns += ns;
 }
 
 static __attribute__((noinline)) void sample(uint32_t op, uint64_t return_address, uint64_t ns,
@@ -129,7 +138,8 @@ void sites_charge(uint32_t op, const void *return_address, uint64_t ns)
 
     if (!__atomic_load_n(&is_open, __ATOMIC_ACQUIRE))
         return;
-    if (ns >= __atomic_load_n(&interval_ns, __ATOMIC_RELAXED)) {
+    if (ns >= __atomic_load_n(&interval_ns, __ATOMIC_RELAXED) ||
+        __atomic_load_n(&unwindings, __ATOMIC_RELAXED) < FIRST_CALLS) {
         sample(op, address, ns, false);
         return;
     }

@@ -24,6 +24,8 @@ struct overview {
     bool live;              /* a snapshot of a running job */
     const char *reason;     /* why data is partial or absent, or NULL */
     struct rows operations; /* see overview_operations */
+    struct rows sites;      /* see sites_of_overview */
+    bool has_sites;
 };
 
 /* False where ranks were recorded under --monitor=rcache alone. */

@@ -24,6 +24,11 @@ static int print_everything(struct call *call, const struct side *sides, bool te
     putchar('\n');
     if (status || tests)
         return status ? status : diff_print_tests(call, sides);
+    if (sides[SIDE_A].sites.count && sides[SIDE_B].sites.count) {
+        if ((status = diff_print_sites(call, sides, true)))
+            return status;
+        putchar('\n');
+    }
     status = diff_print_traffic(call, sides, true);
     putchar('\n');
     return status ? status : diff_print_traffic(call, sides, false);
@@ -47,6 +52,8 @@ static int run(struct call *call)
 
     if (!call_option(call, "by") && table_is_default(call))
         return print_everything(call, sides, tests);
+    if (call_option_is(call, "by", "site"))
+        return diff_print_sites(call, sides, false);
     if (call_option_is(call, "by", "job"))
         return diff_print_job(call, sides, tests);
     return tests ? diff_print_tests(call, sides) : diff_print_traffic(call, sides, per_comm);
@@ -57,6 +64,7 @@ const struct command command_diff = {
     .summary = "two runs side by side",
     .operands = "A B",
     .description = "Shows what changed from job or step A to B: in nodes, libraries and totals, "
+                   "in time for the call sites that changed most, and "
                    "then in time and bytes for each communicator and operation, the largest "
                    "change of time first. Communicators are matched by name. Of two network "
                    "tests, compares the results.\n"
@@ -65,7 +73,7 @@ const struct command command_diff = {
     .takes = TAKES_SOURCE | TAKES_FORMATS,
     .options =
         (const struct command_option[]){
-            { "by", 0, "job|comm|op|test", "print only this table" },
+            { "by", 0, "job|comm|op|site|test", "print only this table" },
             { 0 },
         },
     .examples =
@@ -74,7 +82,7 @@ const struct command command_diff = {
             { "mpiacct diff 4711.0 4711.1 --by=comm --csv", "Two steps, for a spreadsheet." },
             { 0 },
         },
-    .views =
-        (const struct view *const[]){ &diff_traffic_view, &diff_job_view, &diff_test_view, NULL },
+    .views = (const struct view *const[]){ &diff_traffic_view, &diff_job_view, &diff_test_view,
+                                           &diff_sites_view, NULL },
     .run = run,
 };

@@ -4,7 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/sites/sites.h"
 #include "report/text/units.h"
+
+/* What is left of a line of "show". */
+enum { LINES_WIDTH = 66 };
 
 static int (*const finders[])(struct call *, struct findings *) = {
 #define ENTRY(name) find_##name,
@@ -38,10 +42,28 @@ static int by_cost(const void *left_item, const void *right_item)
     return strverscmp(left->title, right->title);
 }
 
+/* Sites are summed over worlds, so among several they could be another program's. */
+static int add_lines(struct call *call, struct finding *finding)
+{
+    const char *lines = NULL;
+    const int status = finding->calls && call->overview.worlds == 1
+                           ? sites_costliest(call, finding->calls, LINES_WIDTH, &lines)
+                           : 0;
+
+    if (lines)
+        finding->evidence = arena_printf(&call->arena, "%s\nSeen at %s.", finding->evidence, lines);
+    return status;
+}
+
 int findings_collect(struct call *call, struct findings *findings)
 {
     for (size_t i = 0; finders[i]; i++) {
         int status = finders[i](call, findings);
+        if (status)
+            return status;
+    }
+    EACH (finding, *findings) {
+        int status = add_lines(call, finding);
         if (status)
             return status;
     }

@@ -16,6 +16,8 @@ struct finding {
     const char *advice;   /* what to try */
     double cost;          /* estimated seconds lost, summed over ranks; NaN if it cannot be told */
     bool first;           /* goes before the costly ones, as why a job died does */
+    /* The calls in which that time shows, as for sites_costliest; their lines join the evidence. */
+    const char *calls;
 };
 
 struct findings {

@@ -4,6 +4,7 @@
 
 #include "report/selection/filters.h"
 #include "report/selection/jobs.h"
+#include "report/sites/sites.h"
 
 bool side_has_mpi(const struct side *side)
 {
@@ -20,6 +21,7 @@ int side_load(struct call *call, const char *ids, struct side *side)
     call_notice_partial(call);
     if ((status = call_fetch(call, "nettest/runs", &side->runs)) ||
         (status = call_fetch(call, "nettest/results", &side->tests)) ||
+        (status = sites_load(call, 1, false, &side->sites)) ||
         (status = call_fetch(call, "diff", &side->ops)))
         return status;
     call_set_flag(call, "per_comm", true);

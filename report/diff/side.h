@@ -8,6 +8,7 @@ enum { SIDE_A, SIDE_B, SIDES };
 struct side {
     struct overview overview;
     struct rows comms, ops;  /* of the query "diff" */
+    struct rows sites;       /* as in the view "callsites" */
     struct rows runs, tests; /* of network tests */
 };
 

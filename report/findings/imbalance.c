@@ -80,6 +80,7 @@ static bool add_straggler(struct inquiry *inquiry, const struct row *world, doub
 
     return add(inquiry, (struct finding){
                             .kind = "straggler",
+                            .calls = "p2p,coll,wait,rma,comm",
                             .title = finding_title(call, world, title),
                             .evidence = evidence,
                             .advice = "see whether it has more work or does the I/O, or shares its "
@@ -123,6 +124,7 @@ static bool find_node(struct inquiry *inquiry, const struct row *world)
         inquiry,
         (struct finding){
             .kind = "slow-node",
+            .calls = "p2p,coll,wait,rma,comm",
             .title = finding_title(
                 call, world,
                 arena_printf(&call->arena, "Straggler: node %s keeps others waiting", node)),
@@ -208,6 +210,7 @@ static void find_waiting(struct inquiry *inquiry, const struct rows *ops)
         return;
     add(inquiry, (struct finding){
                      .kind = "waiting",
+                     .calls = "p2p,coll,wait,rma,comm",
                      .title = "Ranks spend their MPI time waiting, not transferring",
                      .evidence = idle > uneven ? idle_evidence : uneven_evidence,
                      .advice = "balance the work between ranks, or synchronise less often; a "

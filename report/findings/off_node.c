@@ -19,6 +19,7 @@ static void judge_world(struct call *call, struct findings *findings, const stru
         call, findings,
         (struct finding){
             .kind = "off-node",
+            .calls = "p2p,wait",
             .title = finding_title(call, world, "Most point-to-point traffic crosses nodes"),
             .evidence = arena_printf(&call->arena,
                                      "%s of %s (%.0f%%) went to another node. Point-to-point calls "

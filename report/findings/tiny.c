@@ -52,6 +52,8 @@ static void judge_sort(struct call *call, struct findings *findings, const struc
         call, findings,
         (struct finding){
             .kind = sort->kind,
+            .calls =
+                arena_printf(&call->arena, "%s%s", sort->class, own_requests > 0 ? ",wait" : ""),
             .title = sort->title,
             .evidence = arena_printf(&call->arena,
                                      "%s of %s %s carried less than 256 bytes: %s for each rank%s.",

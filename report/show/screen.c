@@ -7,10 +7,11 @@
 #include "report/rcache/summary.h"
 #include "report/selection/world.h"
 #include "report/show/facts.h"
+#include "report/sites/sites.h"
 #include "report/text/text.h"
 #include "report/text/units.h"
 
-enum { TOP_ROWS = 3, MOST_FINDINGS = 5, MOST_IN_SUMMARY = 3 };
+enum { FACT_WIDTH = SCREEN_WIDTH - 15, TOP_ROWS = 3, MOST_FINDINGS = 5, MOST_IN_SUMMARY = 3 };
 
 static void print_fact(struct call *call, const char *label, const char *text)
 {
@@ -37,6 +38,19 @@ static const char *coverage(struct call *call)
     return arena_printf(&call->arena, "%s, complete", text);
 }
 
+static int print_top_lines(struct call *call)
+{
+    const char *lines;
+    const int status = sites_costliest(call, "all", FACT_WIDTH, &lines);
+
+    if (lines) {
+        char *inert = text_inert(&call->arena, lines);
+        text_cut(inert, FACT_WIDTH);
+        print_fact(call, "Top lines", inert);
+    }
+    return status;
+}
+
 static int print_totals(struct call *call)
 {
     const char *app = facts_common(call, "App"), *library = facts_common(call, "Library");
@@ -48,6 +62,8 @@ static int print_totals(struct call *call)
                             facts_size(call), library ? ", " : "", library ? library : ""));
     print_fact(call, "Coverage", coverage(call));
     print_fact(call, "Time in MPI", facts_time(call));
+    if (!status)
+        status = print_top_lines(call);
     print_fact(call, "Messages", facts_messages(call));
     if (sizes)
         print_fact(call, "Their sizes", sizes);
