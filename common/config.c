@@ -21,6 +21,9 @@ struct parser {
     int line_of_key[MAX_KEYS];
     int failed_line; /* of the first mistake, which err describes */
     struct error *err;
+    /* The start of what follows the line's value after " ;", which is a comment. */
+    char remark[CONFIG_TEXT_SIZE];
+    unsigned doubts;
 };
 
 static char *refuse_line(struct parser *parser, const char *cause)
@@ -40,6 +43,7 @@ static char *next_line(char *line, int size, void *context)
     struct parser *parser = context;
     bool in_comment = false;
     int length = 0, byte;
+    size_t remarked = 0;
 
     if (parser->failed_line || feof(parser->file))
         return NULL;
@@ -55,8 +59,11 @@ static char *next_line(char *line, int size, void *context)
             break;
         if (byte == '[' && length == 0 && !in_comment)
             return refuse_line(parser, "expected Key=Value; this file has no [sections]");
-        in_comment |= byte == '#' ||
-                      (byte == ';' && (length == 0 || isblank((unsigned char)line[length - 1])));
+        bool opens_remark =
+            !in_comment && byte == ';' && (length == 0 || isblank((unsigned char)line[length - 1]));
+        if ((opens_remark || remarked) && remarked < sizeof parser->remark - 1)
+            parser->remark[remarked++] = (char)byte;
+        in_comment |= byte == '#' || opens_remark;
         if (in_comment || (isspace(byte) && (length == 0 || length >= CONFIG_MAX_LINE)))
             continue;
         if (length >= CONFIG_MAX_LINE || length >= size - 1)
@@ -64,7 +71,7 @@ static char *next_line(char *line, int size, void *context)
                                        "lines that repeat its key");
         line[length++] = (char)byte;
     }
-    line[length] = '\0';
+    line[length] = parser->remark[remarked] = '\0';
     return ferror(parser->file) ? refuse_line(parser, strerror(errno)) : line;
 }
 
@@ -92,6 +99,37 @@ static bool holds_second_setting(const char *value)
     return space && strchr(space, '=');
 }
 
+static void doubt(struct parser *parser, const struct config_key *key, const char *text,
+                  const char *cause)
+{
+    if (parser->doubts++ == 0)
+        fail(&parser->config->warning, "%s:%d: %s: \"%s\" %s", parser->config->path, parser->line,
+             key->name, text, cause);
+}
+
+/* Whether a comment reads "; debug" or "; debug ; test", and not like a sentence. */
+static bool looks_like_names(const char *remark)
+{
+    const char *word = remark + strspn(remark, "; \t");
+    const char *after = word + strcspn(word, ",;# \t\r");
+
+    after += strspn(after, " \t\r");
+    return after > word && (!*after || strchr(",;#", *after));
+}
+
+/* Only warnings: to refuse a file that once loaded would end a site's monitoring at an upgrade. */
+static void review_list(struct parser *parser, const struct config_key *key, char *list)
+{
+    for (const char *pattern; (pattern = strtok_r(list, PATTERN_SEPARATORS, &list));) {
+        const char *cause = config_doubt(key, pattern);
+        if (cause)
+            doubt(parser, key, pattern, cause);
+    }
+    if (looks_like_names(parser->remark))
+        doubt(parser, key, parser->remark,
+              "is taken as a comment; put commas between names, and # before a comment");
+}
+
 static int apply(struct parser *parser, const char *name, const char *value)
 {
     const struct config_key *key = find_key(name);
@@ -113,6 +151,8 @@ static int apply(struct parser *parser, const char *name, const char *value)
                     key->name, value);
     if (config_set(parser->config, key, text, parser->err) < 0)
         return fail_within(parser->err, "%s=%s", key->name, value);
+    if (key->type == CONFIG_LIST)
+        review_list(parser, key, text);
     return 0;
 }
 
@@ -135,6 +175,10 @@ static int parse(struct config *config, FILE *file, struct error *err)
         return fail(err, "%s:%d: expected Key=Value, or # before a comment", config->path, line);
     if (parser.failed_line)
         return fail_within(err, "%s:%d", config->path, parser.failed_line);
+    if (parser.doubts > 1) {
+        const struct error first = config->warning;
+        fail(&config->warning, "%s (and %u more)", first.text, parser.doubts - 1);
+    }
     return 0;
 }
 

@@ -16,12 +16,15 @@ enum {
     CONFIG_MAX_DAYS = 36500,
     CONFIG_TEXT_SIZE = 256,
     CONFIG_LIST_SIZE = 4096,
+    /* Collecting takes at most this part of the time after which Slurm would drain the node. */
+    SLURM_LIMIT_PER_COLLECT_TIMEOUT = 2,
 };
 
 /* Text that is not set is empty. config_keys.c says what each member means. */
 struct config {
     char path[PATH_MAX];
     bool found; /* false where the site has no configuration, and all of these are defaults */
+    struct error warning; /* "FILE:LINE: cause", if a line loads but hardly does what was meant */
 
     char database[CONFIG_TEXT_SIZE];
     char server[CONFIG_TEXT_SIZE];
@@ -83,6 +86,9 @@ struct config_key {
 
 /* Ends in a null name. */
 extern const struct config_key config_keys[];
+
+/* Why this pattern of a list is unlikely to match what was meant, or NULL. */
+const char *config_doubt(const struct config_key *key, const char *pattern);
 
 /* Checks text as a value of the key, and stores it. */
 int config_set(struct config *config, const struct config_key *key, const char *text,

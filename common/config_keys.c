@@ -99,6 +99,44 @@ static int extend_list(char *list, const char *text, struct error *err)
     return 0;
 }
 
+static bool has_foreign_byte(const char *text)
+{
+    while (*text >= ' ' && *text <= '~')
+        text++;
+    return *text;
+}
+
+static bool has_range_of_numbers(const char *pattern)
+{
+    const char *set = strchr(pattern, '[');
+    char first[3], last[3];
+
+    return set && sscanf(set, "[%2[0-9]-%2[0-9]", first, last) == 2 && (first[1] || last[1]);
+}
+
+const char *config_doubt(const struct config_key *key, const char *pattern)
+{
+    bool is_program = key->offset == AT(exclude_executables);
+
+    if (strpbrk(pattern, "{}()"))
+        return "has brackets that shell patterns lack; put commas between whole names";
+    if (!strchr(pattern, '[') != !strchr(pattern, ']'))
+        return "has an unmatched bracket; a comma or a blank ends a pattern";
+    if (strpbrk(pattern, ";|&") || (!strstr(pattern, "[:") && strchr(pattern, ':')) ||
+        (!is_program && strpbrk(pattern, "/+")))
+        return "is taken as one name; put commas between names";
+    if (has_range_of_numbers(pattern))
+        return "is no range of numbers; [0-9] stands for one digit";
+    if (has_foreign_byte(pattern))
+        return "has a character that is not plain ASCII; is it a comma, blank or quote?";
+    if (strchr("!^@%~$=", *pattern) || (is_program && strchr(pattern, '$')) ||
+        (key->offset != AT(exclude_users) && pattern[strlen(pattern) - 1] == '$'))
+        return "is taken literally; only *, ? and [...] are special";
+    return pattern[strlen(pattern) - 1] == '\\'
+               ? "continues no line; repeat the key on the next one"
+               : NULL;
+}
+
 static int set_switch(bool *member, const char *text, struct error *err)
 {
     static const char *const words[] = { "off", "on", "no", "yes", "false", "true", "0", "1" };

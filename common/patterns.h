@@ -7,13 +7,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#define PATTERN_SEPARATORS ", \t"
+
 static inline bool patterns_match(const char *list, const char *name)
 {
-    static const char separators[] = ", \t";
-
-    while (*(list += strspn(list, separators))) {
+    while (*(list += strspn(list, PATTERN_SEPARATORS))) {
         char pattern[PATH_MAX];
-        int length = (int)strcspn(list, separators);
+        int length = (int)strcspn(list, PATTERN_SEPARATORS);
         snprintf(pattern, sizeof pattern, "%.*s", length, list);
         if (fnmatch(pattern, name, 0) == 0)
             return true;

@@ -8,16 +8,18 @@
 struct prolog {
     const char *config_path;
     uint32_t job_id;
+    struct error warning;
 };
 
 /* A user can set these variables in a step. Here they come from Slurm's signed credential. */
 static int note_exclusion(void *state, struct error *err)
 {
-    const struct prolog *prolog = state;
+    struct prolog *prolog = state;
     struct config config;
 
     if (config_load_ignoring_environment(&config, prolog->config_path, err) < 0)
         return -1;
+    prolog->warning = config.warning;
     const char *key =
         config_excludes_job(&config, getenv("SLURM_JOB_PARTITION"), getenv("SLURM_JOB_ACCOUNT"));
     return job_dir_set_exclusion(&config, prolog->job_id, key, err);
@@ -31,4 +33,6 @@ void prolog_run(spank_t spank, const char *config_path)
     if (spank_get_item(spank, S_JOB_ID, &prolog.job_id) == ESPANK_SUCCESS &&
         guard_run(note_exclusion, &prolog, sizeof prolog, &err) < 0)
         slurm_info("mpiacct: job %u: %s", prolog.job_id, err.text);
+    if (*prolog.warning.text)
+        slurm_info("mpiacct: warning: %s", prolog.warning.text);
 }

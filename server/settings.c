@@ -14,6 +14,8 @@ static struct config at_start, current;
 /* Only a warning, since the directory service may be down for the moment. */
 static void check_names(const struct config *config)
 {
+    if (config->warning.text[0])
+        log_line(LOG_WARNING, "%s", config->warning.text);
     if (config->service_user[0] && !getpwnam(config->service_user))
         log_line(LOG_WARNING, "ServiceUser: there is no user %s", config->service_user);
     if (config->admin_group[0] && !getgrnam(config->admin_group))

@@ -16,7 +16,8 @@ reported with its line, and *mpiacct doctor* checks the result.
 
 A _PATH_ is absolute, and missing directories are created. A _SIZE_ may end in K, M or G, and
 _SECONDS_ in ms or s. *yes* and *no* stand for *on* and *off*. A _LIST_ is shell patterns with commas
-between them, and its key may be repeated.
+between them, and its key may be repeated. A list that hardly means what it says, such as _gpu;debug_,
+loads with a warning.
 
 The file may have 1 MiB, a line 196 characters before its comment, and a list 4,095.
 
@@ -26,7 +27,7 @@ The file may have 1 MiB, a line 196 characters before its comment, and a list 4,
 # EXAMPLE
 
 ```
-Server=accounting-host:6820
+Server=accounting-host:6830
 ServiceUser=mpiacct
 Default=on
 ExcludePartitions=debug,gpu*

@@ -50,6 +50,8 @@ int source_locate(struct call *call)
     struct config *config = arena_alloc(&call->arena, 1, sizeof *config);
     if (config_load(config, call_option(call, "conf"), &call->err) != 0)
         return STATUS_FAILED;
+    if (*config->warning.text)
+        notice("warning: %s", config->warning.text);
     source->config = config;
     source->path = file;
     if (file)

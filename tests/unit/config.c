@@ -71,6 +71,39 @@ static void exclusions_match_whole_names_and_patterns(void **state)
     assert_null(config_excludes_job(&config, NULL, NULL));
 }
 
+static void a_list_that_cannot_mean_what_it_says_loads_with_a_warning(void **state)
+{
+    static const char *const doubtful[][2] = {
+        { "\nExcludePartitions=gpu;debug", "conf:2: ExcludePartitions: \"gpu;debug\" is taken as" },
+        { "ExcludePartitions=gpu; debug", "\"gpu;\" is taken as one name" },
+        { "ExcludePartitions=gpu ;debug", "\";debug\" is taken as a comment" },
+        { "ExcludePartitions=gpu ; debug ; test\r\n", "is taken as a comment" },
+        { "ExcludeAccounts=a|b", "one name" },
+        { "ExcludeAccounts=a/b", "one name" },
+        { "ExcludeUsers=ann:bo,cy+di\nExcludeUsers=e&f", "between names (and 2 more)" },
+        { "ExcludeExecutables=/bin/a:/bin/b", "one name" },
+        { "ExcludePartitions={gpu,debug}", "brackets that shell patterns lack" },
+        { "ExcludePartitions=[gpu, debug]", "unmatched bracket" },
+        { "ExcludePartitions=gpu[10-12]", "no range of numbers" },
+        { "ExcludePartitions=gpu\357\274\214debug", "not plain ASCII" },
+        { "ExcludePartitions=^gpu", "literally" },
+        { "ExcludePartitions=!main", "literally" },
+        { "ExcludePartitions==gpu", "literally" },
+        { "ExcludeUsers=@staff", "literally" },
+        { "ExcludeExecutables=/home/$USER/a", "literally" },
+        { "ExcludeUsers=ann,\\", "continues no line" },
+    };
+
+    for (size_t i = 0; i < LENGTH(doubtful); i++) {
+        must_load(state, doubtful[i][0]);
+        assert_text_contains(config.warning.text, doubtful[i][1]);
+    }
+    must_load(state, "; note\nExcludePartitions=gpu[1-4], a-b_c.d *x? p[[:digit:]] # one;two\n"
+                     "ExcludeUsers=ann@site,host$ ; asked for it\nDefault=on ;why\nExcludeUsers=\n"
+                     "ExcludeExecutables=/opt/*/g++\nDatabase=/a;b");
+    assert_string_equal(config.warning.text, "");
+}
+
 static void a_mistake_is_reported_with_its_line(void **state)
 {
     static const char *const cases[][2] = {
@@ -250,6 +283,7 @@ int main(void)
         scratch_test(an_empty_file_gives_the_defaults),
         scratch_test(values_have_units_quotes_and_repeats),
         scratch_test(exclusions_match_whole_names_and_patterns),
+        scratch_test(a_list_that_cannot_mean_what_it_says_loads_with_a_warning),
         scratch_test(a_mistake_is_reported_with_its_line),
         scratch_test(limits_hold_to_the_byte),
         scratch_test(any_way_of_typing_gives_the_same_settings),
