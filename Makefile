@@ -22,4 +22,4 @@ include mk/optional.mk mk/install.mk mk/lint.mk mk/tasks.mk tests/build.mk tests
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) -name '*.d' -type f 2>/dev/null)

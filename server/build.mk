@@ -4,5 +4,3 @@ SERVER := $(BUILD)/lib/server.a
 TREE_FILES += $(TREE)/sbin/mpiacctd
 $(TREE)/sbin/mpiacctd: $(call objects,server/main.c) $(SERVER) $(STORE)
 	$(link_program)
-
-include packaging/systemd/build.mk

@@ -65,16 +65,22 @@ This package goes wherever reports are read.
 %make_install %{make_settings}
 install -D -m 644 packaging/debian/mpiacct.conf \
     %{buildroot}%{_sysconfdir}/slurm/plugstack.conf.d/mpiacct.conf
+install -D -m 644 %{buildroot}%{_datadir}/mpiacct/enroot.fstab \
+    %{buildroot}%{_sysconfdir}/enroot/mounts.d/50-mpiacct.fstab
 
 %pre server
 getent passwd mpiacct >/dev/null ||
     useradd --system --user-group --home-dir /var/lib/mpiacct --shell /sbin/nologin mpiacct
 
 %post node
+%tmpfiles_create mpiacct.conf
 %systemd_post mpiacct-flush.timer
 
 %preun node
 %systemd_preun mpiacct-flush.timer
+if [ $1 -eq 0 ] && grep -Hs '^[^#]*bind path.*/mpiacct' /etc/apptainer/apptainer.conf /etc/singularity/singularity.conf | grep . >&2; then
+    echo "mpiacct-node: take out the lines above, or no container will start on this host" >&2
+fi
 
 %post server
 %systemd_post mpiacctd.service
@@ -88,10 +94,12 @@ getent passwd mpiacct >/dev/null ||
 %files node
 %license LICENSE
 %config(noreplace) %{_sysconfdir}/slurm/plugstack.conf.d/mpiacct.conf
+%config(noreplace) %{_sysconfdir}/enroot/mounts.d/50-mpiacct.fstab
 %{_bindir}/mpiacct-nettest*
 %{_includedir}/mpiacct*.h
 %{_prefix}/lib/mpiacct/
 %{_prefix}/lib/systemd/system/mpiacct-flush.*
+%{_prefix}/lib/tmpfiles.d/mpiacct.conf
 %{_mandir}/man1/mpiacct-nettest.1*
 %{_mandir}/man8/spank_mpiacct.8*
 
