@@ -1,6 +1,10 @@
 #include "plugin/collector.h"
 
+#include <fcntl.h>
+#include <slurm/slurm.h>
 #include <slurm/spank.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -10,23 +14,69 @@
 #include "common/clock.h"
 #include "common/launch.h"
 #include "common/paths.h"
+#include "plugin/cgroup.h"
 
 enum { MAX_ATTEMPTS = 5, MAX_LOGGED_BYTES = 4096 };
 
-static pid_t start(const struct config *config, const char *command, const char *operand, int log,
-                   struct error *err)
+extern slurm_conf_t slurm_conf __attribute__((weak, visibility("default")));
+
+#if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(25, 5, 0)
+#define epilog_timeout prolog_epilog_timeout
+#endif
+
+/* Slurm drains a node whose cancelled step, or whose epilog, outlasts a limit of its own. */
+static int64_t timeout_ms(const struct config *config)
+{
+    uint64_t seconds = 0;
+
+    if (&slurm_conf)
+        seconds = spank_context() == S_CTX_REMOTE ? slurm_conf.unkillable_timeout
+                                                  : slurm_conf.epilog_timeout;
+    uint64_t share = seconds * MS_PER_SECOND / SLURM_LIMIT_PER_COLLECT_TIMEOUT;
+    return (int64_t)(share && share < config->collect_timeout_ms ? share
+                                                                 : config->collect_timeout_ms);
+}
+
+/* Slurm's handlers are not for this process, nor are the signals that it sends to the step. */
+static void block_signals(void)
+{
+    sigset_t all;
+
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, NULL);
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+}
+
+static void redirect(int log)
+{
+    int null = open("/dev/null", O_RDWR);
+
+    dup2(log < 0 ? null : log, STDOUT_FILENO);
+    dup2(log < 0 ? null : log, STDERR_FILENO);
+    dup2(null, STDIN_FILENO);
+}
+
+/* Not posix_spawn, which would make Slurm wait without a deadline for the program's file system. */
+static pid_t start(const struct config *config, const char *command, const char *operand, int log)
 {
     char path[PATH_MAX];
     const char *configured[] = { path, "--conf", config->path, command, operand, NULL };
     const char *plain[] = { path, command, operand, NULL };
+    struct error err;
+    pid_t pid = fork();
 
-    if (path_installed(path, COLLECTOR_PATH, err) < 0)
-        return -1;
-    return child_start(&(struct child){ .argv = config->found ? configured : plain,
-                                        .output = log,
-                                        .errors = log,
-                                        .deaf = true },
-                       err);
+    if (pid != 0)
+        return pid;
+    block_signals();
+    cgroup_leave_step(0);
+    redirect(log);
+    if (path_installed(path, COLLECTOR_PATH, &err) == 0) {
+        execv(path, (char **)(config->found ? configured : plain));
+        fail_errno(&err, "cannot run %s", path);
+    }
+    dprintf(STDERR_FILENO, "mpiacct: %s; what is left waits in %s\n", err.text, config->run_dir);
+    _exit(EXIT_FAILURE);
 }
 
 /* As information, because slurmstepd copies errors into the job's output. */
@@ -43,12 +93,12 @@ static void forward_log(int log)
 static int run_logging(const struct config *config, const char *command, const char *operand,
                        int log, struct error *err)
 {
-    int64_t deadline = clock_ms() + (int64_t)config->collect_timeout_ms;
+    int64_t deadline = clock_ms() + timeout_ms(config);
 
     for (int attempt = 1;; attempt++) {
-        pid_t pid = start(config, command, operand, log, err);
+        pid_t pid = start(config, command, operand, log);
         if (pid < 0)
-            return -1;
+            return fail_errno(err, "cannot start the collector");
         int status = child_wait(pid, deadline);
         if (status == CHILD_TIMED_OUT)
             return fail(err, "the collector ran past CollectTimeout");
@@ -78,7 +128,5 @@ void collector_run(const struct config *config, const char *command, const char 
 
 void collector_start(const struct config *config, const char *command, const char *operand)
 {
-    struct error ignored;
-
-    start(config, command, operand, -1, &ignored);
+    start(config, command, operand, -1);
 }

@@ -3,7 +3,7 @@
 
 #include "common/config.h"
 
-/* Waits for at most CollectTimeout, and logs what it says. */
+/* Waits for at most CollectTimeout, or less if Slurm would not, and logs what it says. */
 void collector_run(const struct config *config, const char *command, const char *operand);
 
 /* Does not wait. Call it under guard_run, or the host program would be left with a child. */

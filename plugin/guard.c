@@ -2,10 +2,12 @@
 
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/child.h"
 #include "common/clock.h"
+#include "plugin/cgroup.h"
 
 enum { GUARD_SECONDS = 5 };
 
@@ -36,10 +38,12 @@ static int fork_and_wait(guarded_work *work, struct exchange *shared, struct err
         return fail_errno(err, "cannot start a process");
     if (pid == 0)
         work_in_child(work, shared);
-    if (child_wait(pid, clock_ms() + GUARD_SECONDS * MS_PER_SECOND) == CHILD_TIMED_OUT)
-        return fail(err, "the plugin's work took over %d s; is a file system hanging?",
-                    GUARD_SECONDS);
-    return shared->has_returned ? 0 : fail(err, "the plugin's child was killed");
+    if (child_wait(pid, clock_ms() + GUARD_SECONDS * MS_PER_SECOND) != CHILD_TIMED_OUT)
+        return shared->has_returned ? 0 : fail(err, "the plugin's child was killed");
+    /* It cannot die while the file system hangs, and the step must not wait for that. */
+    if (waitpid(pid, NULL, WNOHANG) == 0)
+        cgroup_leave_step(pid);
+    return fail(err, "the plugin's work took over %d s; is a file system hanging?", GUARD_SECONDS);
 }
 
 int guard_run(guarded_work *work, void *state, size_t state_size, struct error *err)

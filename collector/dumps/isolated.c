@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <sysexits.h>
 #include <unistd.h>
@@ -18,6 +19,8 @@ static int work_in_child(struct bundle *bundle, const struct isolated_work *work
     struct bytes encoded;
     struct error err;
 
+    /* Its deadline is the parent's to keep, so it must not outlive the parent. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     close_other_descriptors(output, work->kept_fd);
     if (work->fill(bundle, work->context, &err) == 0 && dumps_encode(bundle, &encoded, &err) == 0)
         return write_all(output, encoded.data, encoded.size) < 0 ? EX_TEMPFAIL : EX_OK;
