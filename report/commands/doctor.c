@@ -29,10 +29,12 @@ static void examine(struct call *call, struct doctor *doctor)
     diagnose(doctor, "config", config->found ? VERDICT_OK : VERDICT_SKIPPED, NULL, "%s%s",
              config->path,
              config->found ? "" : " does not exist, so your jobs go to your own database");
+    check_exclusions(doctor);
     check_slurm(doctor);
     check_probe(doctor);
     if (config->found) {
         check_node(doctor);
+        check_containers(doctor);
         check_storage(doctor);
     }
 }
@@ -87,8 +89,9 @@ const struct command command_doctor = {
     .name = "doctor",
     .summary = "check the installation, and say how to fix each fault",
     .description = "Checks this host: the configuration, the plugin's line in plugstack.conf and "
-                   "whether Slurm loads it, a back end for each MPI on PATH, UCX, the node's "
-                   "directories and outbox, MUNGE, the server and the database. It exits with 1 if "
+                   "whether Slurm loads it, Slurm's timeouts and private directories, a back end "
+                   "for each MPI on PATH, UCX, the node's directories and outbox, the binds of "
+                   "Apptainer and enroot, MUNGE, the server and the database. It exits with 1 if "
                    "it finds a fault; warnings do not count.",
     .takes = TAKES_FORMATS,
     .options =

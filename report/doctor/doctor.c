@@ -1,5 +1,6 @@
 #include "report/doctor/doctor.h"
 
+#include <fcntl.h>
 #include <libgen.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -41,6 +42,20 @@ const char *doctor_ask(struct doctor *doctor, const char *const *argv)
     const char *copy = text ? arena_text(doctor->arena, text, size) : NULL;
     free(text);
     close(answer);
+    return copy;
+}
+
+const char *doctor_read(struct doctor *doctor, const char *path)
+{
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    size_t size;
+
+    if (fd < 0)
+        return "";
+    char *text = read_to_end(fd, MAX_ANSWER_BYTES, &size);
+    const char *copy = text ? arena_text(doctor->arena, text, size) : "";
+    free(text);
+    close(fd);
     return copy;
 }
 

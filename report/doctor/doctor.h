@@ -24,6 +24,9 @@ void diagnose(struct doctor *doctor, const char *check, enum verdict verdict, co
 /* What a command prints on stdout and stderr in a few seconds, or NULL if it is not installed. */
 const char *doctor_ask(struct doctor *doctor, const char *const *argv);
 
+/* The text of a small file; empty if it cannot be read. */
+const char *doctor_read(struct doctor *doctor, const char *path);
+
 /* The rest of the first line that begins with prefix, without leading blanks; or NULL. */
 const char *doctor_line(struct doctor *doctor, const char *text, const char *prefix);
 
@@ -31,7 +34,11 @@ const char *doctor_line(struct doctor *doctor, const char *text, const char *pre
  */
 const char *doctor_closed_part(struct doctor *doctor, const char *path, unsigned mode);
 
+void check_exclusions(struct doctor *doctor);
 void check_slurm(struct doctor *doctor);
+/* Takes what "scontrol show config" prints, and this host's slurm.conf or NULL. */
+void check_slurm_fit(struct doctor *doctor, const char *settings, const char *conf);
 void check_probe(struct doctor *doctor);
+void check_containers(struct doctor *doctor);
 void check_node(struct doctor *doctor);
 void check_storage(struct doctor *doctor);

@@ -7,6 +7,9 @@
 #include "report/doctor/doctor.h"
 #include "report/doctor/plugstack.h"
 
+/* Where a configless slurmd or sackd keeps what it fetched. */
+#define FETCHED_CONF "/run/slurm/conf/slurm.conf"
+
 static bool is_same_file(const char *left_path, const char *right_path)
 {
     struct stat left, right;
@@ -39,7 +42,7 @@ static void check_line(struct doctor *doctor, const struct plugin_line *line)
 }
 
 /* Returns whether the plugin is named once, and exists. */
-static bool check_plugstack(struct doctor *doctor, const char *path)
+static bool check_plugstack(struct doctor *doctor, const char *path, bool is_copy)
 {
     struct plugstack found = plugstack_read(doctor->arena, path);
     struct error err;
@@ -53,7 +56,11 @@ static bool check_plugstack(struct doctor *doctor, const char *path)
                  PLUGSTACK_MAX_DEPTH, PLUGSTACK_MAX_FILES);
     } else if (found.lines.count == 0) {
         diagnose(doctor, "plugstack", VERDICT_FAULT,
-                 arena_printf(doctor->arena, "add this line on every host:\noptional %s", own),
+                 arena_printf(doctor->arena, "add this line %s:\noptional %s",
+                              is_copy ? "to plugstack.conf itself on slurmctld's host, and run "
+                                        "scontrol reconfigure"
+                                      : "on every host",
+                              own),
                  "%s does not name the plugin", path);
     } else if (found.lines.count > 1) {
         diagnose(doctor, "plugstack", VERDICT_FAULT, "remove one of the two lines",
@@ -71,7 +78,7 @@ static bool check_plugstack(struct doctor *doctor, const char *path)
 }
 
 /* srun itself is the judge of whether a plugin fits. */
-static void check_loads(struct doctor *doctor)
+static void check_loads(struct doctor *doctor, bool has_seen_line)
 {
     const char *help = doctor_ask(doctor, (const char *[]){ "srun", "--help", NULL });
     const char *version = doctor_ask(doctor, (const char *[]){ "srun", "--version", NULL });
@@ -81,22 +88,15 @@ static void check_loads(struct doctor *doctor)
     version = version ? version + strcspn(version, "0123456789") : "?";
     if (help && strstr(help, "--monitor"))
         diagnose(doctor, "plugin", VERDICT_OK, NULL, "Slurm %s loads it", version);
+    else if (!has_seen_line && !cause)
+        diagnose(doctor, "plugin", VERDICT_FAULT,
+                 "name it in plugstack.conf on slurmctld's host, and run scontrol reconfigure",
+                 "Slurm %s does not load it with the configuration that it fetches", version);
     else
         diagnose(doctor, "plugin", VERDICT_FAULT,
                  arena_printf(doctor->arena, "build and install mpiacct against Slurm %s", version),
                  "Slurm %s does not load it: %s", version,
                  cause ? cause : "it may have been built for another release");
-}
-
-static void check_containers(struct doctor *doctor, const char *container)
-{
-    const char *run_dir = doctor->config->run_dir;
-
-    if (container && strstr(container, "tmpfs") &&
-        (strncmp(run_dir, "/tmp/", strlen("/tmp/")) == 0 ||
-         strncmp(run_dir, "/dev/shm/", strlen("/dev/shm/")) == 0))
-        diagnose(doctor, "RunDir", VERDICT_FAULT, "set RunDir to a place such as /run/mpiacct",
-                 "%s hides %s from jobs", container, run_dir);
 }
 
 static void check_one_machine(struct doctor *doctor)
@@ -108,30 +108,53 @@ static void check_one_machine(struct doctor *doctor)
                  "there are several nodes and no Server, so each node writes a file of its own");
 }
 
+/*
+ * The slurm.conf that this host's commands read, or NULL if they fetch it into memory each time.
+ * scontrol tells only the controller's, which on a configless site is not this host's.
+ */
+static const char *find_conf(struct doctor *doctor, const char *settings)
+{
+    const char *controllers = doctor_line(doctor, settings, "SLURM_CONF ");
+    const char *parameters = doctor_line(doctor, settings, "SlurmctldParameters ");
+    bool is_configless = parameters && strcasestr(parameters, "enable_configless");
+    const char *candidates[] = { getenv("SLURM_CONF"), is_configless ? NULL : controllers,
+                                 "/etc/slurm/slurm.conf", FETCHED_CONF, controllers };
+
+    for (size_t i = 0; i < LENGTH(candidates); i++)
+        if (candidates[i] && strncmp(candidates[i], "/proc/", strlen("/proc/")) != 0 &&
+            access(candidates[i], R_OK) == 0)
+            return candidates[i];
+    return NULL;
+}
+
 void check_slurm(struct doctor *doctor)
 {
     const char *settings =
         doctor_ask(doctor, (const char *[]){ "scontrol", "show", "config", NULL });
     const char *plugstack = doctor_line(doctor, settings, "PlugStackConfig ");
-    const char *conf = getenv("SLURM_CONF");
 
     if (!settings) {
         diagnose(doctor, "slurm", VERDICT_SKIPPED, NULL,
                  "not installed; \"mpiacct run\" needs none");
         return;
     }
-    if (!conf)
-        conf = doctor_line(doctor, settings, "SLURM_CONF ");
-    if (!plugstack || !conf) {
+    if (!plugstack) {
         diagnose(doctor, "slurm", VERDICT_WARNING, "start slurmctld, or set SLURM_CONF",
                  "it does not answer, so the plugin is unchecked: %s",
                  arena_text(doctor->arena, settings, strcspn(settings, "\n")));
         return;
     }
+    const char *conf = find_conf(doctor, settings);
     if (strcmp(plugstack, "(null)") == 0)
         plugstack = "plugstack.conf";
-    if (check_plugstack(doctor, plugstack_path(doctor->arena, conf, plugstack)))
-        check_loads(doctor);
-    check_containers(doctor, doctor_line(doctor, settings, "JobContainerType "));
+    if (*plugstack != '/' && !conf) {
+        diagnose(doctor, "plugstack", VERDICT_SKIPPED, NULL,
+                 "this host fetches it from slurmctld; check it on a node, with srun");
+        check_loads(doctor, false);
+    } else if (check_plugstack(doctor, plugstack_path(doctor->arena, conf, plugstack),
+                               *plugstack != '/' && is_same_file(conf, FETCHED_CONF))) {
+        check_loads(doctor, true);
+    }
+    check_slurm_fit(doctor, settings, conf);
     check_one_machine(doctor);
 }

@@ -84,7 +84,7 @@ mpich|ok ucx|ok RunDir|ok SpoolDir|ok database|ok"
     cc -shared -fPIC -o "$OWN/spank_mpiacct.so" -x c - <<<'const char plugin_name[] = "mpiacct",
         plugin_type[] = "spank"; const unsigned plugin_version = 0x140b00;'
     echo "optional $OWN/spank_mpiacct.so conf=$SITE_CONF" >"$CLUSTER/plugstack.conf"
-    finds fault plugin "against Slurm $(srun --version | grep -o '[0-9.]*$')"
+    finds fault plugin "against Slurm $(login srun --version | grep -o '[0-9.]*$')"
 }
 
 @test "a Slurm that does not answer, hides /tmp, or has several nodes and no server" {
@@ -95,6 +95,72 @@ mpich|ok ucx|ok RunDir|ok SpoolDir|ok database|ok"
     rm "$OWN/bin/scontrol"
     stand_in sinfo 'echo 2'
     finds warning server "no Server" env "PATH=$OWN/bin:$PATH"
+}
+
+# slurm_says SED-SCRIPT: scontrol shows the cluster's settings, so edited.
+slurm_says() {
+    stand_in scontrol "$(command -v scontrol) show config | sed '$1'"
+    SLURM=(env "PATH=$OWN/bin:$PATH")
+}
+
+@test "NamespaceType hides the directories that its own file lists" {
+    cp "$CLUSTER"/{slurm,plugstack}.conf "$OWN"
+    slurm_says '/^JobContainerType\|^NamespaceType/c NamespaceType = namespace/linux'
+    SLURM+=("SLURM_CONF=$OWN/slurm.conf")
+    finds fault RunDir "namespace/linux hides $OWN/run" "${SLURM[@]}"
+    printf 'defaults:\n  base_path: /tmp\n  dirs: "/var/tmp,/dev/shm" # not /tmp\n' >"$OWN/namespace.yaml"
+    login "${SLURM[@]}" mpiacct doctor
+    set_up RunDir=/var/tmp/mpiacct
+    finds fault RunDir "hides /var/tmp/mpiacct" "${SLURM[@]}"
+    printf 'defaults:\n  dir_confs:\n    - path: /var/tmp/\n' >"$OWN/namespace.yaml"
+    finds fault RunDir "hides /var/tmp/mpiacct" "${SLURM[@]}"
+    slurm_says '/^JobContainerType\|^NamespaceType/c NamespaceType = namespace/tmpfs'
+    echo "BasePath=/scratch dirs=/tmp,/var/tmp Shared=true" >"$OWN/job_container.conf"
+    finds fault RunDir "namespace/tmpfs hides" "${SLURM[@]}" "SLURM_CONF=$OWN/slurm.conf"
+}
+
+@test "a CollectTimeout that Slurm would not wait for" {
+    slurm_says '/^UnkillableStepTimeout/s/=.*/= 60 sec/'
+    finds warning timeout "lower CollectTimeout to 30, or raise UnkillableStepTimeout to 120" "${SLURM[@]}"
+    slurm_says '/EpilogTimeout/c EpilogTimeout = 20'
+    finds warning timeout "lower CollectTimeout to 10, or raise EpilogTimeout to 120" "${SLURM[@]}"
+}
+
+@test "a configless login node, which has no file of Slurm's, is judged by its srun" {
+    [[ ! -e /etc/slurm/slurm.conf && ! -e /run/slurm/conf ]] || skip "this machine has a Slurm of its own"
+    local own="SLURM_CONF=$CLUSTER/slurm.conf"
+    stand_in srun "$own $(command -v srun) \"\$@\""
+    stand_in sinfo 'echo 1'
+    stand_in scontrol "$own $(command -v scontrol) show config |
+        sed '/^SLURM_CONF\|^PlugStackConfig/d; 1a SLURM_CONF = /controller/slurm.conf\\nPlugStackConfig = (null)'"
+    run -0 login env -u SLURM_CONF "PATH=$OWN/bin:$PATH" mpiacct doctor -nP -o Check,Result
+    assert_contains "$output" $'plugstack|skipped\nplugin|ok'
+    : >"$CLUSTER/plugstack.conf"
+    finds fault plugin "on slurmctld's host" env -u SLURM_CONF "PATH=$OWN/bin:$PATH"
+}
+
+@test "an exclusion that excludes nothing is a warning, and the file still loads" {
+    set_up 'ExcludePartitions=gpu;debug'
+    finds warning config '"gpu;debug" is taken as one name; put commas between names'
+    run -0 --separate-stderr login mpiacct -n
+    # shellcheck disable=SC2154
+    assert_contains "$stderr" "warning: $SITE_CONF:"
+    set_up 'ExcludePartitions=Debug,deb*' ExcludeUsers=root,0
+    finds warning config 'ExcludePartitions: no partition matches "Debug" '
+    set_up 'ExcludeUsers=root no-such-user guest*'
+    finds warning config 'ExcludeUsers: no user matches "no-such-user" '
+}
+
+@test "enroot's mounts: lacking, as shipped, and fatal" {
+    local enroot=(env "PATH=$OWN/bin:$PATH") mounts=$OWN/mounts.d/50-mpiacct.fstab
+    stand_in enroot "config::export ENROOT_SYSCONF_PATH     \"$OWN\""
+    finds warning enroot "$OWN/run $OWN/run none" "${enroot[@]}"
+    mkdir "$OWN/mounts.d"
+    sed "s|[^ ]*/lib/mpiacct|$INSTALLED/lib/mpiacct|g; s|/run/mpiacct|$OWN/run|g" \
+        "$INSTALLED/share/mpiacct/enroot.fstab" >"$mounts"
+    assert_contains "$(login "${enroot[@]}" mpiacct doctor -nP -o Check,Result)" "enroot|ok"
+    sed -i 's/,nofail//' "$mounts"
+    finds fault enroot "$OWN/run, which is missing, so no container starts" "${enroot[@]}"
 }
 
 @test "a missing back end or collector, and a probe that users cannot load" {
