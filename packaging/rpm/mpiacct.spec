@@ -20,6 +20,7 @@ Source0:        %{name}-%{version}.tar.gz
 BuildRequires:  gcc make pkgconf-pkg-config scdoc systemd-rpm-macros
 BuildRequires:  slurm-devel munge-devel sqlite-devel jansson-devel libzstd-devel inih-devel
 BuildRequires:  libsmartcols-devel libevent-devel openssl-devel libpq-devel metis-devel
+BuildRequires:  elfutils-devel libstdc++
 BuildRequires:  openmpi-devel ucx-devel %{?with_mpich:mpich-devel}
 
 %global about mpiacct records what an MPI job did on the network, per communicator.
