@@ -20,6 +20,7 @@ $(BUILD)/tests/ucx/%/future.so: tests/ucx/future.c
 TEST_PROGRAMS += $(addprefix $(BUILD)/tests/ucx/system/,drive cost future.so)
 
 # This one holds the probe's code itself, so that the sanitizers see it.
+flags.tests/ucx := -std=gnu11
 $(BUILD)/tests/unit/rcache_threads: EXTRA_LIBS += -rdynamic -lucs -lucm -ldl
 $(BUILD)/tests/unit/rcache_threads: \
 	$(call objects,tests/ucx/cache.c probe/runtime/mapping.c probe/runtime/selection.c $(call sources,probe/rcache))
