@@ -87,8 +87,8 @@ static int settle(struct store *store, const struct comment *comment, struct err
     struct value job = sql_integer(comment->job);
 
     if (!comment->text || write_comment(comment, err) == 0)
-        return sql_run(store, "comments/done.sql", SQL_VALUES(job), err) == 0 ? 1 : -1;
-    sql_run(store, "comments/postpone.sql", SQL_VALUES(job), err);
+        return sql_run(store, "comments/done.sql", SQL_BIND({ ":job", job }), err) == 0 ? 1 : -1;
+    sql_run(store, "comments/postpone.sql", SQL_BIND({ ":job", job }), err);
     return -1;
 }
 

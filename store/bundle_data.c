@@ -7,8 +7,10 @@ int store_write_bundle(struct store *store, int64_t bundle_id, struct bytes enco
 
     if (!insert)
         return -1;
-    if (sqlite3_bind_int64(insert, 1, bundle_id) != SQLITE_OK ||
-        sqlite3_bind_blob64(insert, 2, encoded.data, encoded.size, SQLITE_STATIC) != SQLITE_OK)
+    if (sqlite3_bind_int64(insert, sqlite3_bind_parameter_index(insert, ":bundle"), bundle_id) !=
+            SQLITE_OK ||
+        sqlite3_bind_blob64(insert, sqlite3_bind_parameter_index(insert, ":data"), encoded.data,
+                            encoded.size, SQLITE_STATIC) != SQLITE_OK)
         return fail_store(store, err);
     return store_deliver(store, insert, NULL, NULL, err);
 }
@@ -22,7 +24,7 @@ int store_read_bundle(struct store *store, int64_t bundle_id, unsigned sections,
     bundle_init(bundle, BUNDLE_STEP, ORIGIN_SLURM);
     if (!select)
         return -1;
-    sqlite3_bind_int64(select, 1, bundle_id);
+    sqlite3_bind_int64(select, sqlite3_bind_parameter_index(select, ":bundle"), bundle_id);
     int result = sqlite3_step(select);
     if (result == SQLITE_ROW) {
         const void *data = sqlite3_column_blob(select, 0);

@@ -38,14 +38,16 @@ static int reduce_offnode(struct store *store, const struct side *from, const st
             uint64_t bytes = from->has_peers ? bytes_sent_to(comm, to->ranks, to->count) : UNKNOWN;
             all_bytes = count_add(all_bytes, bytes);
             if (bytes && sql_run(store, "load/reduce_comm_offnode.sql",
-                                 SQL_VALUES(sql_integer(from->part.id),
-                                            sql_integer((int64_t)comm->id), sql_count(bytes)),
+                                 SQL_BIND({ ":part", sql_integer(from->part.id) },
+                                          { ":key", sql_integer((int64_t)comm->id) },
+                                          { ":bytes", sql_count(bytes) }),
                                  err) != 0)
                 return -1;
         }
     }
-    return sql_run(store, "load/reduce_step_offnode.sql",
-                   SQL_VALUES(sql_integer(from->step), sql_count(all_bytes)), err);
+    return sql_run(
+        store, "load/reduce_step_offnode.sql",
+        SQL_BIND({ ":step", sql_integer(from->step) }, { ":bytes", sql_count(all_bytes) }), err);
 }
 
 static int settle(struct store *store, const struct side *own, struct side *other,
@@ -73,8 +75,9 @@ int load_siblings(const struct load *load, const struct part *part, struct error
     struct sides others = { .arena = &load->bundle->arena };
 
     if (sql_each(load->store, "load/find_siblings.sql",
-                 SQL_VALUES(sql_integer(part->world), sql_integer(part->id),
-                            sql_text(load->bundle->step.node)),
+                 SQL_BIND({ ":world", sql_integer(part->world) },
+                          { ":part", sql_integer(part->id) },
+                          { ":node", sql_text(load->bundle->step.node) }),
                  take_side, &others, err) != 0)
         return -1;
     EACH (other, others.list)

@@ -92,11 +92,11 @@ int baseline_find(const struct load *load, const struct nettest_run *run,
     int64_t series = series_of(load->bundle, run, result);
 
     /* Without a size, an imported figure may be of any message. */
-    if (result->size != UNKNOWN &&
-        sql_each(
-            load->store, "load/nettest/earlier.sql",
-            SQL_VALUES(sql_integer(series), sql_seconds(run->start_ns), sql_integer(BASELINE_RUNS)),
-            add_earlier, &earlier, err) != 0)
+    if (result->size != UNKNOWN && sql_each(load->store, "load/nettest/earlier.sql",
+                                            SQL_BIND({ ":series", sql_integer(series) },
+                                                     { ":start_time", sql_seconds(run->start_ns) },
+                                                     { ":limit", sql_integer(BASELINE_RUNS) }),
+                                            add_earlier, &earlier, err) != 0)
         return -1;
     *baseline = (struct baseline){
         .series = series,

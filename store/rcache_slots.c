@@ -55,8 +55,8 @@ int rcache_slots_read(struct table_rows *rows, struct rcache_slots *slots, struc
 {
     int64_t slot_ms;
 
-    if (sql_find(rows->store, "store/rcache_interval.sql", SQL_VALUES(sql_integer(rows->bundle_id)),
-                 &slot_ms, err) != 0)
+    if (sql_find(rows->store, "store/rcache_interval.sql",
+                 SQL_BIND({ ":bundle", sql_integer(rows->bundle_id) }), &slot_ms, err) != 0)
         return -1;
     EACH (process, bundle_rcache(&rows->bundle)->processes)
         EACH (cache, process->caches)

@@ -17,15 +17,15 @@ static int thin_step(struct store *store, struct retention *retention, struct er
 {
     int64_t id;
 
-    if (sql_find(store, "retention/old_detail.sql", SQL_VALUES(horizon(retention->detail_days)),
-                 &id, err) != 0)
+    if (sql_find(store, "retention/old_detail.sql",
+                 SQL_BIND({ ":horizon", horizon(retention->detail_days) }), &id, err) != 0)
         return -1;
     if (!id)
         return 0;
     struct value step = sql_integer(id);
-    if (sql_run(store, "retention/drop_detail.sql", SQL_VALUES(step), err) != 0 ||
-        sql_run(store, "retention/mark_dropped.sql", SQL_VALUES(step), err) != 0 ||
-        sql_run(store, "retention/forget_detail.sql", SQL_VALUES(step), err) != 0)
+    if (sql_run(store, "retention/drop_detail.sql", SQL_BIND({ ":step", step }), err) != 0 ||
+        sql_run(store, "retention/mark_dropped.sql", SQL_BIND({ ":step", step }), err) != 0 ||
+        sql_run(store, "retention/forget_detail.sql", SQL_BIND({ ":step", step }), err) != 0)
         return -1;
     retention->steps_thinned++;
     return 1;
@@ -35,13 +35,13 @@ static int delete_job(struct store *store, struct retention *retention, struct e
 {
     int64_t id;
 
-    if (sql_find(store, "retention/old_job.sql", SQL_VALUES(horizon(retention->job_days)), &id,
-                 err) != 0)
+    if (sql_find(store, "retention/old_job.sql",
+                 SQL_BIND({ ":horizon", horizon(retention->job_days) }), &id, err) != 0)
         return -1;
     if (!id)
         return 0;
     if (rollup_retire(store, id, err) != 0 ||
-        sql_run(store, "retention/delete_job.sql", SQL_VALUES(sql_integer(id)), err) != 0)
+        sql_run(store, "retention/delete_job.sql", SQL_BIND({ ":job", sql_integer(id) }), err) != 0)
         return -1;
     retention->jobs_deleted++;
     return 1;
@@ -92,6 +92,7 @@ static int take_counts(void *context, const struct row *row)
 int retention_preview(struct store *store, struct retention *retention, struct error *err)
 {
     return sql_each(store, "retention/preview.sql",
-                    SQL_VALUES(horizon(retention->detail_days), horizon(retention->job_days)),
+                    SQL_BIND({ ":detail_horizon", horizon(retention->detail_days) },
+                             { ":job_horizon", horizon(retention->job_days) }),
                     take_counts, retention, err);
 }

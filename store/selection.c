@@ -13,13 +13,14 @@ static int want_jobs(struct store *store, const json_t *jobs, struct error *err)
     const json_t *job;
 
     json_array_foreach (jobs, index, job) {
-        if (sql_run(store, "select/want_job.sql",
-                    SQL_VALUES(sql_json(json_object_get(job, "id")),
-                               sql_json(json_object_get(job, "task")),
-                               sql_json(json_object_get(job, "het")),
-                               sql_json(json_object_get(job, "step")),
-                               sql_integer(json_is_true(json_object_get(job, "local")))),
-                    err) != 0)
+        if (sql_run(
+                store, "select/want_job.sql",
+                SQL_BIND({ ":id", sql_json(json_object_get(job, "id")) },
+                         { ":task", sql_json(json_object_get(job, "task")) },
+                         { ":het", sql_json(json_object_get(job, "het")) },
+                         { ":step", sql_json(json_object_get(job, "step")) },
+                         { ":local", sql_integer(json_is_true(json_object_get(job, "local"))) }),
+                err) != 0)
             return -1;
     }
     return 0;
@@ -32,8 +33,8 @@ static int want_values(struct store *store, const char *list, const json_t *valu
     const json_t *value;
 
     json_array_foreach (values, index, value) {
-        if (sql_run(store, "select/want_value.sql", SQL_VALUES(sql_text(list), sql_json(value)),
-                    err) != 0)
+        if (sql_run(store, "select/want_value.sql",
+                    SQL_BIND({ ":list", sql_text(list) }, { ":value", sql_json(value) }), err) != 0)
             return -1;
     }
     return 0;
@@ -53,7 +54,7 @@ static void first_wanted_node(sqlite3_context *context, int count, sqlite3_value
         for (size_t i = 0; i < hosts.names.count && !wanted; i++) {
             const char *name = hosts.names.items[i];
             if (sql_find(sqlite3_user_data(context), "select/is_wanted_node.sql",
-                         SQL_VALUES(sql_text(name)), &wanted, &err) != 0) {
+                         SQL_BIND({ ":node", sql_text(name) }), &wanted, &err) != 0) {
                 sqlite3_result_error(context, err.text, -1);
                 break;
             }

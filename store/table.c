@@ -57,7 +57,8 @@ uint64_t table_world_id(struct table_rows *rows, const struct rank_record *rank)
     if (!rows->world_id || rows->world_key != rank->world) {
         rows->world_key = rank->world;
         sql_find(rows->store, "store/world_of_bundle.sql",
-                 SQL_VALUES(sql_integer(rows->bundle_id), world_key(&rows->bundle, rank)),
+                 SQL_BIND({ ":bundle", sql_integer(rows->bundle_id) },
+                          { ":key", world_key(&rows->bundle, rank) }),
                  &rows->world_id, &ignored);
     }
     return rows->world_id ? (uint64_t)rows->world_id : UNKNOWN;

@@ -1,1 +1,1 @@
-DELETE FROM comment_due WHERE job = ?1
+DELETE FROM comment_due WHERE job = :job

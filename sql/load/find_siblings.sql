@@ -1,5 +1,5 @@
 SELECT part.id AS part, part.step, bundle.id AS bundle
 FROM part
-CROSS JOIN bundle ON bundle.step = part.step AND bundle.node = ?3
+CROSS JOIN bundle ON bundle.step = part.step AND bundle.node = :node
 CROSS JOIN part_node ON part_node.part = part.id AND part_node.bundle = bundle.id
-WHERE part.world = ?1 AND part.id <> ?2
+WHERE part.world = :world AND part.id <> :part

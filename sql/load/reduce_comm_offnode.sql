@@ -1,1 +1,1 @@
-UPDATE comm SET offnode_bytes = offnode_bytes - ?3 WHERE part = ?1 AND key = ?2
+UPDATE comm SET offnode_bytes = offnode_bytes - :bytes WHERE part = :part AND key = :key

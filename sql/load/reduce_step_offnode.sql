@@ -1,1 +1,1 @@
-UPDATE step SET offnode_bytes = offnode_bytes - ?2 WHERE id = ?1
+UPDATE step SET offnode_bytes = offnode_bytes - :bytes WHERE id = :step

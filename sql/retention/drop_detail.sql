@@ -1,1 +1,1 @@
-DELETE FROM bundle_data WHERE bundle IN (SELECT id FROM bundle WHERE step = ?1)
+DELETE FROM bundle_data WHERE bundle IN (SELECT id FROM bundle WHERE step = :step)

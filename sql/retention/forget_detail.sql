@@ -1,1 +1,1 @@
-DELETE FROM detail_held WHERE step = ?1
+DELETE FROM detail_held WHERE step = :step

@@ -1,1 +1,1 @@
-UPDATE step SET detail_dropped = 1 WHERE id = ?1
+UPDATE step SET detail_dropped = 1 WHERE id = :step

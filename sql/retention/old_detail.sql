@@ -1,1 +1,1 @@
-SELECT step FROM detail_held WHERE ended < ?1 LIMIT 1
+SELECT step FROM detail_held WHERE ended < :horizon LIMIT 1

@@ -1,1 +1,1 @@
-SELECT 1 FROM wanted WHERE list = 'nodes' AND value = ?1
+SELECT 1 FROM wanted WHERE list = 'nodes' AND value = :node

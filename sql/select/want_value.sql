@@ -1,1 +1,1 @@
-INSERT OR IGNORE INTO wanted VALUES (?1, ?2)
+INSERT OR IGNORE INTO wanted VALUES (:list, :value)

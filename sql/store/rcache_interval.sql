@@ -1,1 +1,1 @@
-SELECT interval_ms FROM bundle CROSS JOIN step_rcache USING (step) WHERE bundle.id = ?1
+SELECT interval_ms FROM bundle CROSS JOIN step_rcache USING (step) WHERE bundle.id = :bundle

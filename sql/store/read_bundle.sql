@@ -1,1 +1,1 @@
-SELECT data FROM bundle_data WHERE bundle = ?1
+SELECT data FROM bundle_data WHERE bundle = :bundle

@@ -1,1 +1,1 @@
-INSERT INTO bundle_data (bundle, data) VALUES (?1, ?2)
+INSERT INTO bundle_data (bundle, data) VALUES (:bundle, :data)

@@ -3,14 +3,25 @@
 #include "store/nettest_baseline.h"
 #include "store/statement.h"
 
-#define FIGURES(figures)                                                                           \
-    sql_count((figures).samples), sql_real((figures).min), sql_real((figures).avg),                \
-        sql_real((figures).median), sql_real((figures).p99), sql_real((figures).p999),             \
-        sql_real((figures).max), sql_real((figures).worst_avg)
+#define FIGURES(prefix, figures)                                                                   \
+    { ":" prefix "samples", sql_count((figures).samples) },                                        \
+        { ":" prefix "min", sql_real((figures).min) },                                             \
+        { ":" prefix "avg", sql_real((figures).avg) },                                             \
+        { ":" prefix "median", sql_real((figures).median) },                                       \
+        { ":" prefix "p99", sql_real((figures).p99) },                                             \
+        { ":" prefix "p999", sql_real((figures).p999) },                                           \
+        { ":" prefix "max", sql_real((figures).max) },                                             \
+    {                                                                                              \
+        ":" prefix "worst_avg", sql_real((figures).worst_avg)                                      \
+    }
 
-#define IMPACT(impact)                                                                             \
-    sql_real((impact).factor), sql_real((impact).low), sql_real((impact).high),                    \
-        sql_text(nettest_effect(&(impact)))
+#define IMPACT(of, impact)                                                                         \
+    { ":impact_" of, sql_real((impact).factor) },                                                  \
+        { ":impact_" of "_low", sql_real((impact).low) },                                          \
+        { ":impact_" of "_high", sql_real((impact).high) },                                        \
+    {                                                                                              \
+        ":effect_" of, sql_text(nettest_effect(&(impact)))                                         \
+    }
 
 struct stored_run {
     const struct load *load;
@@ -25,14 +36,21 @@ static int add_run(struct stored_run *stored, struct error *err)
 
     return sql_insert(
         load->store, "load/nettest/add_run.sql",
-        SQL_VALUES(sql_integer(load->step), sql_text(run->tool), sql_text(run->tool_version),
-                   sql_text(nettest_mode_names[run->mode]), sql_seconds(run->start_ns),
-                   sql_seconds(run->end_ns), sql_count(run->seed), sql_count(run->node_count),
-                   sql_count(run->canary_count), sql_count(run->ranks), sql_count(run->threads),
-                   sql_text(run->node_list), sql_text(run->mpi_library), sql_text(run->ucx_version),
-                   sql_text(run->settings), sql_text(run->problem),
-                   sql_text(nettest_verdict(&load->bundle->arena, run)),
-                   sql_real(run->typical_latency), sql_real(run->typical_bandwidth)),
+        SQL_BIND({ ":step", sql_integer(load->step) }, { ":tool", sql_text(run->tool) },
+                 { ":tool_version", sql_text(run->tool_version) },
+                 { ":mode", sql_text(nettest_mode_names[run->mode]) },
+                 { ":start_time", sql_seconds(run->start_ns) },
+                 { ":end_time", sql_seconds(run->end_ns) }, { ":seed", sql_count(run->seed) },
+                 { ":nodes", sql_count(run->node_count) },
+                 { ":canaries", sql_count(run->canary_count) }, { ":ranks", sql_count(run->ranks) },
+                 { ":threads", sql_count(run->threads) },
+                 { ":node_list", sql_text(run->node_list) },
+                 { ":mpi_library", sql_text(run->mpi_library) },
+                 { ":ucx_version", sql_text(run->ucx_version) },
+                 { ":settings", sql_text(run->settings) }, { ":problem", sql_text(run->problem) },
+                 { ":verdict", sql_text(nettest_verdict(&load->bundle->arena, run)) },
+                 { ":typical_latency", sql_real(run->typical_latency) },
+                 { ":typical_bandwidth", sql_real(run->typical_bandwidth) }),
         &stored->id, err);
 }
 
@@ -44,18 +62,24 @@ static int add_survey(const struct stored_run *stored, struct error *err)
 
     EACH (node, run->nodes)
         if (sql_run(store, "load/nettest/add_node.sql",
-                    SQL_VALUES(sql_integer(stored->id), sql_integer(node - nodes),
-                               sql_text(node->name), sql_integer(node->canary),
-                               sql_real(node->latency), sql_real(node->bandwidth),
-                               sql_integer(node->slow_latency), sql_integer(node->slow_bandwidth)),
+                    SQL_BIND({ ":run", sql_integer(stored->id) },
+                             { ":position", sql_integer(node - nodes) },
+                             { ":name", sql_text(node->name) },
+                             { ":canary", sql_integer(node->canary) },
+                             { ":latency", sql_real(node->latency) },
+                             { ":bandwidth", sql_real(node->bandwidth) },
+                             { ":slow_latency", sql_integer(node->slow_latency) },
+                             { ":slow_bandwidth", sql_integer(node->slow_bandwidth) }),
                     err) != 0)
             return -1;
     EACH (pair, run->worst_pairs)
         if (sql_run(store, "load/nettest/add_pair.sql",
-                    SQL_VALUES(sql_integer(stored->id), sql_integer(pair - run->worst_pairs.items),
-                               sql_text(nodes[pair->first].name),
-                               sql_text(nodes[pair->second].name), sql_real(pair->latency),
-                               sql_real(pair->bandwidth)),
+                    SQL_BIND({ ":run", sql_integer(stored->id) },
+                             { ":place", sql_integer(pair - run->worst_pairs.items) },
+                             { ":first_node", sql_text(nodes[pair->first].name) },
+                             { ":second_node", sql_text(nodes[pair->second].name) },
+                             { ":latency", sql_real(pair->latency) },
+                             { ":bandwidth", sql_real(pair->bandwidth) }),
                     err) != 0)
             return -1;
     return 0;
@@ -65,14 +89,15 @@ static int add_congestion(const struct stored_run *stored, struct value result,
                           const struct nettest_congestion *congestion,
                           const struct nettest_congestor *facts, struct error *err)
 {
-    return sql_run(stored->load->store, "load/nettest/add_congestor.sql",
-                   SQL_VALUES(sql_integer(stored->id), result,
-                              sql_text(congestor_names[congestion->congestor]),
-                              sql_count(facts->size), sql_count(facts->nodes),
-                              sql_text(facts->skipped), FIGURES(congestion->throughput),
-                              sql_real(congestion->canaries.avg),
-                              sql_real(congestion->canaries.p99)),
-                   err);
+    return sql_run(
+        stored->load->store, "load/nettest/add_congestor.sql",
+        SQL_BIND({ ":run", sql_integer(stored->id) }, { ":result", result },
+                 { ":congestor", sql_text(congestor_names[congestion->congestor]) },
+                 { ":size", sql_count(facts->size) }, { ":nodes", sql_count(facts->nodes) },
+                 { ":skipped", sql_text(facts->skipped) }, FIGURES("", congestion->throughput),
+                 { ":canary_avg", sql_real(congestion->canaries.avg) },
+                 { ":canary_p99", sql_real(congestion->canaries.p99) }),
+        err);
 }
 
 static int add_details(const struct stored_run *stored, const struct nettest_result *result,
@@ -84,9 +109,11 @@ static int add_details(const struct stored_run *stored, const struct nettest_res
             return -1;
     EACH (node, result->nodes)
         if (sql_run(stored->load->store, "load/nettest/add_node_result.sql",
-                    SQL_VALUES(sql_integer(id), sql_integer(node->node), sql_real(node->avg),
-                               sql_real(node->p99), sql_real(node->loaded_avg),
-                               sql_real(node->loaded_p99)),
+                    SQL_BIND({ ":result", sql_integer(id) },
+                             { ":position", sql_integer(node->node) },
+                             { ":avg", sql_real(node->avg) }, { ":p99", sql_real(node->p99) },
+                             { ":loaded_avg", sql_real(node->loaded_avg) },
+                             { ":loaded_p99", sql_real(node->loaded_p99) }),
                     err) != 0)
             return -1;
     return 0;
@@ -103,16 +130,25 @@ static int add_result(const struct stored_run *stored, const struct nettest_resu
         return -1;
     return sql_insert(
         stored->load->store, "load/nettest/add_result.sql",
-        SQL_VALUES(sql_integer(stored->id), sql_text(result->test), sql_count(result->size),
-                   sql_text(nettest_unit_names[result->units]), sql_text(result->skipped),
-                   FIGURES(result->isolated), FIGURES(result->loaded), IMPACT(result->impact_avg),
-                   IMPACT(result->impact_p99), sql_integer(baseline.series),
-                   sql_count(baseline.runs), sql_real(baseline.avg), sql_real(baseline.loaded_avg),
-                   sql_real(baseline.regression), sql_real(messages->usec),
-                   sql_real(messages->mib_per_second), sql_real(messages->per_second),
-                   sql_real(messages->percentile), sql_real(messages->percentile_usec),
-                   sql_count(rcache->regions), sql_count(rcache->bytes), sql_count(rcache->misses),
-                   sql_count(rcache->evictions)),
+        SQL_BIND({ ":run", sql_integer(stored->id) }, { ":test", sql_text(result->test) },
+                 { ":size", sql_count(result->size) },
+                 { ":units", sql_text(nettest_unit_names[result->units]) },
+                 { ":skipped", sql_text(result->skipped) }, FIGURES("", result->isolated),
+                 FIGURES("loaded_", result->loaded), IMPACT("avg", result->impact_avg),
+                 IMPACT("p99", result->impact_p99), { ":series", sql_integer(baseline.series) },
+                 { ":baseline_runs", sql_count(baseline.runs) },
+                 { ":baseline_avg", sql_real(baseline.avg) },
+                 { ":baseline_loaded_avg", sql_real(baseline.loaded_avg) },
+                 { ":regression", sql_real(baseline.regression) },
+                 { ":message_usec", sql_real(messages->usec) },
+                 { ":message_bandwidth", sql_real(messages->mib_per_second) },
+                 { ":message_rate", sql_real(messages->per_second) },
+                 { ":percentile", sql_real(messages->percentile) },
+                 { ":percentile_usec", sql_real(messages->percentile_usec) },
+                 { ":rcache_regions", sql_count(rcache->regions) },
+                 { ":rcache_bytes", sql_count(rcache->bytes) },
+                 { ":rcache_misses", sql_count(rcache->misses) },
+                 { ":rcache_evictions", sql_count(rcache->evictions) }),
         id, err);
 }
 

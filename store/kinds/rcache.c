@@ -55,14 +55,19 @@ static int load_summary(const struct load *load, struct error *err)
         sum.events[event] = UNKNOWN;
 
     return sql_run(load->store, "load/rcache.sql",
-                   SQL_VALUES(sql_integer(load->step), sql_count(sum.state), sql_text(sum.ucx),
-                              sql_count(section->processes.count), sql_count(sum.caches),
-                              sql_count(sum.peak_regions), sql_count(sum.peak_bytes),
-                              sql_count(sum.peak_pinned), sql_count(sum.events[RCACHE_HITS]),
-                              sql_count(sum.events[RCACHE_MISSES]),
-                              sql_count(sum.events[RCACHE_EVICTIONS]),
-                              sql_count(sum.events[RCACHE_INVALIDATIONS]),
-                              sql_count(sum.hits_approximate), sql_count(sum.interval_ms)),
+                   SQL_BIND({ ":step", sql_integer(load->step) },
+                            { ":state", sql_count(sum.state) }, { ":ucx", sql_text(sum.ucx) },
+                            { ":processes", sql_count(section->processes.count) },
+                            { ":caches", sql_count(sum.caches) },
+                            { ":peak_regions", sql_count(sum.peak_regions) },
+                            { ":peak_bytes", sql_count(sum.peak_bytes) },
+                            { ":peak_pinned", sql_count(sum.peak_pinned) },
+                            { ":hits", sql_count(sum.events[RCACHE_HITS]) },
+                            { ":misses", sql_count(sum.events[RCACHE_MISSES]) },
+                            { ":evictions", sql_count(sum.events[RCACHE_EVICTIONS]) },
+                            { ":invalidations", sql_count(sum.events[RCACHE_INVALIDATIONS]) },
+                            { ":hits_approximate", sql_count(sum.hits_approximate) },
+                            { ":interval_ms", sql_count(sum.interval_ms) }),
                    err);
 }
 
@@ -101,10 +106,14 @@ static int load_troubles(const struct load *load, struct error *err)
 
         if (tally->processes > 0 &&
             sql_run(load->store, "load/rcache_trouble.sql",
-                    SQL_VALUES(sql_integer(load->step), sql_text(trouble_names[kind]),
-                               sql_count(tally->processes), sql_seconds(tally->cost_ns),
-                               sql_count(tally->rank), sql_text(tally->worst.cache),
-                               sql_count(tally->worst.amount), sql_count(tally->worst.reference)),
+                    SQL_BIND({ ":step", sql_integer(load->step) },
+                             { ":kind", sql_text(trouble_names[kind]) },
+                             { ":processes", sql_count(tally->processes) },
+                             { ":seconds", sql_seconds(tally->cost_ns) },
+                             { ":rank", sql_count(tally->rank) },
+                             { ":cache", sql_text(tally->worst.cache) },
+                             { ":amount", sql_count(tally->worst.amount) },
+                             { ":reference", sql_count(tally->worst.reference) }),
                     err))
             return -1;
     }

@@ -49,8 +49,8 @@ static struct world_map *map_of(struct table_rows *rows, uint64_t world, struct 
     map = arena_alloc(&rows->cache_arena, 1, sizeof *map);
     *map = (struct world_map){ rows->cache, &rows->cache_arena, .world = world };
     LIST_ADD(map->arena, &map->nodes)->name = NULL;
-    if (sql_each(rows->store, "store/world_nodes.sql", SQL_VALUES(sql_count(world)), add_node, map,
-                 err) != 0)
+    if (sql_each(rows->store, "store/world_nodes.sql", SQL_BIND({ ":world", sql_count(world) }),
+                 add_node, map, err) != 0)
         return NULL;
     LIST_SORT(&map->ranks, compare_ranks);
     rows->cache = map;

@@ -1,4 +1,4 @@
 INSERT INTO nettest_node (
     run, position, name, canary, latency, bandwidth, slow_latency, slow_bandwidth)
 VALUES (
-    ?, ?, ?, ?, ?, ?, ?, ?)
+    :run, :position, :name, :canary, :latency, :bandwidth, :slow_latency, :slow_bandwidth)

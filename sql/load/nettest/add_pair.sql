@@ -1,4 +1,4 @@
 INSERT INTO nettest_pair (
     run, place, first_node, second_node, latency, bandwidth)
 VALUES (
-    ?, ?, ?, ?, ?, ?)
+    :run, :place, :first_node, :second_node, :latency, :bandwidth)

@@ -3,5 +3,7 @@ INSERT INTO nettest_run (
     threads, node_list, mpi_library, ucx_version, settings, problem, verdict, typical_latency,
     typical_bandwidth)
 VALUES (
-    ?1, (SELECT coalesce(max(number), 0) + 1 FROM nettest_run WHERE step = ?1),
-    ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    :step, (SELECT coalesce(max(number), 0) + 1 FROM nettest_run WHERE step = :step),
+    :tool, :tool_version, :mode, :start_time, :end_time, :seed, :nodes, :canaries, :ranks,
+    :threads, :node_list, :mpi_library, :ucx_version, :settings, :problem, :verdict,
+    :typical_latency, :typical_bandwidth)
