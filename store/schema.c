@@ -108,7 +108,11 @@ int schema_migrate(struct store *store, struct error *err)
         return -1;
     if (known_operations >= OPERATION_COUNT)
         return 0;
-    if (store_begin(store, err) != 0 || migrate_locked(store, err) != 0)
+    if (store_begin(store, err) == 0 && migrate_locked(store, err) == 0 &&
+        store_execute(store, "COMMIT", err) == 0)
+        return 0;
+    if (version == 0 || version == STORE_VERSION)
         return -1;
-    return store_execute(store, "COMMIT", err);
+    return fail(err, "%s; cannot migrate it from format %d to %d",
+                arena_printf(&store->arena, "%s", err->text), version, STORE_VERSION);
 }
