@@ -58,5 +58,6 @@ enum monitor_part {
     MONITOR_RCACHE = 1 << 3,
     MONITOR_OMPI = 1 << 4,
     MONITOR_SUMMARY = 1 << 5,
+    MONITOR_PCONTROL = 1 << 6, /* MPI_Pcontrol names regions, as under IPM */
     MONITOR_DEFAULT = MONITOR_P2P | MONITOR_COLL | MONITOR_RMA | MONITOR_RCACHE,
 };

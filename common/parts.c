@@ -8,9 +8,11 @@ static const struct word {
     const char *name;
     unsigned parts;
 } words[] = {
-    { "p2p", MONITOR_P2P },       { "coll", MONITOR_COLL }, { "rma", MONITOR_RMA },
-    { "rcache", MONITOR_RCACHE }, { "ompi", MONITOR_OMPI }, { "summary", MONITOR_SUMMARY },
-    { "on", MONITOR_DEFAULT },    { "off", MONITOR_OFF },   { 0 },
+    { "p2p", MONITOR_P2P },           { "coll", MONITOR_COLL },
+    { "rma", MONITOR_RMA },           { "rcache", MONITOR_RCACHE },
+    { "ompi", MONITOR_OMPI },         { "summary", MONITOR_SUMMARY },
+    { "pcontrol", MONITOR_PCONTROL }, { "on", MONITOR_DEFAULT },
+    { "off", MONITOR_OFF },           { 0 },
 };
 
 static const struct word *find_word(const char *text, size_t length)
@@ -31,10 +33,11 @@ int parts_parse(const char *list, unsigned *parts, struct error *err)
         size_t length = strcspn(next, separators);
         const struct word *word = find_word(next, length);
         if (!word)
-            return fail(err,
-                        "--monitor does not know \"%.*s\"; it takes p2p, coll, rma, rcache, ompi "
-                        "and summary, or off",
-                        (int)length, next);
+            return fail(
+                err,
+                "--monitor does not know \"%.*s\"; it takes p2p, coll, rma, rcache, ompi, pcontrol "
+                "and summary, or off",
+                (int)length, next);
         named |= word->parts;
         off |= word->parts == MONITOR_OFF;
         next += length;

@@ -1,6 +1,6 @@
 /*
- * Lets a program read what mpiacct has counted in the calling process. There is nothing to link:
- * where the program runs unmonitored, the calls return -1.
+ * Lets a program name its regions, and read what mpiacct has counted in the calling process. There
+ * is nothing to link: where the program runs unmonitored, the calls do nothing or return -1.
  *
  * Include <mpi.h> first to get mpiacct_comm_counters.
  */
@@ -12,6 +12,35 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* The name ends at a NUL, or after max_length bytes. */
+typedef void mpiacct_region_marker(const char *name, size_t max_length);
+static mpiacct_region_marker *mpiacct_begin_marker, *mpiacct_end_marker;
+
+__attribute__((constructor)) static void mpiacct_find_markers(void)
+{
+    mpiacct_begin_marker =
+        __extension__(mpiacct_region_marker *) dlsym(NULL, "mpiacct_probe_region_begin");
+    mpiacct_end_marker =
+        __extension__(mpiacct_region_marker *) dlsym(NULL, "mpiacct_probe_region_end");
+    dlerror();
+}
+
+/*
+ * What the calling thread does between the two counts for the region of that name, and for every
+ * other that it has open; "mpiacct regions" shows it. The name is copied. No message is sent.
+ */
+static __inline__ void mpiacct_region_begin(const char *name)
+{
+    if (mpiacct_begin_marker)
+        mpiacct_begin_marker(name, ~(size_t)0);
+}
+
+static __inline__ void mpiacct_region_end(const char *name)
+{
+    if (mpiacct_end_marker)
+        mpiacct_end_marker(name, ~(size_t)0);
+}
 
 /* A rooted collective counts at its root alone. */
 struct mpiacct_class {

@@ -12,6 +12,7 @@ install: all
 
 uninstall:
 	$(Q)for file in $(INSTALLED); do rm -f "$(DESTDIR)$(PREFIX)/$$file"; done
-	$(Q)for folder in "$(DESTDIR)$(PREFIX)"/lib/mpiacct "$(DESTDIR)$(PREFIX)"/share/mpiacct; do \
+	$(Q)for folder in "$(DESTDIR)$(PREFIX)"/lib/mpiacct "$(DESTDIR)$(PREFIX)"/share/mpiacct/python \
+		"$(DESTDIR)$(PREFIX)"/share/mpiacct; do \
 		[ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; \
 	done

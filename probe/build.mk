@@ -48,8 +48,13 @@ endef
 mpi_cflags.abi := -Iprobe/abi
 $(foreach mpi,$(MPIS) abi,$(eval $(call probe_backend,$(mpi))))
 
-TREE_FILES += $(addprefix $(TREE)/,$(wildcard include/*.h))
-$(TREE)/include/%.h: include/%.h
+TREE_FILES += $(addprefix $(TREE)/,$(wildcard include/*.h include/*.f90))
+$(TREE)/include/%: include/%
+	$(call say,COPY)
+	$(Q)cp $< $@
+
+TREE_FILES += $(TREE)/share/mpiacct/python/mpiacct.py
+$(TREE)/share/mpiacct/python/%: include/%
 	$(call say,COPY)
 	$(Q)cp $< $@
 

@@ -1,4 +1,6 @@
 /* Sums each communicator over a node's ranks, and adds that to what other nodes have stored. */
+#include <sys/param.h>
+
 #include "common/bundle/totals.h"
 #include "common/operations.h"
 #include "store/load.h"
@@ -127,6 +129,10 @@ static void add_op(struct op_sums *sums, const struct comm_record *comm, const s
     sum->op.time_ns =
         count_add(sum->op.time_ns, comm->measured & MEASURED_TIME ? op->time_ns : UNKNOWN);
     sum->op.time_estimated |= op->time_estimated;
+    sum->op.longest_ns = MAX(sum->op.longest_ns, op->longest_ns);
+    sum->op.stuck_ns = count_add(sum->op.stuck_ns, op->stuck_ns);
+    sum->op.read_bytes = count_add(sum->op.read_bytes, op->read_bytes);
+    sum->op.written_bytes = count_add(sum->op.written_bytes, op->written_bytes);
     EACH (size, op->sizes)
         sum->sizes[size->bin] = count_add(sum->sizes[size->bin], size->count);
 }
@@ -136,10 +142,17 @@ static int store_op(struct store *store, int64_t comm, const struct op_sum *sum,
     const struct op_record *op = &sum->op;
 
     if (sql_run(store, "load/add_comm_op.sql",
-                SQL_VALUES(sql_integer(comm), sql_integer(op->op), sql_count(op->calls),
-                           sql_count(op->transfers), sql_count(op->sent_bytes),
-                           sql_count(op->recv_bytes), sql_seconds(op->time_ns),
-                           sql_integer(op->time_estimated)),
+                SQL_BIND({ ":comm", sql_integer(comm) }, { ":op", sql_integer(op->op) },
+                         { ":calls", sql_count(op->calls) },
+                         { ":transfers", sql_count(op->transfers) },
+                         { ":sent_bytes", sql_count(op->sent_bytes) },
+                         { ":recv_bytes", sql_count(op->recv_bytes) },
+                         { ":time", sql_seconds(op->time_ns) },
+                         { ":estimated", sql_integer(op->time_estimated) },
+                         { ":longest", sql_seconds(op->longest_ns) },
+                         { ":stuck_time", sql_seconds(op->stuck_ns) },
+                         { ":read_bytes", sql_count(op->read_bytes) },
+                         { ":written_bytes", sql_count(op->written_bytes) }),
                 err) != 0)
         return -1;
     for (int bin = 0; bin < SIZE_BINS; bin++)

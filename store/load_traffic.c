@@ -148,6 +148,18 @@ static int add_node(const struct load *load, const struct part *part, const stru
         err);
 }
 
+/* UNKNOWN if no rank that is in op says how long it has been. */
+static uint64_t longest_stuck_ns(const struct part *part, uint32_t op)
+{
+    uint64_t longest = UNKNOWN;
+
+    for (const struct rank_record *rank = part->ranks; rank < part->ranks + part->count; rank++)
+        EACH (call, rank->stuck.calls)
+            if (call->op == op && call->stuck_ns != UNKNOWN)
+                longest = longest == UNKNOWN ? call->stuck_ns : MAX(longest, call->stuck_ns);
+    return longest;
+}
+
 static int add_stops(const struct load *load, const struct part *part, struct error *err)
 {
     struct arena *arena = &load->bundle->arena;
@@ -161,11 +173,15 @@ static int add_stops(const struct load *load, const struct part *part, struct er
     for (int op = 0; op < OPERATION_LIMIT; op++) {
         size_t count = stopped[op].ranks.count;
         if (count > 0 &&
-            sql_run(load->store, "load/add_part_stop.sql",
-                    SQL_VALUES(sql_integer(part->id), sql_integer(load->bundle_id), sql_integer(op),
-                               sql_count(count),
-                               sql_text(ranklist_format(arena, stopped[op].ranks.items, count))),
-                    err) != 0)
+            sql_run(
+                load->store, "load/add_part_stop.sql",
+                SQL_BIND({ ":part", sql_integer(part->id) },
+                         { ":bundle", sql_integer(load->bundle_id) }, { ":op", sql_integer(op) },
+                         { ":ranks", sql_count(count) },
+                         { ":rank_list",
+                           sql_text(ranklist_format(arena, stopped[op].ranks.items, count)) },
+                         { ":longest_stuck", sql_seconds(longest_stuck_ns(part, (uint32_t)op)) }),
+                err) != 0)
             return -1;
     }
     return 0;

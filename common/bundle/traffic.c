@@ -21,6 +21,10 @@ static void op_code(struct codec *codec, struct op_record *op)
     }
 
     struct codec_added added = codec_begin_added(codec);
+    codec_count(codec, &op->longest_ns);
+    codec_count(codec, &op->stuck_ns);
+    codec_count(codec, &op->read_bytes);
+    codec_count(codec, &op->written_bytes);
     codec_end_added(codec, added, &op->unread);
 }
 
@@ -76,6 +80,7 @@ void rank_code(struct codec *codec, struct rank_record *rank)
         comm_code(codec, comm);
 
     struct codec_added added = codec_begin_added(codec);
+    stuck_calls_code(codec, &rank->stuck, rank->world_size);
     codec_end_added(codec, added, &rank->unread);
 }
 

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "common/bundle/catalogue.h"
+#include "common/bundle/stuck.h"
 
 /* Bin 0 holds empty messages, and bin k those of 2^(k-1) to 2^k - 1 bytes. */
 enum { SIZE_BINS = 65, MAX_WORLD_SIZE = 1 << 24, MAX_RANK_THREADS = 1 << 20 };
@@ -23,9 +24,12 @@ struct op_record {
     uint64_t logical_bytes; /* between distinct ranks, in the collective's pattern */
     uint64_t time_ns;
     bool time_estimated;
-    LIST(struct size_count) sizes; /* of the transfers */
-    const struct operation *newer; /* describes op if it is past OPERATION_COUNT */
-    const struct bytes *unread;    /* see codec_end_added */
+    LIST(struct size_count) sizes;      /* of the transfers */
+    uint64_t longest_ns;                /* of one call; 0 if none was timed */
+    uint64_t stuck_ns;                  /* the part of time_ns in calls that never returned */
+    uint64_t read_bytes, written_bytes; /* by MPI-IO */
+    const struct operation *newer;      /* describes op if it is past OPERATION_COUNT */
+    const struct bytes *unread;         /* see codec_end_added */
 };
 
 static inline const struct operation *op_description(const struct op_record *op)
@@ -112,6 +116,8 @@ struct rank_record {
     uint32_t extra_threads; /* beyond one, that called MPI */
     uint32_t extra_busy_threads; /* beyond one, that spent 1% of the rank's life in it */
     LIST(struct comm_record) comms;
+    struct stuck_calls stuck;
+    uint64_t call_address;      /* that the call it is in returns to, or 0; not encoded */
     const struct bytes *unread; /* see codec_end_added */
 };
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "probe/calls/rows.h"
@@ -32,9 +33,12 @@ struct backend {
     void *(*find)(const char *symbol); /* in the MPI library; NULL if it is not there */
     call_table next;                   /* where each entry point would lead without the probe */
 
+    void (*on_init)(void); /* for the thread that has just initialised MPI */
+
     /* Given by the back end. */
     call_table wrappers;
     int (*read_counters)(const void *comm, struct mpiacct_counters *counters);
+    bool (*mark_region)(bool begins, const char *name, size_t max_length); /* false if too early */
 };
 
 /* Raise it when a member of struct backend changes its place or meaning. */

@@ -1,4 +1,5 @@
 #include "report/cli/command.h"
+#include "report/hangs/fields.h"
 #include "report/selection/jobs.h"
 #include "report/selection/world.h"
 
@@ -28,17 +29,45 @@ static const struct column columns[] = {
     { "RMABytes", COLUMN_BYTES, COLUMN_SUMS, "one-sided payload, in both directions" },
     { "LastCall", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_BRIEF | COLUMN_SHRINKS,
       "the call that it was in, or else the last that it made" },
+    { "StuckFor", COLUMN_SECONDS, 0,
+      "how long it had been in that call when it ended; with --live, by now" },
+    { "WaitsFor", COLUMN_TEXT, COLUMN_SHRINKS,
+      "the world ranks that the call waits for, or any; in a collective, those that have not "
+      "come" },
+    { "LastComm", COLUMN_TEXT, COLUMN_SHRINKS, "the communicator that it waits on" },
+    { "LastTag", COLUMN_TEXT, COLUMN_SHRINKS, "the tags that it waits for, or any" },
+    { "LastSite", COLUMN_TEXT, COLUMN_SHRINKS, "where the program made the call" },
     { 0 },
 };
 
 static const struct view view = { "ranks", "ranks", columns, "-MPITime,-SentBytes" };
+
+/* Where a rank hangs, people want to see that rather than its traffic. */
+static int print_ranks(struct call *call)
+{
+    struct held_worlds worlds = { 0 };
+    struct table *table;
+    int status = table_open(call, &view, &table);
+
+    if (!status && (table_is_default(call) || table_uses(call, table, HELD_FIELDS)))
+        status = held_load(call, 0, &worlds);
+    if (!status && table_is_default(call) && held_any_stuck(&worlds))
+        status = table_open(call,
+                            view_with_defaults(call, &view, "StuckFor,WaitsFor,LastTag,LastSite",
+                                               "State,MPITime,MPIPct,SentBytes,RecvBytes"),
+                            &table);
+    if (status || !worlds.count)
+        return status ? status : table_fill(call, table);
+    status = held_query_ranks(call, &worlds, table_add, table);
+    return status ? status : table_close(table);
+}
 
 static int run(struct call *call)
 {
     int status = call_need_detail(call);
 
     if (status || !world_is_imported(call))
-        return status ? status : table_print(call, &view);
+        return status ? status : print_ranks(call);
     return table_print(call,
                        view_with_defaults(call, &view, "P2PMsgs,P2PBytes,P2PRecvBytes,RMABytes",
                                           "Node,MPITime,MPIPct,SentBytes,RecvBytes,LastCall"));
@@ -54,6 +83,8 @@ const struct command command_ranks = {
         (const struct example[]){
             { "mpiacct ranks -j 4711 --sort=MPITime --top=5", "The five that waited least." },
             { "mpiacct ranks -j 4711 --live -b", "Where each rank of a running job is now." },
+            { "mpiacct ranks -j 4711 -o Rank,LastCall,StuckFor,WaitsFor,LastSite",
+              "Who waited for whom when the job was killed." },
             { 0 },
         },
     .views = (const struct view *const[]){ &view, NULL },

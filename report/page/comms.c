@@ -9,7 +9,7 @@ enum { MOST_COMMS = 500 };
 #define COMM_FIELDS                                                                                \
     "comm,JobID,World,Comm,Size,Members,Count,Instances,Kind,P2PMsgs,P2PBytes,OffNodeBytes,"       \
     "CollCalls,CollBytes,O2ABytes,A2OBytes,A2ABytes,RMABytes,Time,WaitTime,Straggler"
-#define OP_FIELDS "Op,Calls,SentBytes,RecvBytes,Time,AvgTime"
+#define OP_FIELDS "Op,Calls,SentBytes,RecvBytes,Time,AvgTime,LongestCall,ReadBytes,WrittenBytes"
 
 struct chosen {
     int64_t ids[MOST_COMMS]; /* sorted */
@@ -86,5 +86,8 @@ int page_add_comms(struct call *call, json_t *job)
     chosen.table =
         data_table_start(call, job, "comm_sizes", "sizes", "comm,Op,bin,Count", SIZE_MAX);
     status = call_query(call, "sizes", add_if_chosen, &chosen);
-    return status ? status : data_query(call, job, "ops", "ops", OP_FIELDS, SIZE_MAX);
+    call_set_flag(call, "spread", true);
+    return status ? status
+                  : data_query(call, job, "ops", "ops",
+                               OP_FIELDS ",MinRankTime,MaxRankTime,MaxRank", SIZE_MAX);
 }

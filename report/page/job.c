@@ -12,6 +12,9 @@ static const struct {
     const char *key, *query, *fields;
 } TABLES[] = {
     { "timeline", "timeline", "Time,Interval,P2PBytes,CollBytes,RMABytes,MPIPct" },
+    { "regions", "regions",
+      "Region,Ranks,Calls,Time,MPITime,P2PMsgs,P2PBytes,CollBytes,ParallelEff,LoadBalance,CommEff,"
+      "Unended,Unbegun" },
     { "rcache", "rcache_summary",
       "state,ucx,peak_regions,peak_bytes,hits,misses,evictions,hits_approximate" },
     { "rcache_time", "rcache_time",
@@ -99,7 +102,7 @@ int page_add_job(struct call *call, json_t *job)
     json_object_set_new(call->parameters, "points", json_integer(TIMELINE_MAX_POINTS));
     for (size_t i = 0; i < LENGTH(TABLES) && !status; i++)
         status = data_query(call, job, TABLES[i].key, TABLES[i].query, TABLES[i].fields, MOST_ROWS);
-    if (status || (status = page_add_comms(call, job)))
+    if (status || (status = page_add_hangs(call, job)) || (status = page_add_comms(call, job)))
         return status;
     return page_add_worlds(call, job);
 }

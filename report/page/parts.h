@@ -9,6 +9,7 @@ int page_add_site(struct call *call, json_t *site);
 
 /* Parts of the former. */
 int page_add_comms(struct call *call, json_t *job);
+int page_add_hangs(struct call *call, json_t *job);
 int page_add_worlds(struct call *call, json_t *job);
 
 /* As "times", what each rank, or block of ranks, of the entered world spent in MPI. */

@@ -88,6 +88,20 @@ int table_open_top(struct call *call, const struct view *view, size_t top, struc
     return status;
 }
 
+bool table_uses(struct call *call, const struct table *table, const char *fields)
+{
+    char **names = text_split(&call->arena, fields);
+    const struct column *columns = table->layout.view->columns;
+
+    EACH (field, table->layout.fields)
+        if (is_listed(names, columns[field->column].name))
+            return true;
+    EACH (key, table->layout.order)
+        if (is_listed(names, columns[key->column].name))
+            return true;
+    return false;
+}
+
 static size_t place_of(const struct row *row, const char *name)
 {
     for (size_t i = 0; name && i < row->count; i++)

@@ -78,6 +78,9 @@ int table_close(struct table *table);
 /* As table_open, for a table within a larger report: its top rows, whatever --top says. */
 int table_open_top(struct call *call, const struct view *view, size_t top, struct table **table);
 
+/* Whether an open table shows or sorts by one of these fields, such as "Op,Calls". */
+bool table_uses(struct call *call, const struct table *table, const char *fields);
+
 /* Adds the rows of the view's query to an open table, and closes it. */
 int table_fill(struct call *call, struct table *table);
 

@@ -1,9 +1,15 @@
-INSERT INTO comm_op (comm, op, calls, transfers, sent_bytes, recv_bytes, time, estimated)
-VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+INSERT INTO comm_op (comm, op, calls, transfers, sent_bytes, recv_bytes, time, estimated, longest,
+                     stuck_time, read_bytes, written_bytes)
+VALUES (:comm, :op, :calls, :transfers, :sent_bytes, :recv_bytes, :time, :estimated, :longest,
+        :stuck_time, :read_bytes, :written_bytes)
 ON CONFLICT (comm, op) DO UPDATE
-SET calls = calls + ?3,
-    transfers = transfers + ?4,
-    sent_bytes = sent_bytes + ?5,
-    recv_bytes = recv_bytes + ?6,
-    time = time + ?7,
-    estimated = max(estimated, ?8)
+SET calls = calls + :calls,
+    transfers = transfers + :transfers,
+    sent_bytes = sent_bytes + :sent_bytes,
+    recv_bytes = recv_bytes + :recv_bytes,
+    time = time + :time,
+    estimated = max(estimated, :estimated),
+    longest = max(longest, :longest),
+    stuck_time = stuck_time + :stuck_time,
+    read_bytes = read_bytes + :read_bytes,
+    written_bytes = written_bytes + :written_bytes

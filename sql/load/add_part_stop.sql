@@ -1,1 +1,2 @@
-INSERT INTO part_stop (part, bundle, op, ranks, rank_list) VALUES (?1, ?2, ?3, ?4, ?5)
+INSERT INTO part_stop (part, bundle, op, ranks, rank_list, longest_stuck)
+VALUES (:part, :bundle, :op, :ranks, :rank_list, :longest_stuck)

@@ -2,7 +2,8 @@
 SELECT operation.name AS Op, class AS Class, exact_sum(calls) AS Calls,
        exact_sum(transfers) AS Transfers, exact_sum(sent_bytes) AS SentBytes,
        exact_sum(recv_bytes) AS RecvBytes, exact_sum(comm_op.time) AS Time,
-       exact_sum(comm_op.time) / exact_sum(calls) AS AvgTime, max(estimated) AS estimated,
+       (exact_sum(comm_op.time) - total(stuck_time)) / exact_sum(calls) AS AvgTime,
+       max(estimated) AS estimated,
        CASE WHEN operation.name GLOB '*probe' OR class NOT IN ('p2p', 'coll') THEN 0
             WHEN operation.name GLOB 'MPI_I*' THEN total(calls)
             WHEN operation.name GLOB '*_init' THEN total(transfers) ELSE 0 END AS requests,

@@ -3,7 +3,8 @@
 #include <sys/param.h>
 
 #include "collector/dumps/kind.h"
-#include "collector/dumps/mpi/records.h"
+#include "collector/dumps/mpi/regions.h"
+#include "collector/dumps/mpi/stuck.h"
 #include "common/operations.h"
 
 static const char *text_of(struct arena *arena, const char *text)
@@ -73,6 +74,8 @@ static const struct dump_thread *find_witness(const struct dump_records *records
     const struct dump_thread *witness = NULL;
 
     EACH (thread, records->threads) {
+        if ((*thread)->call == OP_NONE)
+            continue;
         if (!witness && ((*thread)->call & DUMP_IN_CALL || (*thread)->seen_ns == last_ns))
             return *thread;
         if (!witness || says_more(*thread, witness))
@@ -81,36 +84,46 @@ static const struct dump_thread *find_witness(const struct dump_records *records
     return witness;
 }
 
-static void describe_end(struct rank_record *rank, const struct dump_records *records)
+/* Returns the thread whose call stands for the rank's, or NULL. */
+static const struct dump_thread *describe_end(const struct bundle *bundle, struct rank_record *rank,
+                                              const struct dump_records *records)
 {
     const struct dump_header *header = records->header;
     uint64_t end_ns = header->end_ns;
 
     EACH (thread, records->threads)
-        end_ns = MAX(end_ns, (*thread)->seen_ns);
+        if ((*thread)->call != OP_NONE)
+            end_ns = MAX(end_ns, (*thread)->seen_ns);
     const struct dump_thread *witness = find_witness(records, end_ns);
     const uint32_t call = witness ? witness->call : OP_NONE;
     const bool finalized = header->state == DUMP_FINALIZED;
     rank->state = finalized ? RANK_FINALIZED : call & DUMP_IN_CALL ? RANK_IN_CALL : RANK_OUTSIDE;
     rank->last_op = finalized ? OP_Finalize : call & ~DUMP_IN_CALL;
+    if (!finalized)
+        end_ns = MAX(end_ns, dump_last_alive_ns(bundle, records));
     rank->wall_ns = end_ns > header->start_ns ? dump_count(end_ns - header->start_ns) : 0;
 
     const uint64_t since = header->paused_since_ns;
     rank->paused_ns =
         MIN(header->paused_ns + (since && end_ns > since ? end_ns - since : 0), rank->wall_ns);
+    return witness;
 }
 
+/* A thread that only names regions has a record too. */
 static void count_threads(struct rank_record *rank, const struct dump_records *records)
 {
-    uint32_t busy = 0;
+    const uint64_t end_ns = rank->start_ns + rank->wall_ns;
+    uint32_t callers = 0, busy = 0;
 
     EACH (thread, records->threads) {
-        uint64_t mpi_ns = 0;
+        const uint64_t since = rank->state == RANK_FINALIZED ? 0 : dump_call_start_ns(*thread);
+        uint64_t mpi_ns = since ? end_ns - since : 0;
         for (uint32_t i = 0; i < (*thread)->count; i++)
             mpi_ns += (*thread)->points[i].mpi_ns;
+        callers += (*thread)->call != OP_NONE || mpi_ns > 0;
         busy += mpi_ns > rank->wall_ns / 100;
     }
-    rank->extra_threads = (uint32_t)MAX(records->threads.count, 1) - 1;
+    rank->extra_threads = MAX(callers, 1) - 1;
     rank->extra_busy_threads = MAX(busy, 1) - 1;
 }
 
@@ -150,9 +163,12 @@ static void add_rank(struct bundle *bundle, const struct dump_records *records)
         .caveat = caveat(header),
         .start_ns = header->start_ns,
     };
-    describe_end(rank, records);
+    const struct dump_thread *witness = describe_end(bundle, rank, records);
     count_threads(rank, records);
     dump_add_comms(&bundle->arena, rank, records);
+    dump_add_stuck(bundle, rank, records, witness);
+    dump_drop_unused_comms(rank);
+    dump_add_regions(bundle, rank, records);
     EACH (thread, records->threads)
         add_timeline(bundle, *thread, dump_measured(header));
     if (header->flags & DUMP_LOST) {

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "collector/dumps/mpi/records.h"
 #include "common/operations.h"
@@ -93,14 +94,20 @@ static uint32_t shown_as(uint32_t op, uint32_t measured)
     return op;
 }
 
-static struct op_record *op_record_for(struct arena *arena, struct comm_record *comm, uint32_t op)
+struct op_record *dump_op_record(struct arena *arena, struct comm_record *comm, uint32_t op)
 {
+    const uint32_t shown = shown_as(op, comm->measured);
+
     EACH (record, comm->ops)
-        if (record->op == op)
+        if (record->op == shown)
             return record;
 
     struct op_record *record = LIST_ADD(arena, &comm->ops);
-    record->op = op;
+    record->op = shown;
+    if (shown != op) {
+        record->transfers = record->rooted = UNKNOWN;
+        record->sent_bytes = record->recv_bytes = record->logical_bytes = UNKNOWN;
+    }
     return record;
 }
 
@@ -125,21 +132,25 @@ static bool is_unused(const struct dump_op *op)
     return any == 0;
 }
 
-static void add_op(struct arena *arena, struct comm_record *comm, const struct dump_op *op)
+static void add_op(struct arena *arena, struct comm_record *comm, const struct dump_op *op,
+                   uint32_t version)
 {
-    struct op_record *sum = op_record_for(arena, comm, shown_as(op->op, comm->measured));
+    struct op_record *sum = dump_op_record(arena, comm, op->op);
+    const bool is_io = operations[op->op].class == CLASS_IO;
+    const bool knows_io = version > 1 && !(is_io && op->recv_unknown);
 
     sum->calls = count_add(sum->calls, op->calls);
     sum->time_ns = count_add(sum->time_ns, op->time_ns);
     sum->time_estimated |= op->estimated || op->timed_calls < op->calls;
-    if (sum->op != op->op) {
-        sum->transfers = sum->rooted = UNKNOWN;
-        sum->sent_bytes = sum->recv_bytes = sum->logical_bytes = UNKNOWN;
+    sum->longest_ns = MAX(sum->longest_ns, version > 1 ? dump_count(op->longest_ns) : UNKNOWN);
+    sum->read_bytes = count_add(sum->read_bytes, knows_io ? op->read_bytes : UNKNOWN);
+    sum->written_bytes = count_add(sum->written_bytes, knows_io ? op->written_bytes : UNKNOWN);
+    if (sum->op != op->op)
         return;
-    }
     sum->rooted = count_add(sum->rooted, op->rooted);
     sum->sent_bytes = count_add(sum->sent_bytes, op->sent_bytes);
-    sum->recv_bytes = count_add(sum->recv_bytes, op->recv_unknown ? UNKNOWN : op->recv_bytes);
+    sum->recv_bytes =
+        count_add(sum->recv_bytes, op->recv_unknown && !is_io ? UNKNOWN : op->recv_bytes);
     sum->logical_bytes = count_add(sum->logical_bytes, op->logical_bytes);
     for (uint32_t bin = 0; bin < DUMP_SIZE_BINS; bin++)
         if (op->sizes[bin])
@@ -164,15 +175,20 @@ void dump_add_comms(struct arena *arena, struct rank_record *rank,
     describe_comms(arena, rank, records);
     EACH (op, records->ops)
         if (!is_unused(*op))
-            add_op(arena, &rank->comms.items[dump_find_comm(records, (*op)->comm)], *op);
+            add_op(arena, &rank->comms.items[dump_find_comm(records, (*op)->comm)], *op,
+                   records->header->version);
     EACH (peer, records->peers) {
         const ptrdiff_t comm = dump_find_comm(records, (*peer)->comm);
         if (comm >= 0)
             add_peer(arena, &rank->comms.items[comm], *peer);
     }
+}
 
-    /* One that is unused here may be used on another node, which may need its name or members. */
+/* One that is unused here may be used on another node, which may need its name or members. */
+void dump_drop_unused_comms(struct rank_record *rank)
+{
     size_t kept = 0;
+
     EACH (comm, rank->comms)
         if (comm->ops.count > 0 || comm->peers.count > 0 || comm->size > 1)
             rank->comms.items[kept++] = *comm;

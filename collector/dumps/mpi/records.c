@@ -48,6 +48,17 @@ static bool add_peers(struct dump_records *records, const struct dump_peers *blo
     return true;
 }
 
+/* Only a rank that did not finalize can be waiting for a request. */
+static bool add_handles(struct dump_records *records, const struct dump_handles *block)
+{
+    if (block->record.size < sizeof *block)
+        return false;
+    for (size_t i = 0; i < LENGTH(block->handles); i++)
+        if (block->handles[i].key && records->header->state == DUMP_RUNNING)
+            *LIST_ADD(&records->arena, &records->handles) = &block->handles[i];
+    return true;
+}
+
 static bool add_record(struct dump_records *records, const struct dump_record *record)
 {
     const struct dump_members *members = (const void *)record;
@@ -73,6 +84,11 @@ static bool add_record(struct dump_records *records, const struct dump_record *r
         *LIST_ADD(&records->arena, &records->threads) = thread;
         return record->size >= offsetof(struct dump_thread, current) &&
                thread->count <= DUMP_POINTS && (thread->call & ~DUMP_IN_CALL) < OPERATION_COUNT;
+    case DUMP_HANDLES:
+        return add_handles(records, (const void *)record);
+    case DUMP_REGION:
+        *LIST_ADD(&records->arena, &records->regions) = (const void *)record;
+        return record->size >= sizeof(struct dump_region);
     default:
         return record->type != 0;
     }
@@ -102,6 +118,29 @@ ptrdiff_t dump_find_comm(const struct dump_records *records, uint32_t offset)
 ptrdiff_t dump_find_members(const struct dump_records *records, uint32_t offset)
 {
     return find(records, records->members.items, records->members.count, offset);
+}
+
+ptrdiff_t dump_find_thread(const struct dump_records *records, uint32_t offset)
+{
+    return find(records, records->threads.items, records->threads.count, offset);
+}
+
+static int by_key(const void *left, const void *right)
+{
+    return COMPARE((*(const struct dump_handle *const *)left)->key,
+                   (*(const struct dump_handle *const *)right)->key);
+}
+
+const struct dump_handle *dump_find_handle(const struct dump_records *records, uint64_t key)
+{
+    const struct dump_handle *wanted = &(struct dump_handle){ .key = key };
+
+    if (records->handles.count == 0)
+        return NULL;
+
+    const struct dump_handle *const *found =
+        bsearch(&wanted, records->handles.items, records->handles.count, sizeof(void *), by_key);
+    return found ? *found : NULL;
 }
 
 static int by_value(const void *left, const void *right)
@@ -165,6 +204,8 @@ int dump_records_read(struct dump_records *records, struct bytes file, struct er
     }
     if (!references_are_valid(records) || !ids_are_distinct(records))
         return fail(err, "its records do not fit together");
+    if (records->handles.count > 0)
+        qsort(records->handles.items, records->handles.count, sizeof(void *), by_key);
     return 0;
 }
 

@@ -4,6 +4,7 @@ const MOST_SIZE_SERIES = 5;
 const FEWEST_BINS = 9;
 const LONG_MEMBERS = 24;
 const CLASS_NAMES = { p2p: "Point-to-point", coll: "Collective", rma: "One-sided", other: "Any messages" };
+const SPREAD_COLUMNS = { LongestCall: "Longest", MinRankTime: "Least of a rank", MaxRankTime: "Most", MaxRank: "By rank" };
 
 // Bin 0 holds empty transfers, and bin k those of 2^(k-1) to 2^k - 1 bytes.
 const binStart = (bin) => formatBytes(bin && 2 ** (bin - 1));
@@ -38,10 +39,12 @@ function sizesPlot(title, records, nameOf, { range = records, ...options } = {})
   });
 }
 
-function opsTable(data, records) {
+function opsTable(data, records, more = {}) {
+  const optional = (heading) => ({ heading, optional: true });
   return table(records, columnsOf(data, {
-    Op: "Operation", Calls: "Calls", SentBytes: "Sent", RecvBytes: "Received", AvgTime: "Per call",
-    Time: { heading: "Time", bar: true },
+    Op: "Operation", Calls: "Calls", SentBytes: "Sent", RecvBytes: "Received",
+    ReadBytes: optional("Read"), WrittenBytes: optional("Written"), AvgTime: "Per call",
+    Time: { heading: "Time", bar: true }, ...more,
   }), { sortBy: records.some((record) => record.Time) ? "Time" : "Calls" });
 }
 
@@ -115,5 +118,5 @@ function opsSection(job) {
     series: { color: seriesColor(TRAFFIC_COLORS[name] ?? 5) },
   }));
   return ops.length > 0 && section("ops", "Operations and sizes", "Over all communicators.",
-    columns(opsTable(job.ops, ops), stack(plots)));
+    opsTable(job.ops, ops, ops.some((op) => op.Time) && SPREAD_COLUMNS), columns(plots));
 }

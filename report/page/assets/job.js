@@ -75,7 +75,7 @@ function jobPage(job) {
     (job.ranks != null || job.findings.length > 0) && findingsSection(job),
     nettestSection(job),
     job.ranks != null && jobTiles(job, jobs.some((one) => one.estimated)),
-    [trafficSection, commsSection, opsSection, ranksSection, timelineSection, rcacheSection, jobsSection]
+    [heldSection, regionsSection, trafficSection, commsSection, opsSection, ranksSection, timelineSection, rcacheSection, jobsSection]
       .map((make) => make(job)),
   ];
 }

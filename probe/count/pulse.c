@@ -1,0 +1,85 @@
+#include "probe/count/pulse.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+#include "common/dump/pulse.h"
+#include "probe/count/clocks.h"
+#include "probe/count/relaxed.h"
+#include "probe/count/store.h"
+
+/* Far more than it needs, since the program's thread-local data is put there too. */
+enum { STACK_BYTES = 256 << 10 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t stopped;
+static pthread_t thread;
+static bool beating;
+
+/* At multiples of the interval, so that the ranks of all nodes are disturbed together. */
+static struct timespec next_beat(uint64_t now, uint64_t age_ns)
+{
+    const uint64_t interval = dump_pulse_interval_ns(age_ns);
+    const uint64_t monotonic = (now / interval + 1) * interval - clocks.epoch_ns;
+    return (struct timespec){ (time_t)(monotonic / NS_PER_SECOND),
+                              (long)(monotonic % NS_PER_SECOND) };
+}
+
+static void *beat(void *unused)
+{
+    const uint64_t start = clocks_exact();
+
+    pthread_setname_np(pthread_self(), DUMP_PULSE_THREAD);
+    pthread_mutex_lock(&lock);
+    while (beating) {
+        const uint64_t now = clocks_exact();
+        const struct timespec until = next_beat(now, now - start);
+        POKE(store_header->alive_ns, now);
+        pthread_cond_timedwait(&stopped, &lock, &until);
+    }
+    pthread_mutex_unlock(&lock);
+    return unused;
+}
+
+static bool start_thread(void)
+{
+    pthread_attr_t small;
+
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, STACK_BYTES);
+    /* The default stack is larger, but always holds a Fortran program's threadprivate arrays. */
+    const bool started = pthread_create(&thread, &small, beat, NULL) == 0 ||
+                         pthread_create(&thread, NULL, beat, NULL) == 0;
+    pthread_attr_destroy(&small);
+    return started;
+}
+
+void pulse_start(void)
+{
+    pthread_condattr_t monotonic;
+    sigset_t all, before;
+
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&stopped, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+
+    /* The program's signals must go on reaching only its own threads. */
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_mutex_lock(&lock);
+    beating = start_thread();
+    pthread_mutex_unlock(&lock);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void pulse_stop(void)
+{
+    pthread_mutex_lock(&lock);
+    const bool was_beating = beating;
+    beating = false;
+    pthread_cond_signal(&stopped);
+    pthread_mutex_unlock(&lock);
+    if (was_beating)
+        pthread_join(thread, NULL);
+}

@@ -1,0 +1,7 @@
+/* Takes a program's regions to the back end, and keeps those that are begun before MPI_Init. */
+#pragma once
+
+#include "probe/shim/backend.h"
+
+/* From now on, offers every begin and end to the back end. */
+void regions_connect(struct backend *backend);

@@ -1,0 +1,1 @@
+SELECT count(*) FROM part_region WHERE part = :part
