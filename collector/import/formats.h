@@ -16,6 +16,14 @@ int perftest_finish(struct import *import, struct error *err);
 bool ucxx_recognises(const char *text);
 int ucxx_read(struct import *import, struct lines *lines, struct error *err);
 
+/* The OSU micro-benchmarks, the Intel MPI Benchmarks, and ib_write_bw with its kin. */
+bool osu_recognises(const char *text);
+int osu_read(struct import *import, struct lines *lines, struct error *err);
+bool imb_recognises(const char *text);
+int imb_read(struct import *import, struct lines *lines, struct error *err);
+bool verbs_recognises(const char *text);
+int verbs_read(struct import *import, struct lines *lines, struct error *err);
+
 /* A run with what the hints say of any run. */
 struct nettest_run *import_add_run(struct import *import, const char *tool, enum nettest_mode mode);
 

@@ -8,7 +8,9 @@
 
 enum { MAX_NOTICES = 20 };
 
-#define KNOWN_FORMATS "Open MPI's monitoring, GPCNeT, ucx_perftest or UCXX's perftest"
+#define KNOWN_FORMATS                                                                              \
+    "Open MPI's monitoring, GPCNeT, ucx_perftest, UCXX's perftest, the OSU micro-benchmarks, "     \
+    "the Intel MPI Benchmarks or ib_write_bw and its kin"
 
 static int read_prof(struct import *import, struct lines *lines, struct error *err)
 {
@@ -19,10 +21,10 @@ static const struct format {
     bool (*recognises)(const char *text);
     int (*read)(struct import *import, struct lines *lines, struct error *err);
 } formats[] = {
-    { prof_recognises, read_prof },
-    { gpcnet_recognises, gpcnet_read },
-    { perftest_recognises, perftest_read },
-    { ucxx_recognises, ucxx_read },
+    { prof_recognises, read_prof },         { gpcnet_recognises, gpcnet_read },
+    { perftest_recognises, perftest_read }, { ucxx_recognises, ucxx_read },
+    { osu_recognises, osu_read },           { imb_recognises, imb_read },
+    { verbs_recognises, verbs_read },
 };
 
 void import_init(struct import *import, const struct import_hints *hints, uint64_t now_ns)

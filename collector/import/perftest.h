@@ -19,6 +19,7 @@ struct perftest_setup {
 struct perftest_row {
     const char *name; /* from a batch file, or NULL */
     uint64_t iterations;
+    uint64_t thread; /* N, if of_thread */
     double percentile_usec, usec, megabytes_per_second, per_second;
     bool threaded;         /* the sum of several threads */
     bool final, of_thread; /* it is labelled "Final:", or "[thread N]" */
@@ -52,7 +53,9 @@ enum perftest_line perftest_parse_row(struct lines *lines, bool named, struct pe
 enum perftest_line perftest_parse_csv(struct lines *lines, size_t name_columns,
                                       struct perftest_row *row);
 
-/* Sets the setup if the current line is a perftest's command line, as a shell shows or traces it.
+/*
+ * Sets the setup if the current line is a perftest's command line, as a shell shows or traces it.
+ * Moves on to its last line, if it is continued with a backslash.
  */
 bool perftest_parse_command(struct arena *arena, struct lines *lines, struct perftest_setup *setup);
 

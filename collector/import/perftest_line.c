@@ -1,11 +1,13 @@
 /* The rows and command lines in the output of ucx_perftest and of UCXX's perftest. */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "collector/import/perftest.h"
 #include "common/quantity.h"
 
 enum { ALL_COLUMNS = 8, THREADED_COLUMNS = 4, MAX_WORDS = ALL_COLUMNS + 1, MAX_MEMORY_BYTES = 32 };
+enum { MAX_WORD_BYTES = 64 };
 
 #define BLANKS " \t"
 
@@ -65,13 +67,11 @@ static enum perftest_line fill_row(const struct lines *lines, char **words, size
     return has_lost_digits(lines, row) ? PERFTEST_DAMAGED_ROW : PERFTEST_ROW;
 }
 
-static bool take_thread(const char **cursor)
+static bool take_thread(const char **cursor, uint64_t *thread)
 {
-    uint64_t thread;
-
     if (!take_words(cursor, "[thread"))
         return false;
-    if (take_count(cursor, &thread))
+    if (take_count(cursor, thread))
         take_words(cursor, "]");
     return true;
 }
@@ -93,7 +93,7 @@ enum perftest_line perftest_parse_row(struct lines *lines, bool named, struct pe
     size_t count = 0;
 
     *row = (struct perftest_row){ .final = take_words(&cursor, "Final:") };
-    row->of_thread = take_thread(&cursor);
+    row->of_thread = take_thread(&cursor, &row->thread);
     bool labelled = row->final || row->of_thread;
     char *word = strtok_r(lines->text + (cursor - lines->text), BLANKS, &rest);
     for (; word && count < MAX_WORDS; word = strtok_r(NULL, BLANKS, &rest)) {
@@ -140,7 +140,7 @@ enum perftest_line perftest_parse_csv(struct lines *lines, size_t name_columns,
         *rest++ = column == name_columns ? '\0' : '/';
     }
     const char *cursor = rest;
-    row->of_thread = take_thread(&cursor);
+    row->of_thread = take_thread(&cursor, &row->thread);
     rest += cursor - rest;
     while (rest && count < ALL_COLUMNS)
         words[count++] = strsep(&rest, ",");
@@ -178,20 +178,41 @@ static void read_option(struct arena *arena, char letter, const char *value,
         read_memory(arena_text(arena, value, MAX_MEMORY_BYTES), setup);
 }
 
+/* Copies the command's next word. Returns false at the command's end. */
+static bool next_word(struct lines *lines, const char **rest, char word[MAX_WORD_BYTES])
+{
+    for (;;) {
+        *rest += strspn(*rest, BLANKS);
+        if (strcmp(*rest, "\\") != 0)
+            break;
+        if (!lines_next(lines))
+            return false;
+        /* The shell's prompt for a continued line. */
+        *rest = lines->text + (*lines->text == '>');
+    }
+    const size_t length = strcspn(*rest, BLANKS "\\");
+    snprintf(word, MAX_WORD_BYTES, "%.*s", (int)length, *rest);
+    *rest += length;
+    return length > 0 && !strchr("|&;#", *word);
+}
+
 bool perftest_parse_command(struct arena *arena, struct lines *lines, struct perftest_setup *setup)
 {
-    char *program = strstr(lines->text, "ucx_perftest "), *rest;
+    const char *rest = strstr(lines->text, "ucx_perftest ");
+    char word[MAX_WORD_BYTES];
 
-    if (!program && !(program = strstr(lines->text, "ucxx_perftest ")))
+    if (!rest && !(rest = strstr(lines->text, "ucxx_perftest ")))
         return false;
     *setup = PERFTEST_NO_SETUP;
     setup->place = lines->place;
-    strtok_r(program, BLANKS, &rest);
-    for (const char *word; (word = strtok_r(NULL, BLANKS, &rest)) && !strchr("|&;#", *word);) {
+    while (next_word(lines, &rest, word)) {
         if (word[0] != '-' || !word[1] || !strchr("mnstT", word[1]))
             continue;
-        const char *value = word[2] ? word + 2 : strtok_r(NULL, BLANKS, &rest);
-        read_option(arena, word[1], value ? value : "", setup);
+        const char letter = word[1];
+        if (word[2])
+            read_option(arena, letter, word + 2, setup);
+        else if (next_word(lines, &rest, word))
+            read_option(arena, letter, word, setup);
     }
     return true;
 }

@@ -6,7 +6,7 @@
 #include "collector/import/cells.h"
 #include "collector/import/perftest.h"
 
-enum { MAX_NAME_BYTES = 128, MEDIAN = 50 };
+enum { MAX_NAME_BYTES = 128, MEDIAN = 50, MAX_THREADS = 4096 };
 
 #define CSV_FIRST_COLUMN "iterations,"
 #define CSV_LAST_COLUMNS ",avg_lat,overall_lat,avg_bw,overall_bw,avg_mr,overall_mr"
@@ -30,7 +30,8 @@ struct reader {
     size_t name_columns;
     const char *batch_name;
     bool batch_starts;
-    struct place last; /* the table's last line so far */
+    struct place last;                  /* the table's last line so far */
+    LIST(struct perftest_row) progress; /* by thread: its latest row in the current test */
 };
 
 static bool is_units_line(const char *text)
@@ -77,12 +78,52 @@ static const char *find_missing(const struct reader *reader)
     return NULL;
 }
 
+/* A test that was cut off lacks the row that sums its threads, so sum their latest progress. */
+static void sum_threads(const struct reader *reader, struct perftest_row *sum)
+{
+    const uint64_t stated = reader->table->command.threads;
+    const size_t threads = reader->progress.count;
+
+    if (threads == 1 && (stated == UNKNOWN || stated == 1))
+        return;
+    *sum = (struct perftest_row){ sum->name, .iterations = sum->iterations, .percentile_usec = NAN,
+                                  .threaded = true };
+    if (stated != UNKNOWN && stated > threads)
+        sum->usec = sum->megabytes_per_second = sum->per_second = NAN;
+    EACH (row, reader->progress) {
+        sum->iterations = row->iterations < sum->iterations ? row->iterations : sum->iterations;
+        sum->usec += row->usec / (double)threads;
+        sum->megabytes_per_second += row->megabytes_per_second;
+        sum->per_second += row->per_second;
+    }
+    if (!isfinite(sum->megabytes_per_second + sum->per_second))
+        sum->megabytes_per_second = sum->per_second = NAN;
+}
+
+static void note_progress(struct reader *reader, const struct perftest_row *row)
+{
+    const struct perftest_row silent = { .usec = NAN,
+                                         .megabytes_per_second = NAN,
+                                         .per_second = NAN };
+
+    if (!row->of_thread || row->thread >= MAX_THREADS) {
+        reader->progress.count = 0;
+        return;
+    }
+    while (reader->progress.count <= row->thread)
+        *LIST_ADD(reader->arena, &reader->progress) = silent;
+    reader->progress.items[row->thread] = *row;
+}
+
 static int check_last_row(struct reader *reader)
 {
     const char *missing = find_missing(reader);
 
     if (!missing)
         return 0;
+    if (reader->progress.count)
+        sum_threads(reader, &reader->table->rows.items[reader->table->rows.count - 1]);
+    reader->progress.count = 0;
     return import_cut_short(reader->import, reader->last, missing, &reader->table->problem,
                             reader->err);
 }
@@ -131,8 +172,8 @@ static int read_columns_line(struct reader *reader)
         (cells.count != COLUMNS && cells.count != COLUMNS + 1))
         return fail_at(reader->err, reader->lines->place, "the headings are cut off or damaged");
     bool has_stage = cells.count > COLUMNS, is_ucxx = reader->is_ucxx;
-    /* Before 1.9, which added that column, the heading was "latency" for every test. */
-    if (!has_stage)
+    /* Before 1.9, which added that column, the heading was often "latency" for every test. */
+    if (!has_stage && reader->kind && strcmp(reader->kind, TEST_TAG_LATENCY) == 0)
         reader->kind = NULL;
     if (start_table(reader, cells.text[has_stage + 1]))
         return -1;
@@ -269,7 +310,9 @@ static int read_row(struct reader *reader)
         if (table->rows.count && import_count_result(reader->import, lines->place, reader->err))
             return -1;
         (void)LIST_ADD(reader->arena, &table->rows);
+        reader->progress.count = 0;
     }
+    note_progress(reader, &row);
     row.name = row.name ? row.name : reader->batch_name;
     table->rows.items[table->rows.count - 1] = row;
     reader->batch_starts = false;
@@ -277,10 +320,20 @@ static int read_row(struct reader *reader)
     return 0;
 }
 
+/* A spreadsheet pads every line of a CSV file to the same number of cells. */
+static const char *without_empty_cells(char *text)
+{
+    for (size_t length = strlen(text); length && strchr(",; \t", text[length - 1]);)
+        text[--length] = '\0';
+    return text;
+}
+
 static int read_line(struct reader *reader)
 {
-    const char *text = reader->lines->text;
+    const char *text = without_empty_cells(reader->lines->text);
 
+    if (!*text)
+        return 0;
     if (is_units_line(text)) {
         reader->header = reader->lines->place;
         reader->kind = strcasestr(text, "latency") ? TEST_TAG_LATENCY : TEST_TAG_BANDWIDTH;

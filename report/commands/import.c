@@ -151,7 +151,8 @@ const struct command command_import = {
     .summary = "store other tools' output as a job",
     .operands = "FILE...",
     .description =
-        "Reads the output of Open MPI's monitoring, GPCNeT, ucx_perftest and UCXX's perftest, with "
+        "Reads the output of Open MPI's monitoring, GPCNeT, ucx_perftest, UCXX's perftest, the OSU "
+        "micro-benchmarks, the Intel MPI Benchmarks and ib_write_bw and its kin, with "
         "any other text around it. One call makes one job, with a local number such as L7; if any "
         "file is cut off or foreign, nothing is stored. The file - is standard input.\n"
         "What a file does not say stays unknown, unless an option gives it.",

@@ -37,6 +37,28 @@ static const struct {
     { "ucx_perftest/local-1.13.1-p99.txt", "tag-latency|8|usec|0.034|NULL|0.055|1000|29026325.0" },
     { "ucx_perftest/without-stage.txt",
       "tag-bandwidth|1048576|MiB/s|4000.0|NULL|NULL|8000|4000.0" },
+    { "osu/latency.txt",
+      "osu-latency|0|usec|1.25|NULL|NULL|NULL|NULL;osu-latency|8|usec|1.5|NULL|NULL|NULL|NULL;"
+      "osu-latency|1048576|usec|100.0|NULL|NULL|NULL|NULL" },
+    { "verbs/latency.txt", "ib-rdma-read-latency|2|usec|1.8|1.75|2.25|1000|NULL" },
+    /* 100 Gb/s are 12.5 * 10^9 bytes a second. */
+    { "verbs/bandwidth.txt",
+      "ib-rdma-write-bw|65536|MiB/s|10000.0|NULL|NULL|5000|160000.0;"
+      "ib-send-bidirectional-bw|65536|MiB/s|11920.929|NULL|NULL|1000|190735.0" },
+    { "imb/binary.txt", "imb-pingpong|1|usec|2.0|NULL|NULL|1000|NULL;"
+                        "imb-pingpong|1048576|usec|100.0|NULL|NULL|40|NULL" },
+    { "imb/decimal.txt", "imb-pingpong|0|usec|1.0|NULL|NULL|1000|NULL;"
+                         "imb-pingpong|1048576|usec|100.0|NULL|NULL|40|NULL;"
+                         "imb-pingpong|4194304|usec|NULL|NULL|NULL|NULL|NULL;"
+                         "imb-barrier|0|usec|2.0|NULL|NULL|1000|NULL;"
+                         "imb-sendrecv|1048576|usec|390.0|NULL|NULL|40|NULL" },
+    { "osu/several.txt",
+      "osu-allreduce-latency|4|usec|3.0|2.5|9.0|1000|NULL;"
+      "osu-barrier-latency|0|usec|7.75|NULL|NULL|NULL|NULL;"
+      "osu-multiple-bandwidth-message-rate|1024|MiB/s|1000.004|NULL|NULL|NULL|1024000.0" },
+    { "osu/bandwidth.txt", "osu-bandwidth|1024|MiB/s|1000.004|NULL|NULL|NULL|NULL;"
+                           "osu-bandwidth|4096|MiB/s|1999.998|NULL|NULL|NULL|NULL;"
+                           "osu-bandwidth|4096|MiB/s|3999.996|NULL|NULL|NULL|NULL" },
     /* 1048.58 MB of a million bytes each. */
     { "ucxx/client.txt", "tag-bandwidth|1048576|MiB/s|1000.004|NULL|NULL|2000|1000.0" },
     { "ucxx/server.txt", "tag-bandwidth|1048576|MiB/s|NULL|NULL|NULL|NULL|NULL" },
@@ -201,6 +223,74 @@ static void a_cut_is_refused_unless_partial_is_asked_for(void **state)
     assert_text_contains(imported(RUNS("problem")), "cut off");
 }
 
+static void intels_megabyte_is_told_from_its_figures(void **state)
+{
+    const char *large =
+        "SELECT round(message_bandwidth, 1) FROM nettest_result WHERE size = 1048576 ORDER BY id";
+
+    must_import(FILES(fixture("imb/binary.txt"), fixture("imb/decimal.txt")));
+    assert_string_equal(imported(large), "10000.0;10000.0;5000.0");
+    assert_string_equal(imported(RUNS("tool_version, ranks")), "3.2.3|2;2021.8|2;2021.8|4");
+    must_import(FILES(replaced(fixture("imb/decimal.txt"), "Intel(R)", "")));
+    assert_string_equal(imported(large), "10000.0;5000.0");
+    must_import(FILES("#bytes #repetitions t[usec] Mbytes/sec\n1 1000 20.00 0.05\n"));
+    assert_string_equal(imported(RESULTS("test, avg, message_bandwidth")), "imb-unknown|20.0|NULL");
+    assert_text_contains(import_notices(), "whether Mbytes are");
+}
+
+static void tables_by_size_keep_their_settings_and_refuse_damage(void **state)
+{
+    const char *latency = fixture("osu/latency.txt");
+
+    must_import(FILES(fixture("osu/bandwidth.txt"), fixture("verbs/bandwidth.txt")));
+    assert_string_equal(imported(RUNS("settings")),
+                        "CUDA, Send Buffer on DEVICE (D) and Receive Buffer on HOST (H);"
+                        "CUDA, Send Buffer on DEVICE (D) and Receive Buffer on HOST (H), MPI_INT;"
+                        "mlx5_0, qps 1, RC;NULL");
+    must_import(FILES(replaced(latency, "\n8 ", "\n2 nodes were allocated\n8 ")));
+    assert_string_equal(imported(RESULTS("size")), "0;8;1048576");
+    assert_text_contains(refusal_of(FILES(replaced(latency, "1.50", "1,50"))),
+                         "f1:4: the row is damaged");
+    assert_text_contains(refusal_of(FILES(cut_before(latency, "0.00\n"))),
+                         "f1:5: the output is cut off");
+}
+
+#define THREAD_ROW(thread, figures) "[thread " #thread "] " figures "\n"
+
+static void ucx_perftest_as_people_have_it(void **state)
+{
+    const char *old =
+        cut_before(UCX("without-stage"), "+-----------------------------------------");
+    const char *threads = cut_before(UCX("1.13.1-tag_bw-T2"), "Final");
+    const char *csv =
+        "| Message size: 4096 |;;\n;;\niterations;50.0_percentile_lat;avg_lat;overall_lat;"
+        "avg_bw;overall_bw;avg_mr;overall_mr;\n1000;2;5;5;672,8;672,8;172237;172237;\n";
+    struct arena arena = { 0 };
+
+    must_import(FILES(arena_printf(&arena, "%s4000 0.5 250.0 250.0 4000.00 4000.00 4000 4000\n",
+                                   replaced(old, " latency", "overhead"))));
+    assert_string_equal(imported(RESULTS("test, avg")), "tag-bandwidth|4000.0");
+    must_import(
+        FILES(arena_printf(&arena, "$ ucx_perftest n1 \\\n> -t ucp_put_bw\\\n  -s \\\n  1024\n%s",
+                           UCX("1.13.1-tag_bw"))));
+    assert_string_equal(imported(RESULTS("test, size")), "ucx-put-bandwidth|1024");
+    must_import(FILES(csv));
+    assert_string_equal(imported(RESULTS("size, message_rate")), "4096|172237.0");
+
+    const char *cut = arena_printf(&arena,
+                                   "%s" THREAD_ROW(0, "10 1.0 9.0 9.0 1.00 1.00 1024 1024")
+                                       THREAD_ROW(1, "30 1.0 9.0 300.0 9.00 3.00 9 3072")
+                                           THREAD_ROW(0, "20 1.0 9.0 500.0 9.00 2.00 9 2048"),
+                                   threads);
+    next_hints.partial = true;
+    must_import(FILES(cut));
+    assert_string_equal(imported(RESULTS("avg, message_rate, samples")), "5.0|5120.0|20");
+    next_hints.partial = true;
+    must_import(FILES(arena_printf(&arena, "ucx_perftest n1 -T 3\n%s", cut)));
+    assert_string_equal(imported(RESULTS("avg, message_rate")), "NULL|NULL");
+    arena_free(&arena);
+}
+
 /* Nothing marks the end of a batch, so a cut may leave out whole results, but never change one. */
 static void assert_cuts_change_no_figure(const char *file)
 {
@@ -244,6 +334,9 @@ int main(void)
         cmocka_unit_test(numbers_may_be_grouped_and_followed_by_text),
         cmocka_unit_test(csv_may_have_been_through_a_spreadsheet),
         cmocka_unit_test(a_cut_is_refused_unless_partial_is_asked_for),
+        cmocka_unit_test(intels_megabyte_is_told_from_its_figures),
+        cmocka_unit_test(tables_by_size_keep_their_settings_and_refuse_damage),
+        cmocka_unit_test(ucx_perftest_as_people_have_it),
         cmocka_unit_test(no_cut_changes_a_figure),
     };
 

@@ -1,0 +1,7 @@
+#include "tests/support/import_fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_importer(verbs_read, (struct bytes){ data, size });
+    return 0;
+}
