@@ -7,9 +7,9 @@ shift 2
 
 echo '#include "common/embedded.h"'
 echo "const struct embedded ${symbol}[] = {"
-for file; do
-    echo "{ \"${file#"$folder"/}\", (const char *)(const unsigned char[]){"
-    od -An -v -tu1 "$file" | sed 's/[0-9][0-9]*/&,/g'
-    echo '0 } },'
-done
+# A question mark is escaped too, because C11 has trigraphs.
+LC_ALL=C awk -v folder="$folder/" '
+    FNR == 1 { printf "%s{ \"%s\",\n", NR == 1 ? "" : "},\n", substr(FILENAME, length(folder) + 1) }
+    { gsub(/[\\"?]/, "\\\\&"); print "\"" $0 "\\n\"" }
+    END { print "}," }' "$@"
 echo '{ 0, 0 } };'
