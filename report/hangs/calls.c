@@ -1,6 +1,7 @@
 #include "report/hangs/calls.h"
 
 #include "report/hangs/companies.h"
+#include "report/sites/last.h"
 
 struct loading {
     struct arena *arena;
@@ -81,6 +82,21 @@ static int add_wait(void *context, const struct row *row)
     return 0;
 }
 
+/* Only a rank's first call has one. */
+static int add_sites(struct call *call, struct held_worlds *worlds)
+{
+    struct last_sites sites;
+    const int status = last_sites_load(call, &sites);
+
+    if (status)
+        return status;
+    EACH (world, *worlds)
+        EACH (held, world->calls)
+            if (held == held_first(world, held->rank))
+                held->site = last_site(&sites, (uint32_t)world->number, held->rank);
+    return 0;
+}
+
 int held_load(struct call *call, double least_seconds, struct held_worlds *worlds)
 {
     struct loading loading = { &call->arena, worlds, 0 };
@@ -89,6 +105,8 @@ int held_load(struct call *call, double least_seconds, struct held_worlds *world
     int status = call_query(call, "hangs/calls", add_wait, &loading);
     if (!status && worlds->count)
         status = companies_find(call, worlds);
+    if (!status && worlds->count)
+        status = add_sites(call, worlds);
     json_object_del(call->parameters, "least_stuck");
     return status;
 }
