@@ -98,6 +98,7 @@ fi
 %config(noreplace) %{_sysconfdir}/enroot/mounts.d/50-mpiacct.fstab
 %{_bindir}/mpiacct-nettest*
 %{_includedir}/mpiacct*.h
+%{_includedir}/mpiacct.f90
 %{_prefix}/lib/mpiacct/
 %{_prefix}/lib/systemd/system/mpiacct-flush.*
 %{_prefix}/lib/tmpfiles.d/mpiacct.conf

@@ -101,7 +101,8 @@ int held_load(struct call *call, double least_seconds, struct held_worlds *world
 {
     struct loading loading = { &call->arena, worlds, 0 };
 
-    json_object_set_new(call->parameters, "least_stuck", json_real(least_seconds));
+    if (least_seconds > 0)
+        json_object_set_new(call->parameters, "least_stuck", json_real(least_seconds));
     int status = call_query(call, "hangs/calls", add_wait, &loading);
     if (!status && worlds->count)
         status = companies_find(call, worlds);

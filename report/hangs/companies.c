@@ -56,10 +56,11 @@ static int add_member(void *context, const struct row *row)
 
     struct comm *comm = &comms->list.items[comms->list.count - 1];
     const uint32_t op = (uint32_t)count_in(row, "op");
+    const uint32_t rank = (uint32_t)count_in(row, "rank");
     if (op == OP_NONE)
         *LIST_ADD(comms->arena, &comm->members) =
-            (struct member){ (uint32_t)count_in(row, "rank"), count_in(row, "entered") != UNKNOWN };
-    else if (comm->members.count)
+            (struct member){ rank, count_in(row, "entered") != UNKNOWN };
+    else if (comm->members.count && comm->members.items[comm->members.count - 1].rank == rank)
         *LIST_ADD(comms->arena, &comm->members.items[comm->members.count - 1].entered) =
             (struct entered_count){ comm->id, op, count_in(row, "entered") };
     return 0;

@@ -143,10 +143,11 @@ static uint32_t choose_blocker(const struct search *search, uint32_t own_rank,
     const uint32_t *ranks = company->list.ranks.items;
     while (!is_blocked(search, rank_waiter(search, ranks[company->first_blocked])))
         company->first_blocked++;
-    /* Only a receive from anyone has its own rank in its company, and then all are blocked. */
+    /* A receive from anyone has its own rank in its company, all of whom are then blocked. */
     const size_t first = company->first_blocked;
-    return ranks[ranks[first] == own_rank && first + 1 < company->list.ranks.count ? first + 1
-                                                                                   : first];
+    if (!company->all_needed && ranks[first] == own_rank && first + 1 < company->list.ranks.count)
+        return ranks[first + 1];
+    return ranks[first];
 }
 
 static int by_rank(const void *rank, const void *item)

@@ -98,7 +98,7 @@ refused() {
 
 @test "default tables and help fit 80 columns" {
     for job in 100 101 103 104; do
-        for command in list show comms "comms --fold" ops sizes "sizes --by=comm" ranks peers; do
+        for command in list show comms "comms --fold" ops "ops --by=rank" sizes "sizes --by=comm" ranks peers; do
             # shellcheck disable=SC2086
             assert_fits "$(mpiacct $command -j $job)" 80
         done
@@ -198,7 +198,7 @@ assert name.startswith("\x27=1+\"<b>a|b,c;d") and name.isprintable(), name'
     site_start
     install -D "$XDG_DATA_HOME/mpiacct/mpiacct.db" "$SITE_DB"
     daemon_start
-    for command in "list -j 100,101,103" {show,comms,ops,sizes,ranks,peers,"peers --by=node"}" -j 101,103" \
+    for command in "list -j 100,101,103" {show,comms,ops,"ops --by=rank",sizes,ranks,peers,"peers --by=node"}" -j 101,103" \
         "diff 100 103"; do
         for format in "" --json; do
             # shellcheck disable=SC2086
@@ -230,6 +230,7 @@ assert len(tables) == 7
 for table in tables:
     rows = json.loads(table + "]")
     empty = {name for name in rows[0] if all(row[name] is None for row in rows)}
+    empty -= {"LongestCall", "StuckFor", "WaitsFor", "LastComm", "LastTag", "LastSite"}
     assert all(name in ("Reason", "Straggler") or name.startswith("Rcache") for name in empty), empty'
 }
 

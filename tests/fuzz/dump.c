@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/dump/regions.h"
 #include "common/launch.h"
 #include "common/operations.h"
 #include "tests/support/dump_fuzz.h"
@@ -42,6 +43,28 @@ static void add_comm(struct dump_header *header, uint32_t parent, uint32_t *comm
     peers->peers[0] = (struct dump_peer){ *comm_offset, 2, .messages = 2, .bytes = 16 };
 }
 
+/* The thread has waited for a second, inside a region. */
+static void add_wait(struct dump_header *header, struct dump_thread *thread, uint32_t comm)
+{
+    const uint32_t thread_offset = (uint32_t)((char *)thread - (char *)header);
+    uint32_t unused;
+    struct dump_handles *handles = append(header, DUMP_HANDLES, sizeof *handles, &unused);
+    struct dump_region *region = append(header, DUMP_REGION, sizeof *region, &unused);
+
+    header->alive_ns = 1000000000;
+    thread->call = OP_Waitall | DUMP_IN_CALL;
+    thread->current = (struct dump_current){ .waits = DUMP_WAITS_REQUESTS,
+                                             .request_count = 2,
+                                             .request_bytes = 8,
+                                             .requests.wide = { 1, 2 } };
+    handles->handles[0] =
+        (struct dump_handle){ dump_request_key(1), comm, OP_Send, DUMP_HANDLE_SEND };
+    handles->handles[1] = (struct dump_handle){ dump_request_key(2), comm, OP_Ibarrier,
+                                                DUMP_HANDLE_COLLECTIVE, .partner.tag = 1 };
+    *region =
+        (struct dump_region){ region->record, thread_offset, .calls = 1, .depth = 1, .name = "r" };
+}
+
 static void make_valid(struct dump_header *header)
 {
     uint32_t world, unused;
@@ -56,13 +79,15 @@ static void make_valid(struct dump_header *header)
     add_comm(header, world, &unused);
     struct dump_thread *thread = append(header, DUMP_THREAD, sizeof *thread, &unused);
     thread->count = 3;
+    add_wait(header, thread, world);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const queries[] = { "list",  "comms", "ops",      "peers",
-                                           "sizes", "ranks", "timeline", NULL };
-    enum { ROOM = 16 << 10 };
+    static const char *const queries[] = { "list",        "comms",         "ops",      "peers",
+                                           "sizes",       "ranks",         "timeline", "regions",
+                                           "hangs/calls", "hangs/members", NULL };
+    enum { ROOM = 32 << 10 };
     struct dump_header *dump = calloc(1, ROOM);
 
     try_dump(&dump_kind_mpi, (struct bytes){ data, size }, queries);

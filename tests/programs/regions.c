@@ -95,12 +95,16 @@ static void by_pcontrol(void)
     pass(1, 1);
 }
 
+/* Rank 0 dies once rank 1 is inside a call. */
 static void killed(void)
 {
     pass(1, 1);
     mpiacct_region_begin("last");
     pass(4, 1);
-    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 1)
+        MPI_Sendrecv(NULL, 0, MPI_BYTE, 0, 0, NULL, 0, MPI_BYTE, 0, 5, MPI_COMM_WORLD,
+                     MPI_STATUS_IGNORE);
+    MPI_Recv(NULL, 0, MPI_BYTE, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     raise(SIGKILL);
 }
 

@@ -41,6 +41,7 @@ static void scramble(struct bundle *bundle, uint64_t random)
                 op->calls = any_count(&random);
                 op->sent_bytes = any_count(&random);
                 op->time_ns = any_count(&random);
+                op->written_bytes = any_count(&random);
             }
             EACH (peer, comm->peers)
                 peer->bytes = any_count(&random);
@@ -58,6 +59,7 @@ static void assert_same_comm(const struct comm_record *left, const struct comm_r
         assert_int_equal(left->ops.items[i].calls, right->ops.items[i].calls);
         assert_int_equal(left->ops.items[i].sent_bytes, right->ops.items[i].sent_bytes);
         assert_int_equal(left->ops.items[i].time_ns, right->ops.items[i].time_ns);
+        assert_int_equal(left->ops.items[i].written_bytes, right->ops.items[i].written_bytes);
     }
     for (size_t i = 0; i < left->peers.count; i++) {
         assert_int_equal(left->peers.items[i].rank, right->peers.items[i].rank);

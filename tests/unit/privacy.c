@@ -1,6 +1,8 @@
 /* No named query, present or future, may answer one user differently because of another's jobs. */
 #include <stdio.h>
 
+#include "common/bundle/regions.h"
+#include "common/operations.h"
 #include "store/statement.h"
 #include "tests/support/database.h"
 #include "tests/support/synthetic.h"
@@ -66,6 +68,25 @@ static void add_nettest(struct bundle *bundle)
     *LIST_ADD(arena, &run->worst_pairs) = (struct nettest_pair){ 0, 1, 5, 6 };
 }
 
+static void add_hang(struct bundle *bundle)
+{
+    struct rank_record *rank = bundle->ranks.items;
+    struct stuck_call *call = LIST_ADD(&bundle->arena, &rank->stuck.calls);
+
+    rank->state = RANK_IN_CALL;
+    *call = (struct stuck_call){ OP_Finalize, .stuck_ns = bundle->uid };
+    *LIST_ADD(&bundle->arena, &call->waits) =
+        (struct wait_record){ WAIT_COLLECTIVE, OP_Finalize, .peer = WILDCARD, .ordinal = 1 };
+}
+
+static void add_region(struct bundle *bundle)
+{
+    struct regions_section *section = bundle_data(bundle, &data_kind_regions);
+
+    *LIST_ADD(&bundle->arena, &section->regions) =
+        (struct region_record){ bundle->ranks.items->world, "solve", .calls = bundle->uid };
+}
+
 /* A killed job with every kind of data, so that every query has something to give away. */
 static void load_job(struct store *store, const struct synthetic *job)
 {
@@ -75,7 +96,8 @@ static void load_job(struct store *store, const struct synthetic *job)
     must_load(store, &bundle);
     for (uint32_t node = 0; node < job->nodes; node++) {
         synthetic_node(job, node, &bundle);
-        bundle.ranks.items[0].state = RANK_IN_CALL;
+        add_hang(&bundle);
+        add_region(&bundle);
         if (node == 0) {
             add_rcache(&bundle);
             add_nettest(&bundle);

@@ -1,10 +1,12 @@
--- What each call that never returned waits for, in the worlds where one has lasted :least_stuck.
+-- What each call that never returned waits for. :least_stuck keeps the worlds in which one has
+-- lasted so long.
 WITH stop AS (
     SELECT world, bundle, longest_stuck
     FROM selected_part CROSS JOIN part_stop ON part_stop.part = selected_part.id WHERE op <> 0
 ), hung AS (
     SELECT DISTINCT world, bundle FROM stop
-    WHERE world IN (SELECT world FROM stop WHERE coalesce(longest_stuck, 0) >= :least_stuck)
+    WHERE :least_stuck IS NULL
+       OR world IN (SELECT world FROM stop WHERE longest_stuck >= :least_stuck)
 ), named AS (
     SELECT world, key, name FROM selected_comm
     WHERE kind IN ('intra', 'inter') AND world IN (SELECT world FROM hung)

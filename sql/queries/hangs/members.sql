@@ -4,7 +4,8 @@ WITH stop AS (
     FROM selected_part CROSS JOIN part_stop ON part_stop.part = selected_part.id WHERE op <> 0
 ), hung AS (
     SELECT DISTINCT world, bundle FROM stop
-    WHERE world IN (SELECT world FROM stop WHERE coalesce(longest_stuck, 0) >= :least_stuck)
+    WHERE :least_stuck IS NULL
+       OR world IN (SELECT world FROM stop WHERE longest_stuck >= :least_stuck)
 ), wanted AS (
     SELECT DISTINCT record.world, wait_comm, wait_op
     FROM hung CROSS JOIN bundle_waits(hung.bundle) AS record ON record.world = hung.world

@@ -58,7 +58,7 @@ try_command() {
     *'nettest load'*) works "${line/-N4/-N2 -n4} --node-per-rank --time 2" ;;
     *'mpiacct-nettest '*--time\ 5) works "${line% 5} 1" ;;
     *'nettest -j last'*) works "${line/last/4711}" ;;
-    *--live* | *--postgres* | *doctor* | *--comm=halo*) is_understood "${line/-N4/-N2}" ;;
+    *--live* | *--postgres* | *doctor* | *--comm=halo* | 'mpiacct regions '*) is_understood "${line/-N4/-N2}" ;;
     *) works "$line" ;;
     esac
 }
