@@ -54,6 +54,12 @@ int slurm_spank_local_user_init(spank_t spank, int argc, char **argv)
     return ESPANK_SUCCESS;
 }
 
+int slurm_spank_user_init(spank_t spank, int argc, char **argv)
+{
+    step_become_user(spank);
+    return ESPANK_SUCCESS;
+}
+
 int slurm_spank_task_init(spank_t spank, int argc, char **argv)
 {
     step_enter_task(spank);

@@ -14,6 +14,7 @@
 #include "plugin/guard.h"
 #include "plugin/option.h"
 #include "plugin/policy.h"
+#include "plugin/pyxis.h"
 #include "plugin/roster.h"
 #include "plugin/script_summary.h"
 #include "plugin/task.h"
@@ -138,6 +139,12 @@ void step_begin(spank_t spank, const char *config_path)
     step->obstacle = err;
     if (!step->is_excluded)
         slurm_info("mpiacct: not monitoring this step: %s", err.text);
+}
+
+void step_become_user(spank_t spank)
+{
+    if (this_step.treatment == MONITORED)
+        pyxis_prepare(spank, this_step.paths.dump_dir);
 }
 
 void step_enter_task(spank_t spank)

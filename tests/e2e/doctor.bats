@@ -234,7 +234,7 @@ slurm_says() {
 @test "a database that is newer or foreign" {
     "$TOOLS/synthesize" "$OWN/db" >/dev/null
     run -0 login mpiacct doctor -nP -o Detail
-    assert_contains "$output" "$OWN/db has format 1"
+    assert_contains "$output" "$OWN/db has format 2"
     sqlite3 "$OWN/db" 'PRAGMA user_version = 99'
     finds fault database "has format 99, newer"
     rm "$OWN"/db*
