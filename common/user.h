@@ -6,3 +6,6 @@
 
 /* The user's login name, or NULL if this machine knows none. */
 const char *user_name(struct arena *arena, uid_t uid);
+
+/* Gives up all rights but this user's, for good. Fails with errno. */
+int user_become(uid_t uid, gid_t gid);

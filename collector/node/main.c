@@ -8,6 +8,7 @@
 #include "collector/node/log.h"
 #include "collector/node/snapshot.h"
 #include "collector/node/sweep.h"
+#include "collector/node/watch.h"
 #include "common/clock.h"
 #include "common/files.h"
 #include "common/quantity.h"
@@ -121,6 +122,16 @@ static int run_snapshot(void)
     return EX_UNAVAILABLE;
 }
 
+static int run_watch(const char *dump_dir)
+{
+    struct error err;
+
+    if (watch_step(dump_dir, &err) == 0)
+        return EX_OK;
+    node_log("%s", err.text);
+    return EX_UNAVAILABLE;
+}
+
 int main(int argc, char **argv)
 {
     bool has_config = argc > 2 && strcmp(argv[1], "--conf") == 0;
@@ -132,6 +143,8 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     if (count == 1 && strcmp(words[0], "snapshot") == 0)
         return run_snapshot();
+    if (count == 2 && strcmp(words[0], "watch") == 0)
+        return run_watch(words[1]);
     for (size_t i = 0; i < LENGTH(commands); i++)
         if (count == 1 + commands[i].has_operand && strcmp(words[0], commands[i].name) == 0)
             return run(&commands[i], has_config ? argv[2] : NULL, words[1]);

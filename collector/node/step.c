@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <grp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -74,20 +73,11 @@ void step_read(struct bundle *bundle, const struct job_dir *job, const char *nam
         close(directory);
 }
 
-static int become_user(const struct step_note *note)
-{
-    if (geteuid() == note->uid)
-        return 0;
-    if (setgroups(0, NULL) < 0 || setresgid(note->gid, note->gid, note->gid) < 0)
-        return -1;
-    return setresuid(note->uid, note->uid, note->uid);
-}
-
 static int read_as_user(struct bundle *bundle, const void *context, struct error *err)
 {
     const struct reading *reading = context;
 
-    if (become_user(reading->note) < 0)
+    if (user_become(reading->note->uid, reading->note->gid) < 0)
         return fail_errno(err, "cannot become user %u", reading->note->uid);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     read_dumps(bundle, reading->directory, DUMPS_FINAL);

@@ -126,6 +126,25 @@ static void add_stacks(struct adding *adding, uint64_t most_ns)
     }
 }
 
+/* A call that never returned was not unwound, so it has a site only if no binding made it. */
+static void add_stop(struct adding *adding, uint64_t stuck_ns)
+{
+    const struct rank_record *rank = adding->rank;
+    const struct site_records *records = adding->records;
+    struct site_place place;
+
+    if (!rank->stuck.calls.count ||
+        !find_places(records, records->objects.count, &rank->call_address, 1, &place))
+        return;
+    keep_place(adding, place);
+    *LIST_ADD(adding->arena, &adding->section->stops) =
+        (struct site_stop){ rank->pid, rank->rank, place.key };
+
+    const struct stuck_call *call = rank->stuck.calls.items;
+    if (stuck_ns > 0 && call->stuck_ns <= stuck_ns)
+        add_time(adding, call->op, &place, 1, call->stuck_ns, 0);
+}
+
 static void join_stack(struct arena *arena, struct site_stack *sum, const struct site_stack *more)
 {
     sum->ns = count_add(sum->ns, more->ns);
@@ -168,15 +187,19 @@ void sites_add_rank(struct bundle *bundle, const struct rank_record *rank,
         &bundle->arena, section, records, rank, section->stacks.count, section->places.count, { 0 },
     };
     struct totals totals = { 0 };
+    uint64_t stuck_ns = 0;
 
     totals_add_rank(&totals, rank);
     const uint64_t mpi_ns = total(&totals, TOTAL_TIME_NS);
     if (mpi_ns == UNKNOWN)
         return;
     EACH (comm, rank->comms)
-        EACH (op, comm->ops)
+        EACH (op, comm->ops) {
             adding.is_estimated[op->op] |= op->time_estimated;
-    add_stacks(&adding, mpi_ns);
+            stuck_ns += op->stuck_ns == UNKNOWN ? 0 : op->stuck_ns;
+        }
+    add_stop(&adding, stuck_ns);
+    add_stacks(&adding, mpi_ns - MIN(stuck_ns, mpi_ns));
     if (section->stacks.count > adding.sorted_stacks)
         join_equal_stacks(adding.arena, section);
     if (section->places.count > adding.sorted_places)

@@ -4,8 +4,9 @@
 #include "report/page/data.h"
 #include "report/page/parts.h"
 #include "report/selection/jobs.h"
+#include "report/sites/sites.h"
 
-enum { MOST_JOBS = 500, MOST_ROWS = 2000 };
+enum { MOST_JOBS = 500, MOST_SITES = 200, MOST_ROWS = 2000 };
 
 /* Queries that go into the page as they are. */
 static const struct {
@@ -92,11 +93,24 @@ static int add_findings(struct call *call, json_t *job)
     return status;
 }
 
+static int add_sites(struct call *call, json_t *job)
+{
+    const struct rows *sites;
+    const int status = sites_of_overview(call, &sites);
+    struct data_table *table =
+        data_table_start(call, job, "sites", "sites/stacks",
+                         "Op,Function,File,Line,Object,Time,TimePct", MOST_SITES);
+
+    EACH (site, *sites)
+        data_table_add(table, site);
+    return status;
+}
+
 int page_add_job(struct call *call, json_t *job)
 {
     int status = call_find_jobs(call);
 
-    if (status || (status = add_findings(call, job)))
+    if (status || (status = add_findings(call, job)) || (status = add_sites(call, job)))
         return status;
     add_overview(call, job);
     json_object_set_new(call->parameters, "points", json_integer(TIMELINE_MAX_POINTS));

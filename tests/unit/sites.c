@@ -120,6 +120,27 @@ static void each_site_keeps_its_time_and_ranks_whatever_is_trimmed(void **state)
     bundle_free(&bundle);
 }
 
+static void a_call_that_never_returned_has_its_site_and_its_time(void **state)
+{
+    begin(1);
+    struct rank_record *rank = bundle.ranks.items;
+    struct op_record *op = rank->comms.items->ops.items;
+    struct stuck_call call = { .op = op->op, .stuck_ns = 700 };
+
+    op->stuck_ns = call.stuck_ns;
+    rank->stuck.calls.items = &call;
+    rank->stuck.calls.count = 1;
+    rank->call_address = 0x1101;
+    made_sites_object(&dump, 0x1000, 1, "/app");
+    assert_int_equal(read_dump(), 0);
+
+    const struct sites_section *section = bundle_data(&bundle, &data_kind_sites);
+    assert_int_equal(section->stops.count, 1);
+    assert_int_equal(sites_find_place(section, section->stops.items->place)->offset, 0x100);
+    assert_int_equal(section->stacks.items->ns, 700);
+    bundle_free(&bundle);
+}
+
 static void a_damaged_dump_is_refused_and_adds_nothing(void **state)
 {
     begin(1);
@@ -166,6 +187,7 @@ int main(void)
         cmocka_unit_test(an_address_belongs_to_the_object_that_was_loaded_then),
         cmocka_unit_test(a_binding_is_no_site_and_its_time_goes_to_its_last_caller),
         cmocka_unit_test(each_site_keeps_its_time_and_ranks_whatever_is_trimmed),
+        cmocka_unit_test(a_call_that_never_returned_has_its_site_and_its_time),
         cmocka_unit_test(a_damaged_dump_is_refused_and_adds_nothing),
         cmocka_unit_test(few_of_10000_nodes_read_the_program),
     };
