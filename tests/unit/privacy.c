@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "common/bundle/regions.h"
+#include "common/bundle/sites.h"
 #include "common/operations.h"
 #include "store/statement.h"
 #include "tests/support/database.h"
@@ -87,6 +88,20 @@ static void add_region(struct bundle *bundle)
         (struct region_record){ bundle->ranks.items->world, "solve", .calls = bundle->uid };
 }
 
+static void add_site(struct bundle *bundle)
+{
+    struct sites_section *section = bundle_data(bundle, &data_kind_sites);
+    struct site_place *place = LIST_ADD(&bundle->arena, &section->places);
+    const struct rank_record *rank = bundle->ranks.items;
+
+    *place = (struct site_place){ .path = "/app", .offset = bundle->uid };
+    place->key = site_place_key(place);
+    *LIST_ADD(&bundle->arena, &section->stacks) =
+        (struct site_stack){ .op = OP_Wait, .depth = 1, .places = { place->key }, .ns = 1 };
+    *LIST_ADD(&bundle->arena, &section->stops) =
+        (struct site_stop){ rank->pid, rank->rank, place->key };
+}
+
 /* A killed job with every kind of data, so that every query has something to give away. */
 static void load_job(struct store *store, const struct synthetic *job)
 {
@@ -98,6 +113,7 @@ static void load_job(struct store *store, const struct synthetic *job)
         synthetic_node(job, node, &bundle);
         add_hang(&bundle);
         add_region(&bundle);
+        add_site(&bundle);
         if (node == 0) {
             add_rcache(&bundle);
             add_nettest(&bundle);

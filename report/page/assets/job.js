@@ -75,7 +75,8 @@ function jobPage(job) {
     (job.ranks != null || job.findings.length > 0) && findingsSection(job),
     nettestSection(job),
     job.ranks != null && jobTiles(job, jobs.some((one) => one.estimated)),
-    [heldSection, regionsSection, trafficSection, commsSection, opsSection, ranksSection, timelineSection, rcacheSection, jobsSection]
+    [heldSection, sitesSection, regionsSection, trafficSection, commsSection, opsSection, ranksSection,
+      timelineSection, rcacheSection, jobsSection]
       .map((make) => make(job)),
   ];
 }
