@@ -49,3 +49,5 @@ struct value world_key(const struct bundle *bundle, const struct rank_record *ra
 int place_step(struct load *load, struct error *err);
 /* Stores a BUNDLE_JOB, and moves to that run of the job the steps that belong to it. */
 int place_job(struct store *store, const struct bundle *bundle, struct error *err);
+
+int load_roster(struct store *store, const struct bundle *bundle, int64_t job, struct error *err);

@@ -104,6 +104,9 @@ int place_step(struct load *load, struct error *err)
                 err) != 0 ||
         touch_job(store, step.job, (uint64_t)step.start, end_ns / NS_PER_SECOND, err) != 0)
         return -1;
+    if (facts->is_only_step && sql_run(store, "load/add_only_step.sql",
+                                       SQL_BIND({ ":step", sql_integer(step.id) }), err) != 0)
+        return -1;
     load->step = step.id;
     return sql_insert(store, "load/add_bundle.sql", SQL_VALUES(sql_integer(step.id), node, start),
                       &load->bundle_id, err);
@@ -171,6 +174,7 @@ static int set_facts(struct store *store, const struct bundle *bundle, int64_t j
 int place_job(struct store *store, const struct bundle *bundle, struct error *err)
 {
     const struct job_facts *facts = &bundle->job;
+    const int changes_before = sqlite3_total_changes(store->db);
     int64_t job;
 
     if (sql_find(store, "load/find_job.sql",
@@ -179,9 +183,9 @@ int place_job(struct store *store, const struct bundle *bundle, struct error *er
                             sql_integer(CLOCK_SKEW_SECONDS)),
                  &job, err) != 0 ||
         (!job && add_job(store, bundle, facts->start, &job, err) != 0) ||
-        set_facts(store, bundle, job, err) != 0)
+        set_facts(store, bundle, job, err) != 0 || load_roster(store, bundle, job, err) != 0)
         return -1;
-    if (sqlite3_changes(store->db) == 0)
+    if (sqlite3_total_changes(store->db) == changes_before)
         return 0;
     if (touch_job(store, job, UNKNOWN, UNKNOWN, err) != 0)
         return -1;

@@ -53,13 +53,50 @@ static int is_late(void *deadline)
     return clock_ms() > *(const int64_t *)deadline;
 }
 
+struct counted_rows {
+    const struct query *query;
+    size_t count;
+};
+
+static int count_row(void *context, const struct row *row)
+{
+    struct counted_rows *rows = context;
+
+    rows->count++;
+    return rows->query->on_row ? rows->query->on_row(rows->query->context, row) : 0;
+}
+
+/* Finding nothing is the one way in which SQLite tells of an index that has lost rows. */
+static int doubt_emptiness(struct store *store, size_t rows, struct error *err)
+{
+    int64_t has_steps, is_damaged;
+
+    if (sql_find(store, "select/has_steps.sql", NULL, 0, &has_steps, err) != 0)
+        return -1;
+    if (rows > 0 && has_steps)
+        return 0;
+    if (sql_find(store, "check/indexes.sql", NULL, 0, &is_damaged, err) != 0)
+        return -1;
+    if (is_damaged)
+        return fail(err, "%s: an index has lost rows; \"mpiacct admin check\" lists the damage",
+                    store->path);
+    return 0;
+}
+
 static int select_and_run(struct store *store, const char *sql, const struct query *query,
                           const struct caller *caller, struct error *err)
 {
-    if (strstr(sql, "selected_") &&
-        selection_apply(store, json_object_get(query->parameters, "select"), caller, err) != 0)
+    struct counted_rows rows = { query, 0 };
+    struct query counted = *query;
+
+    if (!strstr(sql, "selected_"))
+        return store_run_named(store, sql, query, caller, err);
+    counted.on_row = count_row;
+    counted.context = &rows;
+    if (selection_apply(store, json_object_get(query->parameters, "select"), caller, err) != 0 ||
+        store_run_named(store, sql, &counted, caller, err) != 0)
         return -1;
-    return store_run_named(store, sql, query, caller, err);
+    return doubt_emptiness(store, rows.count, err);
 }
 
 static int make_selection_tables(struct store *store, struct error *err)

@@ -12,7 +12,7 @@ enum { NS_PER_US = 1000 };
 /* Whose sums a bundle goes to. */
 struct heading {
     struct store *store;
-    char day[sizeof "2026-03-14"];
+    char day[ROLLUP_DAY_SIZE];
     struct value uid, cluster;
 };
 
@@ -21,19 +21,25 @@ struct call_sum {
     uint64_t calls, sent_bytes, time_us;
 };
 
+void rollup_day(const struct bundle *bundle, char day[ROLLUP_DAY_SIZE])
+{
+    uint64_t end_ns = bundle->step.end_ns == UNKNOWN ? bundle->step.start_ns : bundle->step.end_ns;
+    time_t end = (time_t)(end_ns / NS_PER_SECOND);
+    struct tm local;
+
+    strftime(day, ROLLUP_DAY_SIZE, "%F", localtime_r(&end, &local));
+}
+
 static struct heading make_heading(const struct load *load)
 {
     const struct bundle *bundle = load->bundle;
-    uint64_t end_ns = bundle->step.end_ns == UNKNOWN ? bundle->step.start_ns : bundle->step.end_ns;
-    time_t end = (time_t)(end_ns / NS_PER_SECOND);
     struct heading heading = {
         .store = load->store,
         .uid = sql_integer(bundle->uid),
         .cluster = sql_text(bundle->cluster ? bundle->cluster : ""),
     };
-    struct tm local;
 
-    strftime(heading.day, sizeof heading.day, "%F", localtime_r(&end, &local));
+    rollup_day(bundle, heading.day);
     return heading;
 }
 

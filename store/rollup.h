@@ -3,6 +3,11 @@
 
 #include "store/load.h"
 
+enum { ROLLUP_DAY_SIZE = sizeof "2026-03-14" };
+
+/* The day whose sums a step's bundle goes to. */
+void rollup_day(const struct bundle *bundle, char day[ROLLUP_DAY_SIZE]);
+
 /* Adds a new step bundle's calls and libraries. Needs SECTION_RANKS. */
 int load_rollup(const struct load *load, struct error *err);
 

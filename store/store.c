@@ -15,6 +15,9 @@ int fail_store(struct store *store, struct error *err)
     if (code == SQLITE_INTERRUPT)
         return fail(err, "the query took longer than %g s; select fewer jobs",
                     store->query_timeout_ms / 1000.0);
+    if (code == SQLITE_CORRUPT)
+        return fail(err, "%s: %s; \"mpiacct admin check\" lists the damage", store->path,
+                    sqlite3_errmsg(store->db));
     if (code == SQLITE_CANTOPEN && sqlite3_system_errno(store->db))
         return fail(err, "%s: %s", store->path, strerror(sqlite3_system_errno(store->db)));
     return fail(err, "%s: %s", store->path, sqlite3_errmsg(store->db));

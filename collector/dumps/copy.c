@@ -65,25 +65,42 @@ static int copy_open_file(int fd, size_t max_bytes, enum dumps_moment moment, ch
     return has_changed(fd, &status, moment) ? fail(err, "it changed while it was read") : 0;
 }
 
+/* Opening a FIFO or a device has effects, so check before as well as after. */
+static int open_checked(int directory, const char *name, size_t max_bytes, struct error *err)
+{
+    struct stat status;
+
+    if (fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+        check(&status, max_bytes, err) < 0)
+        return -1;
+    int fd = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    return fd < 0 ? fail_errno(err, "cannot open it") : fd;
+}
+
 char *dump_copy(int directory, const char *name, size_t max_bytes, enum dumps_moment moment,
                 size_t *size, struct error *err)
 {
-    struct stat status;
+    int fd = open_checked(directory, name, max_bytes, err);
     char *copy = NULL;
 
-    /* Opening a FIFO or a device has effects, so check before as well as after. */
-    if (fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-        check(&status, max_bytes, err) < 0)
+    if (fd < 0)
         return NULL;
-    int fd = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (fd < 0) {
-        fail_errno(err, "cannot open it");
-        return NULL;
-    }
     int result = copy_open_file(fd, max_bytes, moment, &copy, size, err);
     close(fd);
     if (result == 0)
         return copy;
     free(copy);
     return NULL;
+}
+
+bool dump_peek(int directory, const char *name, void *start, size_t size)
+{
+    struct error ignored;
+    int fd = open_checked(directory, name, SIZE_MAX, &ignored);
+
+    if (fd < 0)
+        return false;
+    bool is_filled = pread(fd, start, size, 0) == (ssize_t)size;
+    close(fd);
+    return is_filled;
 }

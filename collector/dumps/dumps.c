@@ -1,11 +1,15 @@
 #include "collector/dumps/dumps.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "collector/dumps/copy.h"
 #include "collector/dumps/kind.h"
+#include "collector/dumps/room.h"
+#include "common/dump/mpi.h"
+#include "common/executable.h"
 #include "common/files.h"
 #include "common/launch.h"
 
@@ -20,8 +24,6 @@ static const struct dump_kind *const kinds[] = {
     NULL,
 };
 
-enum { MAX_ENTRIES = 4 * DUMPS_MAX_FILES };
-
 struct dump {
     const char *name;
     const struct dump_kind *kind;
@@ -32,6 +34,7 @@ struct reading {
     int directory;
     enum dumps_moment moment;
     LIST(struct dump) dumps;
+    size_t traces; /* of processes that set out to make an MPI dump */
     size_t refused;
     struct error first_refusal;
 };
@@ -70,7 +73,7 @@ static void list_dumps(struct reading *reading)
         return;
     }
     for (const char *name; (name = next_name(listing));) {
-        if (++entries > MAX_ENTRIES || reading->dumps.count == DUMPS_MAX_FILES) {
+        if (++entries > DUMPS_MAX_ENTRIES || reading->dumps.count == DUMPS_MAX_FILES) {
             refuse(reading, name, "the step left too many files");
             break;
         }
@@ -78,6 +81,8 @@ static void list_dumps(struct reading *reading)
         if (kind)
             *LIST_ADD(arena, &reading->dumps) =
                 (struct dump){ arena_printf(arena, "%s", name), kind };
+        else if (has_suffix(name, DUMP_TRACE_SUFFIX))
+            reading->traces++;
         else if (has_suffix(name, DAMAGED_SUFFIX))
             refuse(reading, name, "an earlier reading found it damaged");
     }
@@ -99,7 +104,8 @@ static void read_dump(struct reading *reading, const struct dump *dump)
     size_t size;
 
     /* The other half leaves room for the last dump, and for encoding. */
-    if (reading->bundle->arena.allocated > CODEC_MAX_MEMORY / 2) {
+    if (reading->bundle->arena.allocated > CODEC_MAX_MEMORY / 2 ||
+        reading->bundle->comm_arena.allocated > CODEC_MAX_MEMORY / 2) {
         refuse(reading, dump->name, "this node's dumps hold more than a bundle can");
         return;
     }
@@ -129,7 +135,8 @@ static bool lacks_ompi_files(const struct reading *reading)
     return true;
 }
 
-static const char *find_reason(const struct reading *reading, const char *silence)
+/* Returns why the step is incomplete, if the directory as a whole shows that it is. */
+static const char *find_loss(const struct reading *reading, const char *silence)
 {
     struct bundle *bundle = reading->bundle;
 
@@ -138,36 +145,69 @@ static const char *find_reason(const struct reading *reading, const char *silenc
                             reading->refused - 1);
     if (reading->refused)
         return reading->first_refusal.text;
-    if (bundle->step.reason)
-        return bundle->step.reason;
+    if (bundle->step.incomplete)
+        return NULL;
+    if (reading->moment == DUMPS_FINAL && reading->traces > bundle->ranks.count)
+        return arena_printf(
+            &bundle->arena,
+            "%zu of %zu MPI processes on %s left no dump: RunDir was full, a ulimit "
+            "left the probe no room, or the files were removed",
+            reading->traces - bundle->ranks.count, reading->traces,
+            bundle->step.node ? bundle->step.node : "a node");
+    if (!bundle->ranks.count && silence && !executable_silence_rules_out_mpi(silence))
+        return silence;
+    return NULL;
+}
+
+static const char *find_remark(const struct reading *reading, const char *silence)
+{
+    if (reading->bundle->step.reason)
+        return reading->bundle->step.reason;
     if (lacks_ompi_files(reading))
         return "Open MPI's monitoring wrote nothing; add \",monitoring\" to a pinned pml";
     return reading->dumps.count ? NULL : silence;
 }
 
+/* A reason quotes the names of the user's files and programs. */
+static const char *plain_text(struct arena *arena, const char *text)
+{
+    char *copy = text ? arena_text(arena, text, strlen(text)) : NULL;
+
+    for (char *next = copy; next && *next; next++)
+        if (iscntrl((unsigned char)*next))
+            *next = isspace((unsigned char)*next) ? ' ' : '?';
+    return copy;
+}
+
 void dumps_read(struct bundle *bundle, int directory, enum dumps_moment moment, const char *silence)
 {
     struct reading reading = { .bundle = bundle, .directory = directory, .moment = moment };
+    struct room room = { .directory = directory };
 
     list_dumps(&reading);
-    EACH (dump, reading.dumps)
+    EACH (dump, reading.dumps) {
         read_dump(&reading, dump);
+        room_make(&room, bundle);
+    }
     for (const struct dump_kind *const *kind = kinds; *kind; kind++)
         if ((*kind)->gather)
             (*kind)->gather(bundle, directory, moment);
 
-    const char *reason = find_reason(&reading, silence);
-    bundle->step.reason = reason ? arena_text(&bundle->arena, reason, strlen(reason)) : NULL;
-    bundle->step.incomplete |= reading.refused > 0;
+    const char *loss = find_loss(&reading, silence);
+    bundle->step.reason = plain_text(&bundle->arena, loss ? loss : find_remark(&reading, silence));
+    bundle->step.incomplete |= loss != NULL;
     bundle_finish(bundle);
+    bundle_shed(bundle, room.level);
     if (bundle->ranks.count && bundle->ranks.items->app)
         bundle->step.app = bundle->ranks.items->app;
 }
 
 int dumps_encode(struct bundle *bundle, struct bytes *encoded, struct error *err)
 {
-    if (bundle_encode(bundle, encoded, err) == 0)
-        return 0;
-    bundle_drop_detail(bundle);
-    return bundle_encode(bundle, encoded, err);
+    for (enum shedding level = SHED_NOTHING; level < SHEDDINGS; level++) {
+        bundle_shed(bundle, level);
+        if (bundle_encode(bundle, encoded, err) == 0)
+            return 0;
+    }
+    return -1;
 }

@@ -3,7 +3,11 @@
 
 #include "common/bundle/bundle.h"
 
-enum { DUMPS_MAX_FILES = 16384, DUMPS_MAX_SET_ASIDE = 16 };
+enum {
+    DUMPS_MAX_FILES = 16384,
+    DUMPS_MAX_ENTRIES = 4 * DUMPS_MAX_FILES, /* dumps or not */
+    DUMPS_MAX_SET_ASIDE = 16,
+};
 
 /* Ends the name of a file whose contents were refused. */
 #define DAMAGED_SUFFIX ".damaged"
@@ -14,14 +18,15 @@ enum dumps_moment {
 };
 
 /*
- * Adds every dump to the bundle, and finishes it. A file that is refused makes the step incomplete
- * and gives it its reason; the others still load. silence, which may be NULL, is the reason if
- * there is no dump at all. Reads with the caller's privileges.
+ * Adds every dump to the bundle, and finishes it. A file that is refused or missing makes the step
+ * incomplete and gives it its reason; the others still load. silence, which may be NULL, is the
+ * reason if there is no dump at all, and makes the step incomplete unless it rules out MPI. Reads
+ * with the caller's privileges.
  */
 void dumps_read(struct bundle *bundle, int directory, enum dumps_moment moment,
                 const char *silence);
 
-/* As bundle_encode, but drops the detail of a bundle that is too large with it. */
+/* As bundle_encode, but sheds as much of a bundle as it must (see common/bundle/shed.h). */
 int dumps_encode(struct bundle *bundle, struct bytes *encoded, struct error *err);
 
 /*

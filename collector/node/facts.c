@@ -90,6 +90,8 @@ static void describe(struct slurm_job *job, const job_info_t *info)
         facts->het_job_id = info->het_job_id;
         facts->het_offset = info->het_job_offset;
     }
+    /* Of a heterogeneous job, only the first part runs the script. */
+    facts->has_script = info->batch_flag && (facts->het_offset == UNKNOWN || !facts->het_offset);
     describe_course(job, info);
 }
 

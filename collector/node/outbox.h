@@ -6,7 +6,7 @@
 
 #include <limits.h>
 
-#include "common/bundle/bundle.h"
+#include "common/bundle/shed.h"
 
 /* Sizes are counted as a disk would, in whole blocks. */
 enum { OUTBOX_BLOCK_BYTES = 4096 };
@@ -15,7 +15,11 @@ enum { OUTBOX_BLOCK_BYTES = 4096 };
  * How far a bundle has been reduced. A full outbox reduces all its bundles by one stage before it
  * takes any to the next.
  */
-enum outbox_stage { OUTBOX_WHOLE, OUTBOX_TOTALS, OUTBOX_FACTS, OUTBOX_STAGES };
+enum outbox_stage {
+    OUTBOX_WHOLE = SHED_NOTHING, /* the other levels of enum shedding follow */
+    OUTBOX_FACTS = SHEDDINGS,
+    OUTBOX_STAGES
+};
 
 struct outbox_entry {
     uint64_t queued_ns, writer, blocks;

@@ -29,7 +29,7 @@ static void lessen(struct outbox *outbox, struct outbox_entry *entry, enum outbo
         return;
     encoded.data = data;
     if (bundle_decode(&bundle, encoded, SECTION_ALL, &ignored) == 0 && bundle.kind == BUNDLE_STEP) {
-        bundle_drop_detail(&bundle);
+        bundle_shed(&bundle, stage == OUTBOX_FACTS ? SHED_DETAIL : (enum shedding)stage);
         if (stage == OUTBOX_FACTS)
             keep_only_facts(&bundle);
         if (bundle_encode(&bundle, &encoded, &ignored) == 0)
@@ -64,7 +64,7 @@ uint64_t outbox_trim(struct outbox *outbox, uint64_t max_bytes)
 {
     uint64_t lost = 0;
 
-    for (enum outbox_stage stage = OUTBOX_TOTALS; stage < OUTBOX_STAGES; stage++)
+    for (enum outbox_stage stage = OUTBOX_WHOLE + 1; stage < OUTBOX_STAGES; stage++)
         EACH (entry, outbox->entries)
             if (outbox->bytes > max_bytes && entry->blocks > 1 && entry->stage < stage)
                 lessen(outbox, entry, stage);

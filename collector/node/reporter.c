@@ -6,9 +6,11 @@
 
 #include "collector/dumps/isolated.h"
 #include "collector/node/facts.h"
+#include "collector/node/roster.h"
 #include "common/clock.h"
 #include "common/files.h"
 #include "common/hostlist.h"
+#include "common/roster.h"
 #include "common/user.h"
 #include "store/load.h"
 
@@ -89,6 +91,7 @@ static int report_start(struct courier *courier, const struct job_dir *job,
         facts.job.state = "RUNNING";
         facts.job.end = facts.job.exit_code = facts.job.exit_signal = UNKNOWN;
     }
+    roster_describe(&facts, job);
     if (status == 0 && is_known(&facts) && (status = bundle_encode(&facts, &encoded, err)) == 0) {
         status = courier_send(courier, encoded, err);
         replace_file_at(job->fd, FACTS_FILE, encoded.data, encoded.size, (gid_t)-1);
@@ -147,10 +150,13 @@ static int report_end(struct courier *courier, const struct job_dir *job,
         if (facts->job.end == UNKNOWN)
             facts->job.end = job->ended_ns / NS_PER_SECOND;
         fill_in_nodes(facts, &earlier, allocation);
+        roster_describe(facts, job);
         status = bundle_encode(facts, &encoded, err) < 0 ? -1 : courier_send(courier, encoded, err);
     }
-    if (status == 0)
+    if (status == 0) {
         unlinkat(job->fd, REPORTER_FILE, 0);
+        unlinkat(job->fd, SCRIPT_FILE, 0);
+    }
     bundle_free(&now);
     bundle_free(&earlier);
     return status;
@@ -158,7 +164,9 @@ static int report_end(struct courier *courier, const struct job_dir *job,
 
 static bool is_due(const struct job_dir *job)
 {
-    return is_own(job->fd, REPORTER_FILE) && (job->ended_ns || !is_own(job->fd, FACTS_FILE));
+    if (!is_own(job->fd, REPORTER_FILE))
+        return roster_is_owed(job);
+    return job->ended_ns || !is_own(job->fd, FACTS_FILE);
 }
 
 int reporter_run(struct courier *courier, const struct job_dir *job, const char *allocation,
@@ -173,7 +181,8 @@ int reporter_run(struct courier *courier, const struct job_dir *job, const char 
         return -1;
 
     int status = 0;
-    if (is_due(job) && (status = job_dir_read_note(job, REPORTER_FILE, "", &note, err)) == 0)
+    const char *note_name = is_own(job->fd, REPORTER_FILE) ? REPORTER_FILE : SCRIPT_FILE;
+    if (is_due(job) && (status = job_dir_read_note(job, note_name, "", &note, err)) == 0)
         status = job->ended_ns ? report_end(courier, job, &note, allocation, err)
                                : report_start(courier, job, &note, err);
     close(lock);

@@ -10,6 +10,7 @@
 #include "collector/dumps/copy.h"
 #include "collector/dumps/isolated.h"
 #include "collector/node/log.h"
+#include "collector/node/roster.h"
 #include "common/executable.h"
 #include "common/files.h"
 #include "common/user.h"
@@ -57,7 +58,13 @@ static void read_dumps(struct bundle *bundle, int directory, enum dumps_moment m
     size_t size;
     char *silence = dump_copy(directory, SILENCE_FILE, EXPLANATION_SIZE, moment, &size, &ignored);
 
-    dumps_read(bundle, directory, moment, silence && *silence ? silence : NO_MPI_CALL);
+    /* The plugin leaves that file for every step, so without it the lack of dumps proves nothing.
+     */
+    const char *fallback = moment == DUMPS_LIVE ? NO_MPI_CALL
+                           : silence            ? "no dump was made, and RunDir may have been full"
+                                     : "no dump was found: the tasks did not start on a node, or "
+                                       "something there removed files from RunDir";
+    dumps_read(bundle, directory, moment, silence && *silence ? silence : fallback);
     free(silence);
 }
 
@@ -108,6 +115,7 @@ static int make_bundle(struct bundle *bundle, const struct courier *courier,
     }
     /* The reader ran as the user, who could have forged the step's identity. Set it again. */
     describe(bundle, reading->note);
+    bundle->step.is_only_step = roster_has_only_step(job);
     bundle->user = user_name(&bundle->arena, bundle->uid);
     return 0;
 }

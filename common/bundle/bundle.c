@@ -30,6 +30,7 @@ void bundle_init(struct bundle *bundle, enum bundle_kind kind, enum origin origi
 void bundle_free(struct bundle *bundle)
 {
     arena_free(&bundle->arena);
+    arena_free(&bundle->comm_arena);
 }
 
 size_t bundle_world_ranks(const struct bundle *bundle, const struct rank_record *first)

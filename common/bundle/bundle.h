@@ -21,6 +21,9 @@ enum origin { ORIGIN_SLURM, ORIGIN_RUN, ORIGIN_IMPORT, ORIGINS };
 /* The lowest of Slurm's numbers for its own steps; batch and extern follow it. */
 #define STEP_INTERACTIVE 0xFFFFFFFAu
 
+/* How much of a job's roster (common/roster.h) its facts bring. */
+enum roster_state { ROSTER_NOT_KEPT, ROSTER_AWAITED, ROSTER_WHOLE, ROSTER_STATES };
+
 /* Times are seconds since the epoch. Any uint64_t may be UNKNOWN. */
 struct job_facts {
     bool final; /* the job has ended; earlier facts never replace final ones */
@@ -31,6 +34,10 @@ struct job_facts {
     uint64_t nodes;
     const char *node_list;
     uint64_t array_job_id, array_task_id, het_job_id, het_offset;
+    bool has_script;            /* it is a batch job */
+    uint32_t roster_state;      /* enum roster_state */
+    const char *roster;         /* a mark for each step, as far as the sending node knows */
+    uint32_t monitored_script;  /* the number of the script's step if it was monitored, or 0 */
     const struct bytes *unread; /* see codec_end_added */
 };
 
@@ -46,8 +53,9 @@ struct step_facts {
     uint64_t exit_code, exit_signal; /* the highest of this node's tasks */
     uint32_t parts;                  /* enum monitor_part */
     const char *reason;              /* why data is absent or incomplete */
-    bool incomplete;                 /* a dump was lost or damaged */
+    bool incomplete;                 /* MPI ran, or may have, and was not counted */
     bool detail_dropped;
+    bool is_only_step;          /* its srun made the allocation, and no other step began */
     const struct bytes *unread; /* see codec_end_added */
 };
 
@@ -57,7 +65,8 @@ struct packed_section {
 };
 
 struct bundle {
-    struct arena arena; /* owns everything below */
+    struct arena arena;      /* owns everything below, but for: */
+    struct arena comm_arena; /* the communicators read from dumps, which may have to be shed */
     uint32_t kind, origin;
     const char *cluster;
     uint32_t job_id;

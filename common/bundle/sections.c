@@ -22,6 +22,10 @@ static void job_code(struct codec *codec, struct job_facts *job)
     codec_count(codec, &job->het_offset);
 
     struct codec_added added = codec_begin_added(codec);
+    codec_bool(codec, &job->has_script);
+    codec_below(codec, &job->roster_state, ROSTER_STATES);
+    codec_text(codec, &job->roster);
+    codec_u32(codec, &job->monitored_script);
     codec_end_added(codec, added, &job->unread);
 }
 
@@ -44,6 +48,7 @@ static void step_code(struct codec *codec, struct step_facts *step)
     codec_bool(codec, &step->detail_dropped);
 
     struct codec_added added = codec_begin_added(codec);
+    codec_bool(codec, &step->is_only_step);
     codec_end_added(codec, added, &step->unread);
 }
 

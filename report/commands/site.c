@@ -40,6 +40,8 @@ static const struct column library_columns[] = {
     { "Ranks", COLUMN_COUNT, COLUMN_DEFAULT | COLUMN_SUMS, "their ranks" },
     { "RankHours", COLUMN_REAL, COLUMN_DEFAULT | COLUMN_SUMS, "their time, summed over ranks" },
     { "RankHoursPct", COLUMN_PERCENT, COLUMN_DEFAULT | COLUMN_SUMS, "its share of all libraries'" },
+    { "Uncounted", COLUMN_COUNT, COLUMN_SUMS,
+      "those of the ranks that are known to have run uncounted, and are not in RankHours" },
     { 0 },
 };
 
@@ -68,6 +70,7 @@ static const struct column job_columns[] = {
       "the node-hours spent in MPI: the most that tuning could gain", "estimated" },
     { "OffNodePct", COLUMN_PERCENT, COLUMN_DEFAULT,
       "the share of point-to-point bytes sent to another node" },
+    { "Data", COLUMN_TEXT, 0, "the job's, as in the list: complete or partial" },
     { 0 },
 };
 

@@ -61,7 +61,7 @@ static void read_dumps(struct bundle *step, const struct local_run *run)
 
     executable_explain_silence(run->call->operands, getenv("PATH"), silence);
     dumps_read(step, directory, DUMPS_FINAL, silence);
-    if (step->step.incomplete)
+    if (step->step.incomplete && step->ranks.count > 0)
         notice("the data is partial: %s", step->step.reason);
     if (dumps_set_aside(directory, shelf, "run") > 0)
         notice("the damaged dumps are set aside in %s", shelf);

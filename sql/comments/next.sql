@@ -12,10 +12,7 @@ sums AS (
            total(estimated_time) > total(mpi_time) / 100 AS estimated,
            1.0 * exact_sum(p2p_bytes) AS p2p,
            100.0 * exact_sum(offnode_bytes) / exact_sum(p2p_bytes) AS offnode,
-           1.0 * exact_sum(coll_bytes) AS coll,
-           max(incomplete OR nodes_loaded < nodes OR EXISTS (
-               SELECT 1 FROM part CROSS JOIN world ON world.id = part.world
-               WHERE part.step = step.id AND world.ranks < world.size)) AS partial
+           1.0 * exact_sum(coll_bytes) AS coll
     FROM step
     WHERE job = (SELECT job FROM next) AND ranks > 0
 ),
@@ -37,6 +34,7 @@ SELECT job.id AS job, (SELECT label FROM job_label WHERE id = job.id) AS label, 
             || CASE WHEN offnode IS NULL THEN '' ELSE printf(' offnode=%.1f%%', offnode) END
             || coalesce((SELECT ' coll=' || printf(format, coll / bytes) FROM unit
                          WHERE bytes <= max(coll, 1) ORDER BY bytes DESC LIMIT 1), '')
-            || CASE WHEN partial THEN ' partial' ELSE '' END
+            || (SELECT CASE data WHEN 'partial' THEN ' partial' ELSE '' END
+                FROM job_verdict WHERE job_verdict.id = job.id)
        END AS text
 FROM next CROSS JOIN job ON job.id = next.job CROSS JOIN sums

@@ -11,26 +11,28 @@ WITH hosted AS (
     FROM selected_step CROSS JOIN step ON step.id = selected_step.id
     WHERE NOT coalesce(:allocations, 0)
 ), entry AS (
-    SELECT selected_job.id AS job, NULL AS step, step.id AS summed
+    SELECT selected_job.id AS job, NULL AS step, step.id AS summed,
+           selected_job.id IN (SELECT job FROM candidate WHERE step_id IS NULL) AS whole_job
     FROM selected_job LEFT JOIN step ON step.job = selected_job.id AND +step.id IN selected_step
     WHERE :allocations OR selected_job.id IN (SELECT job FROM candidate WHERE step_id IS NULL)
     UNION ALL
-    SELECT job, coalesce(script, id), id FROM hosted
+    SELECT job, coalesce(script, id), id, 0 FROM hosted
     UNION ALL
-    SELECT job, id, NULL FROM hosted WHERE script IS NOT NULL
+    SELECT job, id, NULL, 0 FROM hosted WHERE script IS NOT NULL
 ), summed AS (
-    SELECT entry.job, entry.step,
+    SELECT entry.job, entry.step, whole_job,
            count(step.id) AS steps,
            nullif(sum(ranks), 0) AS ranks,
-           sum(ranks - ranks_finalized) AS unfinished,
            max(incomplete) AS incomplete,
            max(detail_dropped) AS detail_dropped,
-           sum(CASE WHEN ranks > 0 THEN max(nodes - nodes_loaded, 0) END) AS silent_nodes,
            max(nodes) AS nodes,
            -- Of several steps the largest MPI program speaks for the job, and a script last.
            substr(max(printf('%020d%d', ranks, step_id >= 0) || app), 22) AS app,
-           substr(max(printf('%d%d', incomplete, step_id >= 0) || reason), 3) AS reason,
-           max(CASE WHEN ranks > 0 THEN reason END) AS remark,
+           -- The verdict of the step with the highest weight, as "6partial the reason".
+           max(CASE WHEN NOT whole_job THEN (
+               SELECT printf('%d%-8s%s', weight, CASE WHEN fault IS NULL THEN data ELSE 'partial' END,
+                             reason)
+               FROM step_verdict WHERE step_verdict.id = step.id) END) AS verdict,
            exact_sum(CASE WHEN ranks > 0 THEN wall_time ELSE 0 END) AS wall_time,
            exact_sum(CASE WHEN ranks > 0 THEN mpi_time ELSE 0 END) AS mpi_time,
            exact_sum(CASE WHEN ranks > 0 THEN estimated_time ELSE 0 END) AS estimated_time,
@@ -54,15 +56,11 @@ WITH hosted AS (
     FROM entry CROSS JOIN part ON part.step = entry.summed
 ), worlds AS (
     SELECT job, step, count(*) AS worlds, sum(max(size - ranks, 0)) AS missing,
-           group_concat(DISTINCT library) AS library, max(caveat) AS caveat
+           group_concat(DISTINCT library) AS library
     FROM joined CROSS JOIN world ON world.id = joined.world
     GROUP BY job, step
 ), judged AS (
-    SELECT summed.*, worlds, missing, library, caveat,
-           CASE WHEN ranks IS NULL THEN 'none'
-                WHEN incomplete OR missing > 0 OR unfinished > 0
-                  OR (silent_nodes > 0 AND (SELECT origin FROM job WHERE id = summed.job) = 'slurm')
-                THEN 'partial' ELSE 'complete' END AS data
+    SELECT summed.*, worlds, missing, library
     FROM summed LEFT JOIN worlds ON worlds.job = summed.job AND worlds.step IS summed.step
 )
 SELECT coalesce((SELECT label FROM step_label WHERE id = step.id),
@@ -102,34 +100,22 @@ SELECT coalesce((SELECT label FROM step_label WHERE id = step.id),
        judged.ranks AS Ranks,
        judged.ranks + missing AS ExpectedRanks,
        judged.ranks || '/' || (judged.ranks + missing) AS Coverage,
-       data AS Data,
-       CASE WHEN steps = 0 AND step.id IS NOT NULL THEN 'its ranks are counted with the job''s script'
-            WHEN data = 'complete' THEN coalesce(caveat, remark)
-            WHEN data = 'none' OR judged.incomplete THEN coalesce(judged.reason,
-                 CASE WHEN steps = 0 THEN 'no step has been recorded'
-                      WHEN data = 'none' THEN 'no MPI rank was recorded'
-                      ELSE 'some ranks'' records were lost' END)
-            WHEN missing > 0 AND facts = 1 AND NOT EXISTS (SELECT 1 FROM step AS script
-                     WHERE script.job = job.id AND script.step_id < 0)
-                 AND EXISTS (SELECT 1 FROM step AS daemon
-                     WHERE daemon.job = job.id AND daemon.name IN ('orted', 'prted'))
-                 THEN printf('%d of %d ranks are not recorded yet: those in the job''s script come when it ends',
-                             missing, judged.ranks + missing)
-            WHEN missing > 0 THEN printf('%d of %d ranks left no record', missing,
-                                         judged.ranks + missing) || coalesce(': ' || judged.reason, '')
-            WHEN unfinished > 0 THEN printf('%d of %d ranks did not reach the end of MPI_Finalize',
-                                            unfinished, judged.ranks)
-            ELSE printf('%d node(s) have not reported', silent_nodes) END AS Reason,
-       CASE WHEN data <> 'none' THEN judged.wall_time END AS RankTime,
-       CASE WHEN data <> 'none' THEN judged.mpi_time END AS MPITime,
-       CASE WHEN data <> 'none' THEN judged.estimated_time END AS SampledTime,
+       CASE WHEN whole_job THEN (SELECT data FROM job_verdict WHERE id = job.id)
+            WHEN judged.ranks THEN rtrim(substr(verdict, 2, 8)) ELSE 'none' END AS Data,
+       CASE WHEN whole_job THEN (SELECT reason FROM job_verdict WHERE id = job.id)
+            WHEN steps > 0 THEN nullif(substr(verdict, 10), '')
+            WHEN step.id IS NULL THEN 'no such step has been recorded'
+            ELSE 'its ranks are counted with the job''s script' END AS Reason,
+       CASE WHEN judged.ranks THEN judged.wall_time END AS RankTime,
+       CASE WHEN judged.ranks THEN judged.mpi_time END AS MPITime,
+       CASE WHEN judged.ranks THEN judged.estimated_time END AS SampledTime,
        round(100.0 * judged.mpi_time / judged.wall_time, 4) AS MPIPct,
-       CASE WHEN data <> 'none' THEN judged.p2p_msgs END AS P2PMsgs,
-       CASE WHEN data <> 'none' THEN judged.p2p_bytes END AS P2PBytes,
-       CASE WHEN data <> 'none' THEN judged.offnode_bytes END AS OffNodeBytes,
-       CASE WHEN data <> 'none' THEN judged.coll_calls END AS CollCalls,
-       CASE WHEN data <> 'none' THEN judged.coll_bytes END AS CollBytes,
-       CASE WHEN data <> 'none' THEN judged.rma_bytes END AS RMABytes,
+       CASE WHEN judged.ranks THEN judged.p2p_msgs END AS P2PMsgs,
+       CASE WHEN judged.ranks THEN judged.p2p_bytes END AS P2PBytes,
+       CASE WHEN judged.ranks THEN judged.offnode_bytes END AS OffNodeBytes,
+       CASE WHEN judged.ranks THEN judged.coll_calls END AS CollCalls,
+       CASE WHEN judged.ranks THEN judged.coll_bytes END AS CollBytes,
+       CASE WHEN judged.ranks THEN judged.rma_bytes END AS RMABytes,
        coalesce((SELECT name FROM rcache_state WHERE id = rcache_state),
                 CASE WHEN rcache_asked AND judged.incomplete THEN 'unavailable'
                      WHEN rcache_asked THEN 'no UCX' END) AS Rcache,

@@ -25,6 +25,7 @@ SELECT (SELECT label FROM job_label WHERE id = job) AS JobID,
        round(mpi_node_ms / 3.6e6, 9) AS MPINodeHours,
        round(100 * (offnode_gb * 1e9 + offnode_rest) / (placed_gb * 1e9 + placed_rest), 4)
            AS OffNodePct,
+       (SELECT data FROM job_verdict WHERE id = job) AS Data,
        estimated_us > 0.01 * mpi_us AS estimated
 FROM top CROSS JOIN usage_share USING (job, usage_group)
 CROSS JOIN usage_group ON usage_group.id = top.usage_group

@@ -4,3 +4,5 @@ PRAGMA synchronous = FULL;
 -- With a limit, the write-ahead log shrinks again after a burst, and is empty after closing.
 PRAGMA journal_size_limit = 67108864;
 PRAGMA cache_size = -32768;
+-- Otherwise SQLite takes much of the damage to a page for data.
+PRAGMA cell_size_check = ON;

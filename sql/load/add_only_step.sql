@@ -1,0 +1,1 @@
+INSERT OR IGNORE INTO only_step (step) VALUES (:step)

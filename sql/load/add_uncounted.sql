@@ -1,0 +1,1 @@
+INSERT OR IGNORE INTO step_uncounted (step, library) VALUES (:step, :library)
