@@ -51,7 +51,7 @@ $job.0|4/4|complete|4010000|4010000"
 }
 
 @test "Open MPI's mpirun in a script is one run, with a summary" {
-    batch "mpirun.openmpi -n 4 $(program known_answer.openmpi)
+    batch "mpirun.openmpi --map-by ppr:2:node $(program known_answer.openmpi)
         until mpiacct -j \$SLURM_JOB_ID.0 -nP -o Reason | grep . >meanwhile; do sleep 0.1; done 2>/dev/null"
     assert_equal "$(<meanwhile)" "2 of 4 ranks are not recorded yet: those in the job's script come when it ends"
     assert_equal "$(fields "$job" JobID,Coverage,Data,P2PBytes,OffNodeBytes,Reason)" "\
@@ -63,7 +63,7 @@ $job.0||none|||its ranks are counted with the job's script"
 }
 
 @test "the summary of a script that ends with mpirun waits for the other node" {
-    batch "exec mpirun.openmpi -n 4 $(program known_answer.openmpi)"
+    batch "exec mpirun.openmpi --map-by ppr:2:node $(program known_answer.openmpi)"
     assert_one_summary_of_known_answer
 }
 
