@@ -33,14 +33,17 @@ share() {
 
 # Not chroot: the cluster rig enters mount namespaces, which would lead back to the machine's root.
 enter() {
-    local folder
+    local folder file kept
     mount --bind "$root" "$root"
     mount -t proc proc "$root/proc"
     mount -t tmpfs -o mode=755 tmpfs "$root/run"
     for folder in /dev /sys "$checkout" ${SHARE:-}; do share "$folder" "$folder"; done
     mkdir -p "$root/var/cache/build$checkout"
     share "$root/var/cache/build$checkout" "$checkout/build"
-    cp --remove-destination /etc/{hosts,resolv.conf} "$root/etc"
+    for file in /etc/{hosts,resolv.conf}; do
+        touch "$root$file"
+        mount --bind -o ro "$file" "$root$file"
+    done
     cd "$root"
     pivot_root . mnt/machine
     hash -r

@@ -16,11 +16,11 @@ export OMPI_MCA_hwloc_base_binding_policy=none OMP_NUM_THREADS=1
 # The same for Open MPI 5's mpirun.
 export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_hwloc_default_binding_policy=none
 
-# use_own_database: a database for this test alone, and traffic on loopback only.
+# use_own_database: a database for this test alone, and traffic on loopback only. Open MPI 5's mpirun
+# also listens on the other interfaces, and refuses to start if told not to.
 use_own_database() {
     export XDG_DATA_HOME=${BATS_TEST_TMPDIR:-$BATS_FILE_TMPDIR}/data
     export OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo UCX_TLS=self,sm
-    export PRTE_MCA_prte_if_include=lo
     unset MPIACCT_CONF MPIACCT_FORMAT
 }
 
