@@ -108,6 +108,7 @@ static int prepare(void *state, struct error *err)
         collector_start(&step->config, "begin", job_dir);
     else if (has_entry(step->config.run_dir, BACKOFF_FILE))
         collector_start(&step->config, "retry", NULL);
+    collector_start(&step->config, "watch", step->paths.dump_dir);
     return 0;
 }
 

@@ -237,7 +237,7 @@ assert_job_unharmed() {
 
 @test "with a collector that crashes or hangs, the job is unharmed" {
     configure CollectTimeout=1
-    for fault in 'kill -KILL $$' '[ "$3" = begin ] || exec sleep 300'; do
+    for fault in 'kill -KILL $$' '[ "$3" = begin ] || [ "$3" = watch ] || exec sleep 300'; do
         replace_collector "$fault"
         assert_job_unharmed
         wait_for_jobs
