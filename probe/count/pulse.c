@@ -11,6 +11,8 @@
 /* Far more than it needs, since the program's thread-local data is put there too. */
 enum { STACK_BYTES = 256 << 10 };
 
+static const uint64_t SUSPENDED_NS = UINT64_C(1500) * NS_PER_MS;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t stopped;
 static pthread_t thread;
@@ -31,10 +33,12 @@ static void *beat(void *unused)
 
     pthread_setname_np(pthread_self(), DUMP_PULSE_THREAD);
     pthread_mutex_lock(&lock);
-    while (beating) {
-        const uint64_t now = clocks_exact();
+    for (uint64_t earlier = start, now = start; beating; earlier = now, now = clocks_exact()) {
         const struct timespec until = next_beat(now, now - start);
-        POKE(store_header->alive_ns, now);
+        /* Slurm wakes a suspended job to kill it, and its calls must not look stuck all that time.
+         */
+        if (now - earlier < SUSPENDED_NS)
+            POKE(store_header->alive_ns, now);
         pthread_cond_timedwait(&stopped, &lock, &until);
     }
     pthread_mutex_unlock(&lock);

@@ -53,6 +53,7 @@ static struct held_call *call_of(struct loading *loading, const struct row *row)
             .has_free_thread = integer(row, "has_free_thread") > 0,
             .stuck = row_number(row, "stuck"),
             .usual = row_number(row, "usual"),
+            .until = row_number(row, "until"),
             .op_name = copy_text(loading->arena, row, "op_name"),
             .comm_name = copy_text(loading->arena, row, "comm_name"),
         };

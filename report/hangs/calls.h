@@ -33,6 +33,7 @@ struct held_call {
     uint32_t op;
     bool has_free_thread;
     double stuck, usual; /* seconds, or NaN */
+    double until;        /* the rank's end or the present, since the epoch */
     const char *op_name, *comm_name;
     const char *site; /* or NULL */
     LIST(struct held_wait) waits;

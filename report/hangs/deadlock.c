@@ -4,11 +4,16 @@
  */
 #include "report/hangs/deadlock.h"
 
+#include <math.h>
+
 #include "common/operations.h"
 #include "report/hangs/graph.h"
 
 /* A message whose two ends are both waiting is taken to move at least this fast. */
 enum { SLOWEST_BYTES_PER_SECOND = 100000 };
+
+/* A rank that died before the others began to wait may have been sent what it waited for. */
+static const double LEAST_OVERLAP_SECONDS = 0.5;
 
 /* The graph begins with one waiter that is free, and one for each call and for each call's rank. */
 enum { FREE_WAITER };
@@ -103,14 +108,26 @@ static size_t awaited_by(struct search *search, const struct held_wait *wait)
     return wait->record.kind == WAIT_UNKNOWN ? FREE_WAITER : rank_waiter(search, wait->record.peer);
 }
 
+static double latest_start(const struct held_world *world)
+{
+    double latest = 0;
+
+    EACH (held, world->calls)
+        if (is_stuck(held))
+            latest = fmax(latest, held->until - held->stuck);
+    return latest;
+}
+
 /* Of several requests it is unknown which are still open, so any one may be all that is lacking. */
 static void build(struct search *search)
 {
     struct wait_graph *graph = &search->graph;
+    const double all_waited_at = latest_start(search->world) + LEAST_OVERLAP_SECONDS;
 
     wait_graph_add(graph, NEEDS_NOTHING);
     EACH (held, search->world->calls) {
-        wait_graph_add(graph, is_stuck(held) ? NEEDS_ONE : NEEDS_NOTHING);
+        wait_graph_add(graph,
+                       is_stuck(held) && held->until >= all_waited_at ? NEEDS_ONE : NEEDS_NOTHING);
         wait_graph_add(graph, held->has_free_thread ? NEEDS_NOTHING : NEEDS_ONE);
     }
     EACH (held, search->world->calls) {

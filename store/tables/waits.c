@@ -17,6 +17,7 @@ static void add_call(struct table_rows *rows, const struct rank_record *rank,
         cell_key(rows, call->comm);
         cell_seconds(rows, call->stuck_ns);
         cell_seconds(rows, call->usual_ns);
+        cell_seconds(rows, count_add(rank->start_ns, rank->wall_ns));
         cell_count(rows, (uint64_t)(wait - call->waits.items));
         cell_count(rows, wait->kind < WAIT_KINDS ? wait->kind : WAIT_UNKNOWN);
         cell_count(rows, wait->op);
@@ -39,7 +40,7 @@ static int fill(struct table_rows *rows, struct error *err)
 
 /* A row for each thing that a call which never returned waits for: see common/bundle/stuck.h. */
 const struct bundle_table bundle_table_waits = {
-    "world, rank, thread, has_free_thread, op, comm, stuck, usual, place, kind, wait_op, "
+    "world, rank, thread, has_free_thread, op, comm, stuck, usual, until, place, kind, wait_op, "
     "wait_comm, peer, tag, ordinal, most_bytes",
     SECTION_RANKS,
     fill,

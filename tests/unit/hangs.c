@@ -11,12 +11,14 @@
 #include "tests/support/unit.h"
 
 enum { START = 1700000000, RANKS_PER_NODE = 100, COMM = 1, SMALL = 1024, LONG_SECONDS = 60 };
+enum { RUN_SECONDS = 1000 };
 
 /* A rank whose op is OP_NONE computes. Each wait's op and communicator are filled in. */
 struct place {
     uint32_t op;
     struct wait_record waits[2];
     double stuck, usual; /* stuck is LONG_SECONDS if 0 */
+    uint64_t died_early; /* by so many seconds */
     uint64_t barriers;   /* that it has entered */
     bool has_free_thread, left_no_record;
 };
@@ -45,6 +47,7 @@ static void add_rank(struct bundle *bundle, const struct place *place, uint32_t 
         .state = place->op ? RANK_IN_CALL : RANK_OUTSIDE,
         .last_op = place->op,
         .start_ns = bundle->step.start_ns,
+        .wall_ns = (RUN_SECONDS - place->died_early) * NS_PER_SECOND,
         .stuck = { .has_free_thread = place->has_free_thread, .knows_entered = true },
     };
     struct comm_record *comm = LIST_ADD(arena, &rank->comms);
@@ -124,6 +127,10 @@ static void whoever_may_still_act_ends_the_suspicion(void **state)
 {
     expect(NULL, PLACES({ OP_Recv, { FROM(1, 0) } }, { OP_Recv, { FROM(2, 0) } }, COMPUTES));
     expect(NULL, PLACES({ OP_Recv, { FROM(1, 0) } }, { .left_no_record = true }));
+    expect(NULL,
+           PLACES({ OP_Recv, { FROM(1, 0) } }, { OP_Recv, { FROM(0, 0) }, .died_early = 61 }));
+    expect("The cycle",
+           PLACES({ OP_Recv, { FROM(1, 0) } }, { OP_Recv, { FROM(0, 0) }, .died_early = 30 }));
     expect(NULL, PLACES({ OP_Recv, { FROM(1, 0) } },
                         { OP_Recv, { FROM(0, 0) }, .has_free_thread = true }));
     expect(NULL, PLACES({ OP_Recv, { FROM(1, 0) } },
