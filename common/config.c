@@ -34,9 +34,9 @@ static char *refuse_line(struct parser *parser, const char *cause)
 }
 
 /*
- * Hands inih the line as slurm.conf would understand it: "#" starts a comment anywhere, and
- * indentation continues nothing. ";" starts one at the start of a word. Builds of inih differ in
- * all three, and cut long lines in two.
+ * Reads a line for inih by slurm.conf's rules: "#" starts a comment anywhere, ";" at the start of a
+ * word, and an indented line is no continuation. Builds of inih differ in all three, and split long
+ * lines.
  */
 static char *next_line(char *line, int size, void *context)
 {

@@ -60,7 +60,10 @@ int config_load(struct config *config, const char *path, struct error *err);
 /* As config_load, for callers that must not trust their environment. */
 int config_load_ignoring_environment(struct config *config, const char *path, struct error *err);
 
-/* The key that excludes a job of this partition and account, either may be NULL; or NULL. */
+/*
+ * The name of the key that excludes a job of this partition or account, or NULL if none does. Both
+ * arguments may be NULL.
+ */
 const char *config_excludes_job(const struct config *config, const char *partition,
                                 const char *account);
 

@@ -31,14 +31,17 @@
 
 enum { NOTE_VERSION = 1, NOTE_TEXT_SIZE = 256, RUN_DIR_MODE = 0755 };
 
-/* Never leaves its node, so it is stored as it is in memory. */
+/*
+ * What Slurm told the plugin about a step. The file never leaves its node, so it is this struct's
+ * bytes.
+ */
 struct step_note {
     uint32_t version;
     uint32_t job_id, step_id, restart;
     uint32_t uid, gid;
     uint32_t nodes, tasks;
     uint32_t parts;
-    uint32_t has_ended; /* and what follows start_ns is known */
+    uint32_t has_ended; /* if set, the end time and exit status are known */
     uint64_t start_ns, end_ns;
     uint32_t exit_code, exit_signal;
     char cluster[NOTE_TEXT_SIZE], node[NOTE_TEXT_SIZE], name[NOTE_TEXT_SIZE];

@@ -79,7 +79,7 @@ static pid_t start(const struct config *config, const char *command, const char 
     _exit(EXIT_FAILURE);
 }
 
-/* As information, because slurmstepd copies errors into the job's output. */
+/* Logs at the info level, because slurmstepd copies errors into the job's output. */
 static void forward_log(int log)
 {
     char text[MAX_LOGGED_BYTES + 1] = "", *rest = text;
@@ -106,7 +106,7 @@ static int run_logging(const struct config *config, const char *command, const c
             return fail(err, "the collector's outcome is unknown");
         if (WIFEXITED(status))
             return 0;
-        /* When Slurm kills a step, it takes this child for one of the step's processes. */
+        /* Slurm kills all of a step's processes, this child among them. Try again. */
         if (WTERMSIG(status) != SIGKILL || attempt == MAX_ATTEMPTS)
             return fail(err, "the collector ended with signal %d", WTERMSIG(status));
     }

@@ -6,5 +6,8 @@
 /* Waits for at most CollectTimeout, or less if Slurm would not, and logs what it says. */
 void collector_run(const struct config *config, const char *command, const char *operand);
 
-/* Does not wait. Call it under guard_run, or the host program would be left with a child. */
+/*
+ * Does not wait. Call it under guard_run, so that the collector is not left as a child of Slurm's
+ * process.
+ */
 void collector_start(const struct config *config, const char *command, const char *operand);

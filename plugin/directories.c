@@ -121,7 +121,7 @@ int job_dir_appoint(const char *job_dir, const struct step_note *note, struct er
     return access(path, F_OK) == 0 ? 0 : write_note(path, note, err);
 }
 
-/* The name is free again at once, for a requeued job's next run. */
+/* Renaming frees the directory's name at once for the next run of a requeued job. */
 int job_dir_end(char ended[PATH_MAX], const struct config *config, uint32_t job_id,
                 struct error *err)
 {

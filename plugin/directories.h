@@ -8,7 +8,7 @@ struct step_paths {
     char job_dir[PATH_MAX], dump_dir[PATH_MAX];
 };
 
-/* slurmstepd and the epilog have it in their own environment, which the user cannot set. */
+/* The node's name in Slurm, from the daemon's own environment, which the user cannot set. */
 const char *own_node_name(void);
 
 int job_dir_path(char path[PATH_MAX], const struct config *config, uint32_t job_id,
@@ -32,7 +32,7 @@ enum { KEY_NAME_SIZE = 32 };
 int job_dir_set_exclusion(const struct config *config, uint32_t job_id, const char *key,
                           struct error *err);
 
-/* Whether one was recorded. If so, sets key. */
+/* Whether an exclusion was recorded for the job. If so, sets key. */
 bool job_dir_has_exclusion(const struct config *config, uint32_t job_id, char key[KEY_NAME_SIZE]);
 
 /* Makes this node the one to send the job's facts. */

@@ -27,7 +27,10 @@ static int end_job(void *state, struct error *err)
     return 0;
 }
 
-/* The option does not reliably get here, so the job's directory says whether it was monitored. */
+/*
+ * Slurm does not reliably pass --monitor to the epilog, so a job counts as monitored if it has a
+ * directory.
+ */
 void epilog_run(spank_t spank, const char *config_path)
 {
     struct epilog epilog = { .config_path = config_path };

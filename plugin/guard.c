@@ -22,7 +22,7 @@ _Noreturn static void work_in_child(guarded_work *work, struct exchange *shared)
 {
     sigset_t all;
 
-    /* Slurm's handlers are not for this process, nor are the signals that it sends to the step. */
+    /* Block all signals: the child must not run Slurm's handlers, or get the step's signals. */
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
     shared->result = work(shared->state, &shared->err);

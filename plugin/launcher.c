@@ -27,8 +27,8 @@ void launcher_begin(void)
 void launcher_note_step(spank_t spank, const char *config_path)
 {
     /*
-     * Of a heterogeneous step, any one component comes here, with its own S_JOB_ID. srun has set
-     * the variable to the leader's id, which names them all.
+     * In a heterogeneous step, srun calls this hook for one arbitrary component, whose S_JOB_ID is
+     * its own. SLURM_JOB_ID is the leader's id, which selects all the components.
      */
     const char *job = getenv("SLURM_JOB_ID");
     char number[sizeof "4294967295"];

@@ -11,7 +11,10 @@ struct prolog {
     struct error warning;
 };
 
-/* A user can set these variables in a step. Here they come from Slurm's signed credential. */
+/*
+ * In a step the user can forge the partition and account. In the prolog they come from Slurm's
+ * signed credential, so the exclusion is decided here.
+ */
 static int note_exclusion(void *state, struct error *err)
 {
     struct prolog *prolog = state;

@@ -29,7 +29,7 @@ int settings_load(const char *path, struct error *err)
     if (!current.server[0])
         return fail(err, "%s %s; give it a line Server=host:port, with the address to listen on",
                     current.path, current.found ? "does not set Server" : "does not exist");
-    /* The daemon leaves its working directory. */
+    /* Keep an absolute path for reloads, because daemon() changes the working directory. */
     at_start = current;
     if (current.path[0] != '/' && !realpath(current.path, at_start.path))
         return fail_errno(err, "%s", current.path);

@@ -84,7 +84,10 @@ int import_cut_short(struct import *import, struct place place, const char *miss
     return 0;
 }
 
-/* A repeated .prof file shows by its ranks, but a repeated test would pass for another run. */
+/*
+ * Refuses a test's file that is given twice, which would count as two runs. A repeated .prof file
+ * is caught by its ranks.
+ */
 static int refuse_repeat(struct import *import, struct lines lines, struct error *err)
 {
     struct import_source source = { lines.place.file, 0 };

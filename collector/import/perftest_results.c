@@ -119,7 +119,10 @@ static uint64_t choose_size(struct import *import, const struct perftest_table *
     return size;
 }
 
-/* What one file says of itself stands. What comes from elsewhere has to fit the figures. */
+/*
+ * A description from the table's own file is trusted. One from another file or from the options
+ * must fit the figures.
+ */
 static int check_fit(const struct import *import, const struct perftest_table *table,
                      const struct perftest_row *row, const struct nettest_result *result,
                      struct error *err)

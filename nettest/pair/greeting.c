@@ -35,7 +35,7 @@ struct bytes greeting_write(struct arena *arena, const char *node, char *const *
     return (struct bytes){ codec.bytes, codec.position };
 }
 
-/* The other side's words may end up in a message or in a list of hosts. */
+/* Replaces unusual characters: the peer's text may end up in a message or in a host list. */
 static char *tame(struct arena *arena, const char *text, const char *punctuation)
 {
     char *copy = arena_text(arena, text, 255);

@@ -64,7 +64,10 @@ int source_locate(struct call *call)
     return 0;
 }
 
-/* SQLite writes beside the file too. What is missing is created in the nearest directory. */
+/*
+ * Checks the file and its directory, where SQLite puts the -wal file. If they do not exist, checks
+ * the nearest parent that does.
+ */
 static bool may_write(struct arena *arena, const char *path)
 {
     char *place = arena_printf(arena, "%s", path);
@@ -141,7 +144,7 @@ int source_follow_selection(struct call *call)
 {
     double at_site, at_home;
 
-    /* An earlier selection of this call may have led elsewhere. */
+    /* Locate the source again: diff's other job may have been in the other database. */
     source_close(&call->source);
     call->source = (struct source){ 0 };
     int status = source_locate(call);
