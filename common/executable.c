@@ -12,7 +12,9 @@
 
 #define NOT_RUN " could not be run"
 
-enum { MAX_ARGUMENTS = 32, MAX_SEGMENTS = 64 };
+enum { MAX_ARGUMENTS = 32, MAX_SEGMENTS = 64, MAX_DYNAMIC_ENTRIES = 64 };
+
+static const char is_32_bit[] = "is a 32-bit program";
 
 static bool is_executable(const char *path)
 {
@@ -35,6 +37,19 @@ bool executable_find(const char *name, const char *search_path, char path[PATH_M
     return path_format(path, &ignored, "%s", name) == 0 && is_executable(path);
 }
 
+/* Without an interpreter, such a file is a static program only if it says so, and else a library.
+ */
+static bool is_marked_as_program(int fd, const ElfW(Phdr) * dynamic)
+{
+    ElfW(Dyn) entries[MAX_DYNAMIC_ENTRIES];
+    ssize_t size = pread(fd, entries, sizeof entries, (off_t)dynamic->p_offset);
+
+    for (ssize_t i = 0; i < size / (ssize_t)sizeof *entries && entries[i].d_tag != DT_NULL; i++)
+        if (entries[i].d_tag == DT_FLAGS_1)
+            return entries[i].d_un.d_val & DF_1_PIE;
+    return false;
+}
+
 static const char *elf_obstacle(int fd)
 {
     ElfW(Ehdr) header;
@@ -45,7 +60,7 @@ static const char *elf_obstacle(int fd)
         memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || fstat(fd, &status) < 0)
         return NULL;
     if (header.e_ident[EI_CLASS] != ELFCLASS64)
-        return "is a 32-bit program";
+        return is_32_bit;
     if (((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
         ((status.st_mode & S_ISGID) && status.st_gid != getgid()))
         return "is set-user-ID or set-group-ID";
@@ -54,7 +69,9 @@ static const char *elf_obstacle(int fd)
     if (size > sizeof segments || pread(fd, segments, size, (off_t)header.e_phoff) != (ssize_t)size)
         return NULL;
     for (size_t i = 0; i < header.e_phnum; i++)
-        if (segments[i].p_type == PT_INTERP)
+        if (segments[i].p_type == PT_INTERP ||
+            (segments[i].p_type == PT_DYNAMIC && header.e_type == ET_DYN &&
+             !is_marked_as_program(fd, &segments[i])))
             return NULL;
     return "is statically linked";
 }
@@ -71,6 +88,11 @@ static const char *find_obstacle(const char *name, const char *search_path)
     const char *obstacle = elf_obstacle(fd);
     close(fd);
     return obstacle;
+}
+
+bool executable_is_32_bit(const char *name, const char *search_path)
+{
+    return find_obstacle(name, search_path) == is_32_bit;
 }
 
 void executable_explain_silence(char *const *argv, const char *search_path,

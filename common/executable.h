@@ -12,6 +12,9 @@ enum { EXPLANATION_SIZE = 512 };
 /* Finds the file that a shell would run. search_path is a value of PATH, or NULL. */
 bool executable_find(const char *name, const char *search_path, char path[PATH_MAX]);
 
+/* The loader of such a program would complain of the probe on its stderr. */
+bool executable_is_32_bit(const char *name, const char *search_path);
+
 /*
  * What to tell the user if this command leaves no dump. It looks at the first arguments too,
  * since in "mpirun -n 4 ./solver" the program is one of them.

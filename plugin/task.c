@@ -47,5 +47,8 @@ int task_monitor(const struct environment *environment, const struct config *con
 
     if (leaves_word)
         guard_run(write_silence, &silence, sizeof silence, &ignored);
+    /* Unguarded, since the task is about to open the same file. */
+    if (executable_is_32_bit(job->argv[0], environment_get(environment, "PATH")))
+        environment_unmonitor(environment);
     return result;
 }

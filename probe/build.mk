@@ -4,8 +4,15 @@ PROBE_SANITIZER := $(if $(findstring undefined,$(SANITIZE)),-fsanitize=undefined
 PROBE_COMPILE = $(filter-out $(SANITIZER),$(COMPILE)) $(PROBE_SANITIZER) -fno-plt -ftls-model=initial-exec \
 	-include probe/runtime/old_glibc.h -fno-lto
 PROBE_LINK = $(filter-out $(SANITIZER),$(LINK)) -shared -Wl,-z,defs,-z,nodelete,-z,noexecstack
-# Before glibc 2.34 these two hold functions that the linker here finds in libc.
-PROBE_LIBS := -Wl,--no-as-needed -l:libdl.so.2 -l:libpthread.so.0 -Wl,--as-needed
+
+# glibc 2.34 moved libdl and libpthread into libc. Older loaders look for a function only in the
+# library that it was linked from, so the probe is linked to empty stand-ins for those two.
+PROBE_LIBS := $(BUILD)/lib/old-glibc/libdl.so.2 $(BUILD)/lib/old-glibc/libpthread.so.0
+$(PROBE_LIBS): $(BUILD)/lib/old-glibc/%: probe/runtime/%.map $(FLAGS_STAMP)
+	$(call say,GEN)
+	$(Q)$(CC) -E -P -x c -o $@.map $<
+	$(Q)sed -n 's/^ *\([a-z_]*\);/void \1(void) {}/p' $@.map | \
+		$(CC) -w -shared -nostdlib -Wl,-soname,$*,--version-script=$@.map -o $@ -x c -
 
 probe_objects = $(patsubst %.c,$(BUILD)/obj/preload/%.o,$(call sources,$1))
 
@@ -21,12 +28,12 @@ $(BUILD)/gen/shim.map: probe/shim/exports.map $(wildcard probe/rcache/exports)
 	$(call say,GEN)
 	$(Q)$(CC) -E -P -I. -x c -o $@ $<
 
-# absent.c counts the symbols by the older hash table, and writes to the page that holds them.
-SHIM_LAYOUT = -Wl,--version-script=$(filter %.map,$^),--hash-style=both,-z,separate-code
+# exports.c writes to the page that holds the symbols, so no code may share it.
+SHIM_LAYOUT = -Wl,--version-script=$(filter %.map,$^),--hash-style=gnu,-z,separate-code
 SHIM := $(TREE)/lib/mpiacct/libmpiacct.so
 TREE_FILES += $(SHIM)
 $(SHIM): $(call probe_objects,probe/shim probe/runtime probe/rcache) \
-		$(BUILD)/obj/preload/probe/shim/entries.o $(BUILD)/gen/shim.map
+		$(BUILD)/obj/preload/probe/shim/entries.o $(BUILD)/gen/shim.map $(PROBE_LIBS)
 	$(call say,LINK)
 	$(Q)$(PROBE_LINK) $(SHIM_LAYOUT) -o $@ $(filter %.o,$^) $(PROBE_LIBS)
 
@@ -37,9 +44,9 @@ $(BUILD)/obj/%/probe/mpi/quick.o: HARDENING += -fno-stack-protector
 define probe_backend
 TREE_FILES += $(TREE)/lib/mpiacct/libmpiacct-$1.so
 $(TREE)/lib/mpiacct/libmpiacct-$1.so: $(call probe_objects,probe/count probe/runtime) \
-		$(patsubst %.c,$(BUILD)/obj/preload-$1/%.o,$(call sources,probe/mpi))
+		$(patsubst %.c,$(BUILD)/obj/preload-$1/%.o,$(call sources,probe/mpi)) $(PROBE_LIBS)
 	$$(call say,LINK)
-	$(Q)$$(PROBE_LINK) -o $$@ $$^ $(PROBE_LIBS)
+	$(Q)$$(PROBE_LINK) -o $$@ $$^
 
 $(BUILD)/obj/preload-$1/%.o: %.c probe/runtime/old_glibc.h $(FLAGS_STAMP) | generated
 	$$(call say,CC)

@@ -1,149 +1,163 @@
 #include "probe/shim/absent.h"
 
-#include <link.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <sys/param.h>
 
 #include "probe/shim/entries.h"
 #include "probe/shim/lookup.h"
+#include "probe/shim/objects.h"
+#include "probe/shim/stubs.h"
 
+/* The kinds of relocation: of a function's address, of a call, and of a variable's first value. */
 #ifdef __aarch64__
-#define ADDRESS_RELOCATION R_AARCH64_GLOB_DAT
+enum {
+    ADDRESS = R_AARCH64_GLOB_DAT,
+    CALL_TARGET = R_AARCH64_JUMP_SLOT,
+    VARIABLE = R_AARCH64_ABS64
+};
 #else
-#define ADDRESS_RELOCATION R_X86_64_GLOB_DAT
+enum { ADDRESS = R_X86_64_GLOB_DAT, CALL_TARGET = R_X86_64_JUMP_SLOT, VARIABLE = R_X86_64_64 };
 #endif
 
-/* The linker defines it, at the shim's own start. */
-extern char __ehdr_start[] __attribute__((visibility("hidden")));
-
-/* A loaded program or library. */
-struct object {
-    uintptr_t base;
-    const Elf64_Dyn *dynamic;
-    uintptr_t sealed_start, sealed_end; /* the pages that are read-only once relocated */
+struct correction {
+    const function (*next)[ENTRY_POINTS]; /* NULL before the first call of MPI */
+    const void *global_init;              /* the MPI_Init that any library could find, or NULL */
+    size_t from, to;                      /* the objects to correct, by their place in the list */
 };
 
-struct search {
-    bool slots[SLOT_COUNT]; /* those with a weak reference, and then the absent among them */
-    bool clearing;
+static const function (*settled)[ENTRY_POINTS];
+
+struct census {
+    size_t objects;
+    unsigned long long loads;
 };
 
-static uintptr_t page_of(uintptr_t address)
+static bool is_counted(const struct correction *correction, const struct object *definer,
+                       unsigned slot)
 {
-    return address & -(uintptr_t)getpagesize();
+    const void *definition = object_find(definer, slot_name(slot));
+
+    if (slot_at((uintptr_t)definition) < SLOT_COUNT)
+        return true;
+    return correction->next ? slot_leading_to(correction->next, slot, definition) < SLOT_COUNT
+                            : !holds_stubs(definer);
 }
 
-static void *pointer_to(uintptr_t address)
+/* Where a reference that is bound to a slot's entry belongs, which may be that entry. */
+static const void *true_target(const struct objects *objects, const struct correction *correction,
+                               struct object *object, unsigned slot, bool weak)
 {
-    return (void *)address; /* NOLINT(performance-no-int-to-ptr): ELF has addresses as numbers */
-}
+    const struct object *shim = objects_at(objects, shim_entries);
+    const char *name = slot_name(slot);
+    bool defined = false, contested = false;
 
-static bool protect(uintptr_t start, size_t size, int rights)
-{
-    return mprotect(pointer_to(page_of(start)), start - page_of(start) + size, rights) == 0;
-}
-
-static uint64_t dynamic_value(const struct object *object, int64_t tag)
-{
-    for (const Elf64_Dyn *entry = object->dynamic; entry && entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == tag)
-            return entry->d_un.d_val;
-    return 0;
-}
-
-/* The dynamic linker adds the base to these only where the dynamic section is writable. */
-static void *dynamic_table(const struct object *object, int64_t tag)
-{
-    const uintptr_t address = dynamic_value(object, tag);
-
-    return pointer_to(address < object->base ? object->base + address : address);
-}
-
-void absent_hide_exports(const call_table next)
-{
-    const struct object shim = { .base = (uintptr_t)__ehdr_start, .dynamic = _DYNAMIC };
-    const struct {
-        uint32_t buckets, symbols;
-    } *hash = dynamic_table(&shim, DT_HASH);
-    Elf64_Sym *symbols = dynamic_table(&shim, DT_SYMTAB);
-    const size_t size = hash->symbols * sizeof *symbols;
-
-    if (!protect((uintptr_t)symbols, size, PROT_READ | PROT_WRITE))
-        return;
-    for (Elf64_Sym *symbol = symbols; symbol < symbols + hash->symbols; symbol++) {
-        const unsigned slot = slot_at(shim.base + symbol->st_value);
-        if (slot < SLOT_COUNT && !next[slot / ENTRY_POINTS][slot % ENTRY_POINTS])
-            symbol->st_value = 0;
-    }
-    protect((uintptr_t)symbols, size, PROT_READ);
-}
-
-static struct object describe(const struct dl_phdr_info *info)
-{
-    struct object object = { .base = info->dlpi_addr };
-
-    for (int i = 0; i < info->dlpi_phnum; i++) {
-        const Elf64_Phdr *segment = &info->dlpi_phdr[i];
-        const uintptr_t start = object.base + segment->p_vaddr;
-        if (segment->p_type == PT_DYNAMIC) {
-            object.dynamic = pointer_to(start);
-        } else if (segment->p_type == PT_GNU_RELRO) {
-            object.sealed_start = page_of(start);
-            object.sealed_end = page_of(start + segment->p_memsz);
+    EACH_OBJECT (definer, objects) {
+        if (definer != shim && object_symbol(definer, name)) {
+            defined = true;
+            contested |= !is_counted(correction, definer, slot);
         }
     }
-    return object;
+    if (!defined && weak)
+        return NULL;
+    /* What came with the program sees only global definitions, and the slot leads to those. */
+    if (!contested || objects_root(objects, object) == objects->first)
+        return shim_entries[slot];
+
+    /* A global definition comes first, if it was there when the reference was bound. */
+    const struct object *own = objects_resolve(objects, object, name);
+    const struct object *global = objects_at(objects, correction->global_init);
+    if (!own || is_counted(correction, own, slot) ||
+        (global && object_symbol(global, name) && global <= MAX(object, own)))
+        return shim_entries[slot];
+    return object_find(own, name);
 }
 
-static void clear(const struct object *object, uintptr_t *reference)
+static void correct(const struct objects *objects, const struct correction *correction,
+                    struct object *object, const Elf64_Rela *reference)
 {
-    const uintptr_t place = (uintptr_t)reference;
+    const Elf64_Sym *symbol = &object->symbols[ELF64_R_SYM(reference->r_info)];
+    const void **place = pointer_to(object->base + reference->r_offset);
+    const uint64_t kind = ELF64_R_TYPE(reference->r_info);
 
-    if (place < object->sealed_start || place >= object->sealed_end) {
-        *reference = 0;
-    } else if (protect(place, sizeof *reference, PROT_READ | PROT_WRITE)) {
-        *reference = 0;
-        protect(place, sizeof *reference, PROT_READ);
+    /* A program may have unmapped or protected its variables, so only those of MPI's are read. */
+    if (kind != ADDRESS && kind != CALL_TARGET &&
+        (kind != VARIABLE || !is_mpi_name(object->strings + symbol->st_name)))
+        return;
+
+    const void *bound = __atomic_load_n(place, __ATOMIC_RELAXED);
+    const unsigned slot = slot_at((uintptr_t)bound);
+    if (slot == SLOT_COUNT)
+        return;
+
+    const bool weak = ELF64_ST_BIND(symbol->st_info) == STB_WEAK;
+    const void *target = true_target(objects, correction, object, slot, weak);
+    if (target != bound && object_unprotect(object, place, sizeof *place)) {
+        __atomic_store_n(place, target, __ATOMIC_RELAXED);
+        object_protect(object, place, sizeof *place);
     }
 }
 
-static int visit(struct dl_phdr_info *info, size_t size, void *context)
+static void correct_objects(const struct objects *objects, void *context)
 {
-    const struct object object = describe(info);
-    const Elf64_Sym *symbols = dynamic_table(&object, DT_SYMTAB);
-    const Elf64_Rela *relocations = dynamic_table(&object, DT_RELA);
-    const size_t count = dynamic_value(&object, DT_RELASZ) / sizeof *relocations;
-    struct search *search = context;
+    const struct correction *correction = context;
+    const size_t to = MIN(correction->to, (size_t)(objects->end - objects->first));
+
+    for (size_t index = correction->from; index < to; index++) {
+        struct object *object = &objects->first[index];
+        for (int table = 0; table < REFERENCE_TABLES; table++) {
+            const Elf64_Rela *references;
+            const size_t count = object_references(object, table, &references);
+            for (size_t i = 0; i < count; i++)
+                correct(objects, correction, object, &references[i]);
+        }
+    }
+}
+
+static int count_object(struct dl_phdr_info *info, size_t size, void *context)
+{
+    struct census *census = context;
 
     (void)size;
-    /* Those that name no symbol come first, and are most of them. */
-    for (size_t i = dynamic_value(&object, DT_RELACOUNT); i < count; i++) {
-        if (ELF64_R_TYPE(relocations[i].r_info) != ADDRESS_RELOCATION)
-            continue;
-        uintptr_t *reference = pointer_to(object.base + relocations[i].r_offset);
-        const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];
-        const unsigned slot = slot_at(*reference);
-        if (slot == SLOT_COUNT || ELF64_ST_BIND(symbol->st_info) != STB_WEAK ||
-            symbol->st_shndx != SHN_UNDEF)
-            continue;
-        if (!search->clearing)
-            search->slots[slot] = true;
-        else if (search->slots[slot])
-            clear(&object, reference);
-    }
+    census->loads = info->dlpi_adds;
+    census->objects++;
     return 0;
 }
 
-/* Two walks, since dlsym inside dl_iterate_phdr can deadlock. */
-void absent_clear_references(void)
+/*
+ * Another thread may be relocating the newest objects. The look-up waits for its dlopen to end, so
+ * those that were counted before it are safe to write to.
+ */
+static void correct_newest(const struct census *census, size_t newest)
 {
-    struct search search = { 0 };
+    struct correction correction = { .next = __atomic_load_n(&settled, __ATOMIC_ACQUIRE),
+                                     .global_init = lookup_global("MPI_Init"),
+                                     .from = census->objects - MIN(newest, census->objects),
+                                     .to = census->objects };
 
-    dl_iterate_phdr(visit, &search);
-    for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
-        search.slots[slot] = search.slots[slot] && !lookup_next(slot_name(slot));
-        search.clearing |= search.slots[slot];
-    }
-    if (search.clearing)
-        dl_iterate_phdr(visit, &search);
+    objects_inspect(correct_objects, &correction);
+}
+
+void absent_catch_up(void)
+{
+    static unsigned long long loads_seen;
+    struct census census = { 0 };
+
+    dl_iterate_phdr(count_object, &census);
+    const unsigned long long before =
+        __atomic_exchange_n(&loads_seen, census.loads, __ATOMIC_RELAXED);
+    if (before == 0 || before < census.loads)
+        correct_newest(&census, before ? census.loads - before : SIZE_MAX);
+}
+
+void absent_correct_all(void)
+{
+    struct census census = { 0 };
+
+    dl_iterate_phdr(count_object, &census);
+    correct_newest(&census, SIZE_MAX);
+}
+
+void absent_settle(const call_table next)
+{
+    __atomic_store_n(&settled, next, __ATOMIC_RELEASE);
+    absent_correct_all();
 }

@@ -1,14 +1,16 @@
 /*
- * The shim exports every MPI function, also where the process has no MPI or an older one. Programs
- * ask whether a function exists through a weak reference (mpi4py does, for MPI_Send_c and the like)
- * or through dlsym. These give them the answer that they would get without the shim.
+ * The shim exports every MPI function ahead of all other libraries, so the dynamic linker binds to
+ * it code that would have found stubs, another MPI, or nothing. These undo that, by writing to the
+ * references of what is loaded. docs/probe.md says what they assume.
  */
 #pragma once
 
 #include "probe/shim/backend.h"
 
-/* From now on the dynamic linker passes over each entry whose slot is empty in next. */
-void absent_hide_exports(const call_table next);
+/* Corrects the references of what was loaded since the last call. Cheap if nothing was. */
+void absent_catch_up(void);
 
-/* Sets to NULL the weak references, in what is loaded, that only the shim has satisfied. */
-void absent_clear_references(void);
+void absent_correct_all(void);
+
+/* Corrects all references, now that next, which must last, holds the MPI that is counted. */
+void absent_settle(const call_table next);

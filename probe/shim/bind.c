@@ -10,12 +10,15 @@
 #include "probe/runtime/selection.h"
 #include "probe/shim/absent.h"
 #include "probe/shim/entries.h"
+#include "probe/shim/exports.h"
 #include "probe/shim/identify.h"
 #include "probe/shim/lookup.h"
+#include "probe/shim/stubs.h"
+#include "probe/shim/unseen.h"
 
 /* Both are used by entries.S. */
 call_table shim_slots;
-function shim_bind(unsigned slot);
+function shim_bind(unsigned slot, const void *caller);
 
 /* PROBE_LOOKUP, for mpiacct-nettest. */
 __attribute__((visibility("default"))) void *mpiacct_probe_next(const char *symbol);
@@ -55,7 +58,7 @@ static enum dump_state start_backend(const char *name)
     if (!object)
         return DUMP_NO_BACK_END;
 
-    const struct backend_interface *offered = dlsym(object, BACKEND_SYMBOL);
+    const struct backend_interface *offered = lookup_in(object, BACKEND_SYMBOL);
     if (!offered || offered->version != BACKEND_VERSION || offered->size != sizeof backend ||
         strcmp(offered->calls, backend_calls) != 0)
         return DUMP_OTHER_RELEASE;
@@ -75,6 +78,19 @@ static bool start_counting(void)
     return state == DUMP_RUNNING;
 }
 
+static bool starts_mpi(unsigned call)
+{
+    return call == CALL_MPI_Init || call == CALL_MPI_Init_thread || call == CALL_MPI_Session_init;
+}
+
+static function target_of(unsigned call, unsigned entry)
+{
+    const function next = backend.next[call][entry];
+
+    return counting && next && backend.next[call][ENTRY_PMPI] ? backend.wrappers[call][entry]
+                                                              : next;
+}
+
 static void bind_all(void)
 {
     bound = true;
@@ -82,46 +98,55 @@ static void bind_all(void)
         for (unsigned entry = 0; entry < ENTRY_POINTS; entry++)
             backend.next[call][entry] =
                 (function)lookup_next(slot_name(call * ENTRY_POINTS + entry));
-    absent_hide_exports(backend.next);
-    absent_clear_references();
 
-    const bool started = selected_parts() && start_counting();
+    /* Stubs that come before the MPI get the program's MPI_Init, so that MPI never starts. */
+    const bool started = selected_parts() && !is_stub(lookup_next("MPI_Init")) && start_counting();
     __atomic_store_n(&counting, started, __ATOMIC_RELEASE);
-    for (unsigned call = 0; call < CALL_COUNT; call++) {
-        for (unsigned entry = 0; entry < ENTRY_POINTS; entry++) {
-            function target = backend.next[call][entry];
-            if (started && target && backend.next[call][ENTRY_PMPI])
-                target = backend.wrappers[call][entry];
-            __atomic_store_n(&shim_slots[call][entry], target, __ATOMIC_RELEASE);
-        }
-    }
+    exports_withdraw(backend.next);
+    absent_settle(backend.next);
+
+    /* The calls that start MPI keep coming to shim_bind, which notes them. */
+    for (unsigned call = 0; call < CALL_COUNT; call++)
+        for (unsigned entry = 0; entry < ENTRY_POINTS && !starts_mpi(call); entry++)
+            __atomic_store_n(&shim_slots[call][entry], target_of(call, entry), __ATOMIC_RELEASE);
 }
 
-__attribute__((constructor)) static void on_load(void)
-{
-    const int saved_errno = errno;
-
-    pthread_mutex_lock(&binding);
-    absent_clear_references();
-    dlerror();
-    pthread_mutex_unlock(&binding);
-    errno = saved_errno;
-}
-
-function shim_bind(unsigned slot)
+static function choose_target(unsigned slot, const void *caller)
 {
     const unsigned call = slot / ENTRY_POINTS, entry = slot % ENTRY_POINTS;
+    const char *name = slot_name(slot);
+    const function global = (function)lookup_global(name);
+    const function own = global ? global : (function)lookup_local(caller, name);
+
+    if (!is_in_shim(own) && is_stub(own)) {
+        /* Stubs that only this caller sees must not get the calls of others. */
+        if (global)
+            __atomic_store_n(&shim_slots[call][entry], global, __ATOMIC_RELEASE);
+        else
+            absent_correct_all();
+        return own;
+    }
+    if (!bound) {
+        lookup_prefer(caller);
+        if (lookup_anywhere("PMPI_Init"))
+            bind_all();
+    }
+    if (bound && starts_mpi(call))
+        unseen_note_start();
+    if (backend.next[call][entry])
+        return target_of(call, entry);
+
+    /* The caller is unknown after a tail call. */
+    absent_correct_all();
+    return own ? own : (function)lookup_anywhere(name);
+}
+
+function shim_bind(unsigned slot, const void *caller)
+{
     const int saved_errno = errno;
 
     pthread_mutex_lock(&binding);
-    /* A serial stand-in for MPI has no profiling names. */
-    if (!bound && (lookup_anywhere("PMPI_Init") || lookup_anywhere(slot_name(slot))))
-        bind_all();
-    function target = shim_slots[call][entry];
-    if (!target) {
-        target = (function)lookup_anywhere(slot_name(slot));
-        __atomic_store_n(&shim_slots[call][entry], target, __ATOMIC_RELEASE);
-    }
+    const function target = choose_target(slot, caller);
     dlerror(); /* the program must not find our failed look-ups there */
     pthread_mutex_unlock(&binding);
     errno = saved_errno;

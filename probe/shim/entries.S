@@ -18,15 +18,19 @@
     jmp bind_and_jump
 .endm
 
-    .text
-bind_and_jump:
+/* Calls chooser(slot, return address, first argument, second), and jumps to what that returns. */
+.macro choose_and_jump chooser
     .cfi_startproc
+    endbr64
     .irp register, rdi, rsi, rdx, rcx, r8, r9, rax
     push %\register
     .cfi_adjust_cfa_offset 8
     .endr
+    mov %rdi, %rdx
+    mov %rsi, %rcx
     mov %r11d, %edi
-    call shim_bind
+    mov 56(%rsp), %rsi
+    call \chooser
     mov %rax, %r11
     .irp register, rax, r9, r8, rcx, rdx, rsi, rdi
     pop %\register
@@ -34,6 +38,7 @@ bind_and_jump:
     .endr
     jmp *%r11
     .cfi_endproc
+.endm
 
 #elif defined(__aarch64__)
 
@@ -48,10 +53,9 @@ bind_and_jump:
     b bind_and_jump
 .endm
 
-    .text
-    .p2align 2
-bind_and_jump:
+.macro choose_and_jump chooser
     .cfi_startproc
+    hint 34 /* bti c */
     stp x29, x30, [sp, -80]!
     .cfi_adjust_cfa_offset 80
     .cfi_rel_offset x29, 0
@@ -61,8 +65,11 @@ bind_and_jump:
     stp x2, x3, [sp, 32]
     stp x4, x5, [sp, 48]
     stp x6, x7, [sp, 64]
+    mov x2, x0
+    mov x3, x1
     mov w0, w16
-    bl shim_bind
+    mov x1, x30
+    bl \chooser
     mov x17, x0
     ldp x0, x1, [sp, 16]
     ldp x2, x3, [sp, 32]
@@ -74,10 +81,23 @@ bind_and_jump:
     .cfi_restore x30
     br x17
     .cfi_endproc
+.endm
 
 #else
 #error The probe supports x86-64 and aarch64.
 #endif
+
+    .text
+    .p2align 2
+bind_and_jump:
+    choose_and_jump shim_bind
+
+/* The C library's dlsym finds its caller by the return address, which a jump leaves as it is. */
+    .globl dlsym
+    .type dlsym, %function
+dlsym:
+    choose_and_jump shim_choose_dlsym
+    .size dlsym, . - dlsym
 
     .set slots_taken, 0
     .balign ENTRY_BYTES

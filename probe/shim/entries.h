@@ -21,4 +21,25 @@ static inline unsigned slot_at(uintptr_t address)
 }
 
 const char *slot_name(unsigned slot);
+
+/* SLOT_COUNT if no entry has that name. */
+unsigned slot_named(const char *name);
+
+/* Calls no library, and so is safe while a sanitizer starts. */
+static inline bool is_mpi_name(const char *name)
+{
+    name += *name == 'P';
+    return name[0] == 'M' && name[1] == 'P' && name[2] == 'I';
+}
+
+/* The slot whose entry leads to that definition of the slot's name, or SLOT_COUNT. */
+static inline unsigned slot_leading_to(const call_table next, unsigned slot, const void *definition)
+{
+    const unsigned call = slot / ENTRY_POINTS;
+
+    if (definition == (void *)next[call][slot % ENTRY_POINTS])
+        return slot;
+    return definition == (void *)next[call][ENTRY_PMPI] ? call * ENTRY_POINTS + ENTRY_PMPI
+                                                        : SLOT_COUNT;
+}
 #endif

@@ -9,6 +9,7 @@
 #include "common/child.h"
 #include "common/clock.h"
 #include "common/environment.h"
+#include "common/executable.h"
 #include "common/files.h"
 #include "common/parts.h"
 #include "common/paths.h"
@@ -35,6 +36,8 @@ static void enter_monitoring(void *context)
     const struct local_run *run = context;
     struct call *call = run->call;
 
+    if (executable_is_32_bit(call->operands[0], getenv("PATH")))
+        return;
     environment_set(&own_environment, ENV_TERMINAL, isatty(STDERR_FILENO) ? "1" : NULL);
     if (environment_monitor(&own_environment, call->source.config, run->parts, run->dump_dir,
                             &call->err) < 0)

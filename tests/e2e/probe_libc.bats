@@ -6,7 +6,8 @@
 load lib/common
 load lib/probe
 
-# too_new FILE: what it needs of a glibc after 2.17. See probe/runtime/old_glibc.h.
+# too_new FILE: what it needs of a glibc after 2.17. A function that only moved into
+# libc.so belongs in a map of probe/runtime.
 too_new() {
     objdump -T -p "$1" | awk 'match($0, /GLIBC_[0-9A-Z_.]+/) && (/\*UND\*/ || NF == 4) {
         split(substr($0, RSTART + 6, RLENGTH - 6), number, ".")
@@ -16,8 +17,8 @@ too_new() {
 
 @test "the probe needs only the C library, and nothing newer than glibc 2.17" {
     for library in "$SHIM" "${SHIM%.so}"-{openmpi,mpich,abi}.so; do
-        assert_equal "$(objdump -p "$library" | awk '$1 == "NEEDED" { print $2 }' | sort | xargs)" \
-            "libc.so.6 libdl.so.2 libpthread.so.0"
+        assert_equal "$(objdump -p "$library" | awk '$1 == "NEEDED" && $2 !~ /^lib(dl|pthread)\./ { print $2 }')" \
+            libc.so.6
         assert_equal "$library $(too_new "$library")" "$library "
     done
     assert_contains "$(too_new "$TREE/bin/mpiacct")" ") __libc_start_main"

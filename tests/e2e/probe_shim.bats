@@ -9,13 +9,13 @@ FOREIGN=$ROOT/tests/foreign
 ARGUMENTS_IN_ORDER=$'1 2 3 4 5 6 7 8 9 10 11 12\n12 11 10 9 8 7 6 5 4 3 2 1'
 
 exports() {
-    nm -D --defined-only "$1" | awk '{ print $3 }' | sort
+    nm -D --defined-only "$1" | awk '{ print $3 }' | LC_ALL=C sort
 }
 
 # unaccounted HEADER: the functions in it that the probe neither has nor lists as passed through.
 unaccounted() {
     "mpicc.$mpi" -fsyntax-only -aux-info declared -x c "$1"
-    grep -oE '\bMPIX?_\w+ \(' declared | tr -d ' (' | sort -u | comm -23 - <(exports "$SHIM") |
+    grep -oE '\bMPIX?_\w+ \(' declared | tr -d ' (' | LC_ALL=C sort -u | LC_ALL=C comm -23 - <(exports "$SHIM") |
         sed -E 's/^MPIX?_//' | grep -vxEf <(grep '^[^#]' "$ROOT/probe/calls/passed_through.txt") || true
 }
 
@@ -36,9 +36,9 @@ build_foreign() {
     under_each_mpi check
 }
 
-@test "the probe exports only MPI's, UCX's and its own names" {
+@test "the probe exports MPI's, UCX's and its own names, and only four others" {
     assert_equal "$(exports "$SHIM" | grep -vE '^(P?MPIX?_|mpiacct_)' | xargs)" \
-        "ucp_init_version ucs_pgtable_lookup ucs_rcache_create ucs_rcache_destroy ucs_rcache_get"
+        "__asan_default_options dlsym execve execvp ucp_init_version ucs_pgtable_lookup ucs_rcache_create ucs_rcache_destroy ucs_rcache_get"
     for mpi in $MPIS; do
         assert_equal "$(exports "${SHIM%.so}-$mpi.so" | xargs)" "mpiacct_backend mpiacct_backend_start"
     done
@@ -79,6 +79,9 @@ build_foreign() {
     cc -static -I"$ROOT" -o program "$FOREIGN"/{program,libmpi}.c
     run -14 mpiacct run -- ./program
     assert_equal "$output|$(last_job Data)" "$ARGUMENTS_IN_ORDER|none"
+    assert_contains "$(last_job Reason)" "statically linked"
+    cc -static-pie -I"$ROOT" -o program "$FOREIGN"/{program,libmpi}.c
+    run -14 mpiacct run -- ./program
     assert_contains "$(last_job Reason)" "statically linked"
 }
 

@@ -16,6 +16,9 @@ static int sendrecv(long a, long b, long c, long d, long e, long f, long g, long
 
 static int start(struct backend *backend)
 {
+#ifdef NAME
+    printf(NAME ": %s\n", backend->library);
+#endif
     memcpy(backend->wrappers, backend->next, sizeof backend->wrappers);
     next = (__typeof__(next))backend->next[CALL_MPI_Sendrecv][ENTRY_PMPI];
     backend->wrappers[CALL_MPI_Sendrecv][ENTRY_MPI] = (function)sendrecv;

@@ -34,9 +34,9 @@ static const char *excuse(struct arena *arena, const struct dump_header *header)
                             app);
     if (header->state == DUMP_PRELOAD_REPLACED)
         return arena_printf(arena,
-                            "%s was told to replace LD_PRELOAD, so what it started ran without the "
-                            "probe; add to the variable instead: LD_PRELOAD=$LD_PRELOAD:LIBRARY",
-                            app);
+                            "%s was started without the probe, as LD_PRELOAD was replaced; add to "
+                            "it instead: LD_PRELOAD=$LD_PRELOAD:LIBRARY",
+                            library ? library : "a program");
     if (!library)
         return arena_printf(arena, "%s uses an unknown MPI library", app);
     if (header->state == DUMP_NO_BACK_END)
