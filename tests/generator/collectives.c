@@ -5,9 +5,11 @@
 
 #if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
 #define PERSISTENT(op) MPI_##op##_init
-#else
+#elif defined(OPEN_MPI)
 #include <mpi-ext.h>
 #define PERSISTENT(op) MPIX_##op##_init
+#else
+#define PERSISTENT(op) (void)
 #endif
 
 struct figures {
@@ -43,7 +45,9 @@ static void account(int form, const char *const names[], MPI_Request *request)
 /* Blocking, non-blocking or persistent. Most of MPICH 4.0's persistent collectives can hang. */
 static int choose_form(const char *op)
 {
-#if defined(MPICH) && MPICH_NUMVERSION < 40100000
+#if defined(MPICH) && MPI_VERSION < 4
+    return choose(2);
+#elif defined(MPICH) && MPICH_NUMVERSION < 40100000
     if (team->size == 1 || team->inter || (strcmp(op, "Allreduce") && strcmp(op, "Bcast")))
         return choose(2);
 #endif
