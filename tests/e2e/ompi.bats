@@ -62,14 +62,15 @@ class_sums() {
     assert_equal "$(awk '$1 == "E" && $2 == 0 { print $3, $4, $6, split($9, bins, ","), bins[8], bins[15] }' all.prof)" \
         "2 1000000 100 66 0 100
 3 10000 100 66 100 0"
-    profile2mat all.prof
-    assert_equal "$(head -n 1 all_size_external.mat)" "0 0 1000000 5000 "
     mpiacct import all.prof
     assert_equal "$(mpiacct -X -j last -n -P -o Coverage,P2PMsgs,P2PBytes)" "4/4|500|4010000"
     assert_equal "$(mpiacct comms -j last -n -P -o Comm,Members,CollCalls,O2ABytes,A2ABytes | grep -E '^(row|MPI_COMM_W)' | sort)" \
         "MPI_COMM_WORLD|0-3|4|3072|0
 row|0-1|200|0|200000
 row|2-3|200|0|200000"
+    command -v profile2mat >/dev/null || skip "the rest needs profile2mat, which Open MPI 5 does not ship"
+    profile2mat all.prof
+    assert_equal "$(head -n 1 all_size_external.mat)" "0 0 1000000 5000 "
 }
 
 @test "export --prof asks which run is meant" {

@@ -41,8 +41,10 @@ load lib/probe
 
 @test "a rank without the probe hangs nothing, and shows in the coverage" {
     check() {
-        local ring=$PROGRAMS/ring-c.$mpi
-        timeout 120 mpiacct run -- "mpirun.$mpi" -n 3 "$ring" : -n 1 env -u LD_PRELOAD "$ring"
+        # Not "mpirun A : B", on which Debian 13's Open MPI crashes by itself.
+        # shellcheck disable=SC2016
+        timeout 120 mpiacct run -- "mpirun.$mpi" -n 4 sh -c \
+            '[ "${OMPI_COMM_WORLD_RANK:-$PMI_RANK}" != 3 ] || unset LD_PRELOAD; exec "$0"' "$PROGRAMS/ring-c.$mpi"
         assert_equal "$(last_job Data,Coverage,P2PMsgs)" "partial|3/4|30"
     }
     under_each_mpi check

@@ -76,7 +76,7 @@ assert_findings() {
 
 @test "thrashing is found where a quarter of the lookups evict" {
     drive create 8 0 use 0 108 $MIB 1 use 107 1 $MIB 292
-    assert_findings rcache-thrashing "is thrashing" "evicted 100 regions in 400 lookups" UCX_RCACHE_MAX_REGIONS
+    assert_findings rcache-thrashing "is thrashing" "evicted 100 regions in" " 400 lookups" UCX_RCACHE_MAX_REGIONS
 
     drive create 8 0 use 0 108 $MIB 1 use 107 1 $MIB 293
     assert_findings rcache-limit "at or near UCX_RCACHE_MAX_REGIONS"

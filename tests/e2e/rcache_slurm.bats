@@ -35,6 +35,7 @@ churn() {
 }
 
 @test "ucx_perftest, which has no MPI, is recorded under its task numbers" {
+    [[ $(ldd "$(command -v ucx_perftest)") != *libmpi* ]] || skip "this build of ucx_perftest does use MPI"
     UCX_PROTO_ENABLE=y UCX_TLS=self,sm login srun --monitor=rcache -n2 \
         ucx_perftest -l -t tag_bw -s $MIB -n 100 -w 0
     assert_equal "$(rcache Rank,Cache,State | xargs)" "0|ucp_rcache|active 1|ucp_rcache|active"

@@ -37,6 +37,8 @@ enter() {
     mount --bind "$root" "$root"
     mount -t proc proc "$root/proc"
     mount -t tmpfs -o mode=755 tmpfs "$root/run"
+    # Two commands at once have the same process ids, by which Open MPI names its files there.
+    mount -t tmpfs tmpfs "$root/tmp"
     for folder in /dev /sys "$checkout" ${SHARE:-}; do share "$folder" "$folder"; done
     mkdir -p "$root/var/cache/build$checkout"
     share "$root/var/cache/build$checkout" "$checkout/build"
