@@ -3,9 +3,16 @@
 
 #include "store/statement.h"
 
+/* What SQLite says that a statement reads, through its views too. */
+struct reads {
+    bool selection;   /* selected_job or selected_step */
+    bool stored_data; /* any table in the file */
+};
+
 struct prepared {
     const char *sql, *rest;  /* where it begins and ends in a built-in file */
     sqlite3_stmt *statement; /* NULL if that holds only comments */
+    struct reads reads;
 };
 
 struct store {
@@ -13,7 +20,9 @@ struct store {
     struct arena arena;
     const char *path;
     LIST(struct prepared) prepared;
+    struct reads reads; /* of the statement that is being prepared */
     bool has_selection_tables;
+    bool has_stand_ins; /* see schema_stand_in */
     int busy_ms, query_timeout_ms;
     int last_failure; /* the SQLite result code that fail_store last saw */
 };
@@ -28,6 +37,11 @@ int store_bind(sqlite3_stmt *statement, int index, struct value value);
 /* Runs each statement of sql with its :names bound as for store_query, and no selection. */
 int store_run_named(struct store *store, const char *sql, const struct query *query,
                     const struct caller *caller, struct error *err);
+
+/* The same for a query's text: makes the selection, and refuses what ignores the caller's rights.
+ */
+int store_run_for_caller(struct store *store, const char *sql, const struct query *query,
+                         const struct caller *caller, struct error *err);
 
 /* Steps through a bound statement, then resets it. on_row may be NULL. */
 int store_deliver(struct store *store, sqlite3_stmt *statement, row_handler *on_row, void *context,
@@ -59,5 +73,6 @@ int store_add_operation(struct store *store, uint32_t id, const struct operation
 
 /* Each returns an SQLite result code. */
 int register_aggregates(struct store *store);
+int register_reads(struct store *store);
 int register_selection(struct store *store);
 int register_tables(struct store *store);

@@ -1,4 +1,5 @@
 #include "common/clock.h"
+#include "common/launch.h"
 #include "store/connection.h"
 #include "store/selection.h"
 
@@ -22,30 +23,32 @@ static struct value parameter(const char *name, const struct query *query,
         return sql_integer(caller->uid);
     if (strcmp(name, "caller_sees_all") == 0)
         return sql_integer(caller->sees_all);
+    if (strcmp(name, "monitor_rcache") == 0)
+        return sql_integer(MONITOR_RCACHE);
     return sql_json(json_object_get(query->parameters, name));
+}
+
+static int run_statement(struct store *store, sqlite3_stmt *statement, const struct query *query,
+                         const struct caller *caller, struct error *err)
+{
+    if (!statement)
+        return 0;
+    for (int i = sqlite3_bind_parameter_count(statement); i > 0; i--) {
+        const char *name = sqlite3_bind_parameter_name(statement, i);
+        if (name)
+            store_bind(statement, i, parameter(name + 1, query, caller));
+    }
+    return store_deliver(store, statement, query->on_row, query->context, err);
 }
 
 int store_run_named(struct store *store, const char *sql, const struct query *query,
                     const struct caller *caller, struct error *err)
 {
-    int status = 0;
-
-    while (*sql && status == 0) {
-        struct prepared prepared;
-        if (store_prepare_text(store, sql, &prepared, err) != 0)
+    for (struct prepared prepared; *sql; sql = prepared.rest)
+        if (store_prepare_text(store, sql, &prepared, err) != 0 ||
+            run_statement(store, prepared.statement, query, caller, err) != 0)
             return -1;
-        sqlite3_stmt *statement = prepared.statement;
-        sql = prepared.rest;
-        if (!statement)
-            continue;
-        for (int i = sqlite3_bind_parameter_count(statement); i > 0; i--) {
-            const char *name = sqlite3_bind_parameter_name(statement, i);
-            if (name)
-                store_bind(statement, i, parameter(name + 1, query, caller));
-        }
-        status = store_deliver(store, statement, query->on_row, query->context, err);
-    }
-    return status;
+    return 0;
 }
 
 static int is_late(void *deadline)
@@ -83,20 +86,35 @@ static int doubt_emptiness(struct store *store, size_t rows, struct error *err)
     return 0;
 }
 
-static int select_and_run(struct store *store, const char *sql, const struct query *query,
-                          const struct caller *caller, struct error *err)
+static bool heeds_rights(const struct prepared *prepared)
+{
+    return !prepared->reads.stored_data || prepared->reads.selection ||
+           sqlite3_bind_parameter_index(prepared->statement, ":caller_sees_all") > 0;
+}
+
+int store_run_for_caller(struct store *store, const char *sql, const struct query *query,
+                         const struct caller *caller, struct error *err)
 {
     struct counted_rows rows = { query, 0 };
-    struct query counted = *query;
+    const struct query counted = { query->name, query->parameters, count_row, &rows };
+    bool has_selected = false;
 
-    if (!strstr(sql, "selected_"))
-        return store_run_named(store, sql, query, caller, err);
-    counted.on_row = count_row;
-    counted.context = &rows;
-    if (selection_apply(store, json_object_get(query->parameters, "select"), caller, err) != 0 ||
-        store_run_named(store, sql, &counted, caller, err) != 0)
-        return -1;
-    return doubt_emptiness(store, rows.count, err);
+    for (struct prepared prepared; *sql; sql = prepared.rest) {
+        if (store_prepare_text(store, sql, &prepared, err) != 0)
+            return -1;
+        if (!heeds_rights(&prepared))
+            return fail(err,
+                        "the query \"%s\" is refused, because it could show other users' jobs: it "
+                        "uses neither the selected jobs nor :caller_sees_all",
+                        query->name);
+        if (prepared.reads.selection && !has_selected &&
+            selection_apply(store, json_object_get(query->parameters, "select"), caller, err) != 0)
+            return -1;
+        has_selected |= prepared.reads.selection;
+        if (run_statement(store, prepared.statement, &counted, caller, err) != 0)
+            return -1;
+    }
+    return has_selected ? doubt_emptiness(store, rows.count, err) : 0;
 }
 
 static int make_selection_tables(struct store *store, struct error *err)
@@ -123,7 +141,7 @@ int store_query(struct store *store, const struct query *query, const struct cal
         return -1;
     if (store->query_timeout_ms > 0)
         sqlite3_progress_handler(store->db, INSTRUCTIONS_BETWEEN_CHECKS, is_late, &deadline);
-    int status = select_and_run(store, sql, query, caller, err);
+    int status = store_run_for_caller(store, sql, query, caller, err);
     sqlite3_progress_handler(store->db, 0, NULL, NULL);
     store_rollback(store);
     return status;

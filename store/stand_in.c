@@ -78,5 +78,6 @@ int schema_stand_in(struct store *store, struct error *err)
         sql_each(comparison.current, "store/objects.sql", NULL, 0, stand_in_for, &comparison, err))
         comparison.status = -1;
     store_close(comparison.current);
+    store->has_stand_ins = true;
     return comparison.status;
 }

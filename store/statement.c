@@ -89,6 +89,36 @@ static const char *sql_file_text(const char *file, struct error *err)
     return sql;
 }
 
+static int note_read(void *context, int action, const char *table, const char *column,
+                     const char *database, const char *view)
+{
+    struct reads *reads = context;
+
+    (void)column;
+    (void)view;
+    if (action != SQLITE_READ)
+        return SQLITE_OK;
+    reads->selection |= strcmp(table, "selected_job") == 0 || strcmp(table, "selected_step") == 0;
+    reads->stored_data |= !database || strcmp(database, "temp") != 0;
+    return SQLITE_OK;
+}
+
+int register_reads(struct store *store)
+{
+    return sqlite3_set_authorizer(store->db, note_read, &store->reads);
+}
+
+/* A view that stands in for a table has no index to name. The text keeps its length. */
+static const char *without_index_hints(struct arena *arena, const char *sql)
+{
+    static const char hint[] = "INDEXED BY ";
+    char *copy = arena_printf(arena, "%s", sql);
+
+    for (char *found = copy; (found = strstr(found, hint));)
+        memset(found, ' ', strlen(hint) + strcspn(found + strlen(hint), " \n);,"));
+    return copy;
+}
+
 int store_prepare_text(struct store *store, const char *sql, struct prepared *result,
                        struct error *err)
 {
@@ -98,10 +128,12 @@ int store_prepare_text(struct store *store, const char *sql, struct prepared *re
             return 0;
         }
     }
-    result->sql = sql;
-    if (sqlite3_prepare_v3(store->db, sql, -1, SQLITE_PREPARE_PERSISTENT, &result->statement,
-                           &result->rest) != SQLITE_OK)
+    const char *text = store->has_stand_ins ? without_index_hints(&store->arena, sql) : sql, *rest;
+    store->reads = (struct reads){ 0 };
+    if (sqlite3_prepare_v3(store->db, text, -1, SQLITE_PREPARE_PERSISTENT, &result->statement,
+                           &rest) != SQLITE_OK)
         return fail_store(store, err);
+    *result = (struct prepared){ sql, sql + (rest - text), result->statement, store->reads };
     *LIST_ADD(&store->arena, &store->prepared) = *result;
     return 0;
 }

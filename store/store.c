@@ -49,7 +49,7 @@ static int connect_file(struct store *store, enum store_access access, struct er
                                     is_file && store->path[0] != '/' ? "./" : "", store->path);
     if (sqlite3_open_v2(name, &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK ||
         register_aggregates(store) != SQLITE_OK || register_selection(store) != SQLITE_OK ||
-        register_tables(store) != SQLITE_OK)
+        register_tables(store) != SQLITE_OK || register_reads(store) != SQLITE_OK)
         return fail_store(store, err);
     sqlite3_busy_timeout(store->db, store->busy_ms);
     /* A user who may not write the directory can read only while the -wal and -shm files exist. */

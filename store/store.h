@@ -53,6 +53,8 @@ struct caller {
  * Runs sql/queries/NAME.sql, binding each :key to that member of the parameters, or to NULL.
  * The member "select" picks the jobs and steps that the query sees (see selection.h), always
  * within the caller's rights. :caller_uid and :caller_sees_all come from the caller alone.
+ * A statement that reads the file, but neither the selection nor :caller_sees_all, is refused.
+ * :monitor_rcache is that bit of a step's parts.
  */
 struct query {
     const char *name;

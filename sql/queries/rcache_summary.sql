@@ -4,7 +4,7 @@ SELECT coalesce((SELECT name FROM rcache_state WHERE id = state),
            AS state,
        steps, ucx, processes, peak_regions, peak_bytes, peak_pinned, hits, misses, evictions,
        invalidations, hits_approximate, detail_dropped
-FROM (SELECT max(state) AS state, total(parts & 8) > 0 AS asked,
+FROM (SELECT max(state) AS state, total(parts & :monitor_rcache) > 0 AS asked,
              total(incomplete) > 0 AS incomplete, total(detail_dropped) > 0 AS detail_dropped,
              count(CASE WHEN processes > 0 OR ranks > 0 THEN 1 END) AS steps,
              min(ucx) AS ucx, sum(processes) AS processes, max(peak_regions) AS peak_regions,
