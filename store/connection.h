@@ -22,6 +22,7 @@ struct store {
     LIST(struct prepared) prepared;
     struct reads reads; /* of the statement that is being prepared */
     bool has_selection_tables;
+    bool is_unlocked;   /* see store_check_unchanged */
     bool has_stand_ins; /* see schema_stand_in */
     int busy_ms, query_timeout_ms;
     int last_failure; /* the SQLite result code that fail_store last saw */
@@ -30,6 +31,9 @@ struct store {
 /* Sets err from SQLite's last error, and returns -1. */
 int fail_store(struct store *store, struct error *err);
 int store_execute(struct store *store, const char *sql, struct error *err);
+
+/* Fails if the file had to be read without locks, and a writer has come since. */
+int store_check_unchanged(const struct store *store, struct error *err);
 
 /* Text must outlast the statement's run. Returns an SQLite result code. */
 int store_bind(sqlite3_stmt *statement, int index, struct value value);

@@ -144,7 +144,7 @@ int store_query(struct store *store, const struct query *query, const struct cal
     int status = store_run_for_caller(store, sql, query, caller, err);
     sqlite3_progress_handler(store->db, 0, NULL, NULL);
     store_rollback(store);
-    return status;
+    return status ? status : store_check_unchanged(store, err);
 }
 
 void store_set_query_timeout(struct store *store, int milliseconds)

@@ -1,5 +1,7 @@
 #include <errno.h>
 #include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "common/files.h"
@@ -33,6 +35,42 @@ sqlite3 *store_handle(struct store *store)
     return store->db;
 }
 
+static bool has_log(const struct store *store)
+{
+    char log[PATH_MAX];
+
+    snprintf(log, sizeof log, "%s-wal", store->path);
+    return access(log, F_OK) == 0;
+}
+
+/*
+ * SQLite reads a file in WAL mode only if the log is there or can be made. Where neither holds, as
+ * for an archived copy, no one has the file open, and it can be read without locks.
+ */
+static bool needs_no_locks(struct store *store)
+{
+    char *directory = dirname(arena_printf(&store->arena, "%s", store->path));
+
+    return !has_log(store) && eaccess(directory, W_OK) != 0;
+}
+
+static const char *immutable_uri(struct store *store)
+{
+    const char *uri = "file:";
+
+    for (const char *letter = store->path; *letter; letter++)
+        uri = arena_printf(&store->arena, "%s%%%02X", uri, (unsigned char)*letter);
+    return arena_printf(&store->arena, "%s?immutable=1", uri);
+}
+
+/* A writer leaves the log behind. */
+int store_check_unchanged(const struct store *store, struct error *err)
+{
+    if (store->is_unlocked && has_log(store))
+        return fail(err, "a writer opened %s while it was being read; try again", store->path);
+    return 0;
+}
+
 static int connect_file(struct store *store, enum store_access access, struct error *err)
 {
     bool is_file = strcmp(store->path, IN_MEMORY) != 0;
@@ -47,6 +85,11 @@ static int connect_file(struct store *store, enum store_access access, struct er
     /* Debian's SQLite would take a name that starts with "file:" for a URI. */
     const char *name = arena_printf(&store->arena, "%s%s",
                                     is_file && store->path[0] != '/' ? "./" : "", store->path);
+    store->is_unlocked = access == STORE_READ && is_file && needs_no_locks(store);
+    if (store->is_unlocked) {
+        name = immutable_uri(store);
+        flags |= SQLITE_OPEN_URI;
+    }
     if (sqlite3_open_v2(name, &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK ||
         register_aggregates(store) != SQLITE_OK || register_selection(store) != SQLITE_OK ||
         register_tables(store) != SQLITE_OK || register_reads(store) != SQLITE_OK)

@@ -1,0 +1,18 @@
+#!/bin/bash
+# usage: release.sh COMMIT
+# Builds that commit from this repository's history, once, and prints its installed tree.
+# Exits with 77 where the history lacks it, as in a tarball or a shallow clone.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+source tests/rig/cache.bash
+commit=$1
+
+# The tree is built for this machine's libraries, without the flags of the build under test.
+build() {
+    mkdir "$1" && git archive "$commit" | tar --extract --directory="$1" &&
+        env -u BUILD -u SANITIZE -u MAKEFLAGS -u MAKELEVEL make -C "$1" -j "$(nproc)" all
+}
+
+git cat-file -e "$commit^{commit}" 2>/dev/null || exit 77
+folder=$(cached "release-$commit-$(cksum </etc/os-release | cut -d ' ' -f 1)" build)
+echo "$folder/build/tree"
