@@ -92,27 +92,35 @@ static int store_comm(const struct load *load, const struct part *part,
 
     const struct totals *totals = &sum.totals;
     struct value part_id = sql_integer(part->id), key = sql_integer((int64_t)sum.comm.id);
-    if (sql_run(load->store, "load/add_comm.sql",
-                SQL_VALUES(
-                    part_id, key, sql_text(kinds[sum.comm.kind]), sql_text(sum.comm.name),
-                    sql_count(sum.name_rank), sql_count(sum.comm.size ? sum.comm.size : UNKNOWN),
-                    sql_text(sum.comm.members), sql_count(sum.comm.instances), sql_count(count),
-                    sql_count(total(totals, TOTAL_P2P_MSGS)),
-                    sql_count(total(totals, TOTAL_P2P_BYTES)),
-                    sql_count(total(totals, TOTAL_OFFNODE_BYTES)),
-                    sql_count(total(totals, TOTAL_COLL_CALLS)),
-                    sql_count(total(totals, TOTAL_COLL_BYTES)),
-                    sql_count(total(totals, TOTAL_O2A_BYTES)),
-                    sql_count(total(totals, TOTAL_A2O_BYTES)),
-                    sql_count(total(totals, TOTAL_A2A_BYTES)), sql_count(total_rma_bytes(totals)),
-                    sql_seconds(total(totals, TOTAL_TIME_NS)),
-                    sql_seconds(total(totals, TOTAL_ESTIMATED_NS)),
-                    sql_seconds(total(totals, TOTAL_SYNC_NS)), sql_seconds(sum.sync_least),
-                    sql_count(sum.sync_least_rank), sql_seconds(sum.sync_second),
-                    sql_seconds(sum.members_mpi_ns), sql_seconds(sum.sync_least_mpi_ns)),
-                err) != 0)
+    if (sql_run(
+            load->store, "load/add_comm.sql",
+            SQL_BIND(
+                { ":part", part_id }, { ":key", key }, { ":kind", sql_text(kinds[sum.comm.kind]) },
+                { ":name", sql_text(sum.comm.name) }, { ":name_rank", sql_count(sum.name_rank) },
+                { ":size", sql_count(sum.comm.size ? sum.comm.size : UNKNOWN) },
+                { ":members", sql_text(sum.comm.members) },
+                { ":instances", sql_count(sum.comm.instances) }, { ":ranks", sql_count(count) },
+                { ":p2p_msgs", sql_count(total(totals, TOTAL_P2P_MSGS)) },
+                { ":p2p_bytes", sql_count(total(totals, TOTAL_P2P_BYTES)) },
+                { ":offnode_bytes", sql_count(total(totals, TOTAL_OFFNODE_BYTES)) },
+                { ":coll_calls", sql_count(total(totals, TOTAL_COLL_CALLS)) },
+                { ":coll_bytes", sql_count(total(totals, TOTAL_COLL_BYTES)) },
+                { ":o2a_bytes", sql_count(total(totals, TOTAL_O2A_BYTES)) },
+                { ":a2o_bytes", sql_count(total(totals, TOTAL_A2O_BYTES)) },
+                { ":a2a_bytes", sql_count(total(totals, TOTAL_A2A_BYTES)) },
+                { ":rma_bytes", sql_count(total_rma_bytes(totals)) },
+                { ":time", sql_seconds(total(totals, TOTAL_TIME_NS)) },
+                { ":estimated_time", sql_seconds(total(totals, TOTAL_ESTIMATED_NS)) },
+                { ":sync_time", sql_seconds(total(totals, TOTAL_SYNC_NS)) },
+                { ":sync_least", sql_seconds(sum.sync_least) },
+                { ":sync_least_rank", sql_count(sum.sync_least_rank) },
+                { ":sync_second", sql_seconds(sum.sync_second) },
+                { ":members_mpi_time", sql_seconds(sum.members_mpi_ns) },
+                { ":sync_least_mpi_time", sql_seconds(sum.sync_least_mpi_ns) }),
+            err) != 0)
         return -1;
-    return sql_find(load->store, "load/find_comm.sql", SQL_VALUES(part_id, key), id, err);
+    return sql_find(load->store, "load/find_comm.sql",
+                    SQL_BIND({ ":part", part_id }, { ":key", key }), id, err);
 }
 
 static void add_op(struct op_sums *sums, const struct comm_record *comm, const struct op_record *op)
@@ -156,10 +164,12 @@ static int store_op(struct store *store, int64_t comm, const struct op_sum *sum,
                 err) != 0)
         return -1;
     for (int bin = 0; bin < SIZE_BINS; bin++)
-        if (sum->sizes[bin] && sql_run(store, "load/add_comm_size.sql",
-                                       SQL_VALUES(sql_integer(comm), sql_integer(op->op),
-                                                  sql_integer(bin), sql_count(sum->sizes[bin])),
-                                       err) != 0)
+        if (sum->sizes[bin] &&
+            sql_run(store, "load/add_comm_size.sql",
+                    SQL_BIND({ ":comm", sql_integer(comm) }, { ":op", sql_integer(op->op) },
+                             { ":bin", sql_integer(bin) },
+                             { ":count", sql_count(sum->sizes[bin]) }),
+                    err) != 0)
             return -1;
     return 0;
 }

@@ -87,14 +87,17 @@ static int find_part(const struct load *load, struct part *part, struct error *e
                  SQL_VALUES(key, start, sql_integer(CLOCK_SKEW_SECONDS), sql_count(part->count)),
                  &part->world, err) != 0)
         return -1;
-    if (!part->world &&
-        sql_insert(store, "load/add_world.sql",
-                   SQL_VALUES(key, start, sql_integer(first->world_size)), &part->world, err) != 0)
+    if (!part->world && sql_insert(store, "load/add_world.sql",
+                                   SQL_BIND({ ":key", key }, { ":start_time", start },
+                                            { ":size", sql_integer(first->world_size) }),
+                                   &part->world, err) != 0)
         return -1;
     struct value step = sql_integer(load->step), world = sql_integer(part->world);
-    if (sql_run(store, "load/add_part.sql", SQL_VALUES(step, world), err) != 0)
+    if (sql_run(store, "load/add_part.sql", SQL_BIND({ ":step", step }, { ":world", world }),
+                err) != 0)
         return -1;
-    return sql_find(store, "load/find_part.sql", SQL_VALUES(step, world), &part->id, err);
+    return sql_find(store, "load/find_part.sql", SQL_BIND({ ":step", step }, { ":world", world }),
+                    &part->id, err);
 }
 
 static int add_sums(const struct load *load, const struct part *part, const struct summary *summary,
@@ -105,23 +108,27 @@ static int add_sums(const struct load *load, const struct part *part, const stru
     struct value has_rank_0 = sql_integer(first->rank == 0);
 
     if (sql_run(load->store, "load/add_ranks_to_world.sql",
-                SQL_VALUES(sql_integer(part->world), sql_count(part->count), has_rank_0,
-                           sql_text(first->app), sql_text(first->library),
-                           sql_text(summary->caveat)),
+                SQL_BIND({ ":world", sql_integer(part->world) },
+                         { ":ranks", sql_count(part->count) }, { ":has_rank_0", has_rank_0 },
+                         { ":app", sql_text(first->app) }, { ":library", sql_text(first->library) },
+                         { ":caveat", sql_text(summary->caveat) }),
                 err) != 0)
         return -1;
-    return sql_run(
-        load->store, "load/add_ranks_to_step.sql",
-        SQL_VALUES(sql_integer(load->step), sql_count(part->count), sql_count(summary->finalized),
-                   sql_text(first->app), has_rank_0, sql_seconds(summary->wall_ns),
-                   sql_seconds(total(totals, TOTAL_TIME_NS)),
-                   sql_seconds(total(totals, TOTAL_ESTIMATED_NS)),
-                   sql_count(total(totals, TOTAL_P2P_MSGS)),
-                   sql_count(total(totals, TOTAL_P2P_BYTES)),
-                   sql_count(total(totals, TOTAL_OFFNODE_BYTES)),
-                   sql_count(total(totals, TOTAL_COLL_CALLS)),
-                   sql_count(total(totals, TOTAL_COLL_BYTES)), sql_count(total_rma_bytes(totals))),
-        err);
+    return sql_run(load->store, "load/add_ranks_to_step.sql",
+                   SQL_BIND({ ":step", sql_integer(load->step) },
+                            { ":ranks", sql_count(part->count) },
+                            { ":ranks_finalized", sql_count(summary->finalized) },
+                            { ":app", sql_text(first->app) }, { ":has_rank_0", has_rank_0 },
+                            { ":wall_time", sql_seconds(summary->wall_ns) },
+                            { ":mpi_time", sql_seconds(total(totals, TOTAL_TIME_NS)) },
+                            { ":estimated_time", sql_seconds(total(totals, TOTAL_ESTIMATED_NS)) },
+                            { ":p2p_msgs", sql_count(total(totals, TOTAL_P2P_MSGS)) },
+                            { ":p2p_bytes", sql_count(total(totals, TOTAL_P2P_BYTES)) },
+                            { ":offnode_bytes", sql_count(total(totals, TOTAL_OFFNODE_BYTES)) },
+                            { ":coll_calls", sql_count(total(totals, TOTAL_COLL_CALLS)) },
+                            { ":coll_bytes", sql_count(total(totals, TOTAL_COLL_BYTES)) },
+                            { ":rma_bytes", sql_count(total_rma_bytes(totals)) }),
+                   err);
 }
 
 static int add_node(const struct load *load, const struct part *part, const struct summary *summary,
@@ -134,17 +141,22 @@ static int add_node(const struct load *load, const struct part *part, const stru
         ranks[i] = part->ranks[i].rank;
     return sql_run(
         load->store, "load/add_part_node.sql",
-        SQL_VALUES(sql_integer(part->id), sql_integer(load->bundle_id), sql_count(part->count),
-                   sql_text(ranklist_format(arena, ranks, part->count)),
-                   sql_seconds(summary->wall_ns),
-                   sql_seconds(total(&summary->totals, TOTAL_TIME_NS)),
-                   sql_seconds(summary->least_time.value), sql_count(summary->least_time.rank),
-                   sql_count(total(&summary->totals, TOTAL_P2P_BYTES)),
-                   sql_count(total(&summary->totals, TOTAL_P2P_RECV_BYTES)),
-                   sql_count(summary->busiest.value), sql_count(summary->busiest.rank),
-                   sql_seconds(summary->least_time.second), sql_count(summary->busiest.second),
-                   sql_integer(summary->threaded), sql_seconds(summary->least_paused_ns),
-                   sql_seconds(summary->most_paused_ns)),
+        SQL_BIND({ ":part", sql_integer(part->id) }, { ":bundle", sql_integer(load->bundle_id) },
+                 { ":ranks", sql_count(part->count) },
+                 { ":rank_list", sql_text(ranklist_format(arena, ranks, part->count)) },
+                 { ":wall_time", sql_seconds(summary->wall_ns) },
+                 { ":mpi_time", sql_seconds(total(&summary->totals, TOTAL_TIME_NS)) },
+                 { ":least_mpi_time", sql_seconds(summary->least_time.value) },
+                 { ":least_mpi_rank", sql_count(summary->least_time.rank) },
+                 { ":p2p_sent_bytes", sql_count(total(&summary->totals, TOTAL_P2P_BYTES)) },
+                 { ":p2p_recv_bytes", sql_count(total(&summary->totals, TOTAL_P2P_RECV_BYTES)) },
+                 { ":busiest_bytes", sql_count(summary->busiest.value) },
+                 { ":busiest_rank", sql_count(summary->busiest.rank) },
+                 { ":second_mpi_time", sql_seconds(summary->least_time.second) },
+                 { ":second_busiest_bytes", sql_count(summary->busiest.second) },
+                 { ":threaded", sql_integer(summary->threaded) },
+                 { ":least_paused", sql_seconds(summary->least_paused_ns) },
+                 { ":most_paused", sql_seconds(summary->most_paused_ns) }),
         err);
 }
 

@@ -7,10 +7,13 @@
 #include "store/connection.h"
 #include "store/load.h"
 
-/* The first three values of each statement that looks for a job. */
+/* What each statement that looks for a job needs. */
 #define JOB_KEY(bundle)                                                                            \
-    sql_text((bundle)->cluster ? (bundle)->cluster : ""), sql_integer((bundle)->job_id),           \
-        sql_integer((bundle)->uid)
+    { ":cluster", sql_text((bundle)->cluster ? (bundle)->cluster : "") },                          \
+        { ":job_id", sql_integer((bundle)->job_id) },                                              \
+    {                                                                                              \
+        ":uid", sql_integer((bundle)->uid)                                                         \
+    }
 
 struct step_place {
     int64_t id, job, number, restart_hint;
@@ -28,9 +31,11 @@ static int add_job(struct store *store, const struct bundle *bundle, uint64_t st
     static const char *const origins[ORIGINS] = { "slurm", "run", "import" };
 
     return sql_insert(store, "load/add_job.sql",
-                      SQL_VALUES(JOB_KEY(bundle), sql_text(bundle->user),
-                                 sql_text(origins[bundle->origin]), sql_integer(bundle->restart),
-                                 sql_count(start), sql_seconds(clock_wall_ns())),
+                      SQL_BIND(JOB_KEY(bundle), { ":user", sql_text(bundle->user) },
+                               { ":origin", sql_text(origins[bundle->origin]) },
+                               { ":restart", sql_integer(bundle->restart) },
+                               { ":start_time", sql_count(start) },
+                               { ":recorded", sql_seconds(clock_wall_ns()) }),
                       job, err);
 }
 
@@ -40,16 +45,20 @@ static int touch_job(struct store *store, int64_t job, uint64_t start, uint64_t 
     if (sql_run(store, "load/count_change.sql", NULL, 0, err) != 0)
         return -1;
     return sql_run(store, "load/touch_job.sql",
-                   SQL_VALUES(sql_integer(job), sql_count(start), sql_count(end)), err);
+                   SQL_BIND({ ":job", sql_integer(job) }, { ":step_start", sql_count(start) },
+                            { ":step_end", sql_count(end) }),
+                   err);
 }
 
 static int find_run(struct store *store, const struct bundle *bundle, const struct step_place *step,
                     int64_t *job, struct error *err)
 {
     return sql_find(store, "load/find_run.sql",
-                    SQL_VALUES(JOB_KEY(bundle), sql_integer(step->number),
-                               sql_integer(step->restart_hint), sql_real(step->start),
-                               sql_integer(CLOCK_SKEW_SECONDS), sql_integer(step->id)),
+                    SQL_BIND(JOB_KEY(bundle), { ":step_id", sql_integer(step->number) },
+                             { ":restart_hint", sql_integer(step->restart_hint) },
+                             { ":start_time", sql_real(step->start) },
+                             { ":skew", sql_integer(CLOCK_SKEW_SECONDS) },
+                             { ":step", sql_integer(step->id) }),
                     job, err);
 }
 
@@ -57,21 +66,24 @@ static int find_or_add_step(struct store *store, const struct bundle *bundle, st
                             struct step_place *step, struct error *err)
 {
     if (sql_find(store, "load/find_step.sql",
-                 SQL_VALUES(JOB_KEY(bundle), sql_integer(step->number), node,
-                            sql_integer(step->restart_hint), sql_real(step->start),
-                            sql_integer(CLOCK_SKEW_SECONDS)),
+                 SQL_BIND(JOB_KEY(bundle), { ":step_id", sql_integer(step->number) },
+                          { ":node", node }, { ":restart_hint", sql_integer(step->restart_hint) },
+                          { ":start_time", sql_real(step->start) },
+                          { ":skew", sql_integer(CLOCK_SKEW_SECONDS) }),
                  &step->id, err) != 0)
         return -1;
     if (step->id)
-        return sql_find(store, "load/job_of_step.sql", SQL_VALUES(sql_integer(step->id)),
+        return sql_find(store, "load/job_of_step.sql", SQL_BIND({ ":step", sql_integer(step->id) }),
                         &step->job, err);
     if (find_run(store, bundle, step, &step->job, err) != 0 ||
         (!step->job && add_job(store, bundle, (uint64_t)step->start, &step->job, err) != 0))
         return -1;
     return sql_insert(store, "load/add_step.sql",
-                      SQL_VALUES(sql_integer(step->job), sql_integer(step->number),
-                                 sql_integer(step->restart_hint), sql_integer(bundle->step.parts),
-                                 sql_real(step->start)),
+                      SQL_BIND({ ":job", sql_integer(step->job) },
+                               { ":step_id", sql_integer(step->number) },
+                               { ":restart_hint", sql_integer(step->restart_hint) },
+                               { ":parts", sql_integer(bundle->step.parts) },
+                               { ":start_time", sql_real(step->start) }),
                       &step->id, err);
 }
 
@@ -88,19 +100,24 @@ int place_step(struct load *load, struct error *err)
     uint64_t end_ns = facts->end_ns == UNKNOWN ? facts->start_ns : facts->end_ns;
 
     if (sql_find(store, "load/find_bundle.sql",
-                 SQL_VALUES(JOB_KEY(bundle), sql_integer(step.number), node, start),
+                 SQL_BIND(JOB_KEY(bundle), { ":step_id", sql_integer(step.number) },
+                          { ":node", node }, { ":start_ns", start }),
                  &load->bundle_id, err) != 0)
         return -1;
     if (load->bundle_id)
         return 1;
     if (find_or_add_step(store, bundle, node, &step, err) != 0 ||
         sql_run(store, "load/add_node_to_step.sql",
-                SQL_VALUES(sql_integer(step.id), sql_text(facts->name), sql_text(facts->app),
-                           sql_real(step.start), sql_seconds(facts->end_ns),
-                           sql_count(facts->exit_code), sql_count(facts->exit_signal),
-                           sql_count(facts->nodes), sql_count(facts->tasks),
-                           sql_text(facts->reason), sql_integer(facts->incomplete),
-                           sql_integer(facts->detail_dropped)),
+                SQL_BIND({ ":step", sql_integer(step.id) }, { ":name", sql_text(facts->name) },
+                         { ":app", sql_text(facts->app) }, { ":start_time", sql_real(step.start) },
+                         { ":end_time", sql_seconds(facts->end_ns) },
+                         { ":exit_code", sql_count(facts->exit_code) },
+                         { ":exit_signal", sql_count(facts->exit_signal) },
+                         { ":nodes", sql_count(facts->nodes) },
+                         { ":tasks", sql_count(facts->tasks) },
+                         { ":reason", sql_text(facts->reason) },
+                         { ":incomplete", sql_integer(facts->incomplete) },
+                         { ":detail_dropped", sql_integer(facts->detail_dropped) }),
                 err) != 0 ||
         touch_job(store, step.job, (uint64_t)step.start, end_ns / NS_PER_SECOND, err) != 0)
         return -1;
@@ -108,8 +125,10 @@ int place_step(struct load *load, struct error *err)
                                        SQL_BIND({ ":step", sql_integer(step.id) }), err) != 0)
         return -1;
     load->step = step.id;
-    return sql_insert(store, "load/add_bundle.sql", SQL_VALUES(sql_integer(step.id), node, start),
-                      &load->bundle_id, err);
+    return sql_insert(
+        store, "load/add_bundle.sql",
+        SQL_BIND({ ":step", sql_integer(step.id) }, { ":node", node }, { ":start_ns", start }),
+        &load->bundle_id, err);
 }
 
 static int take_step(void *context, const struct row *row)
@@ -132,18 +151,20 @@ static int place_again(struct store *store, const struct bundle *bundle,
         return -1;
     if (!job || job == step->job)
         return 0;
-    if (sql_run(store, "load/move_step.sql", SQL_VALUES(sql_integer(step->id), sql_integer(job)),
+    if (sql_run(store, "load/move_step.sql",
+                SQL_BIND({ ":step", sql_integer(step->id) }, { ":job", sql_integer(job) }),
                 err) != 0 ||
         touch_job(store, job, (uint64_t)step->start, (uint64_t)step->start, err) != 0 ||
         touch_job(store, step->job, UNKNOWN, UNKNOWN, err) != 0)
         return -1;
-    return sql_run(store, "load/drop_empty_run.sql", SQL_VALUES(sql_integer(step->job)), err);
+    return sql_run(store, "load/drop_empty_run.sql", SQL_BIND({ ":job", sql_integer(step->job) }),
+                   err);
 }
 
 static int place_steps_again(struct store *store, const struct bundle *bundle, struct error *err)
 {
     struct step_places places = { 0 };
-    int status = sql_each(store, "load/steps_to_place.sql", SQL_VALUES(JOB_KEY(bundle)), take_step,
+    int status = sql_each(store, "load/steps_to_place.sql", SQL_BIND(JOB_KEY(bundle)), take_step,
                           &places, err);
 
     for (size_t i = 0; i < places.steps.count && status == 0; i++)
@@ -157,18 +178,24 @@ static int set_facts(struct store *store, const struct bundle *bundle, int64_t j
 {
     const struct job_facts *facts = &bundle->job;
 
-    return sql_run(store, "load/set_facts.sql",
-                   SQL_VALUES(sql_integer(job), sql_integer(facts->final ? 2 : 1),
-                              sql_integer(bundle->restart), sql_text(bundle->user),
-                              sql_count(facts->submit), sql_count(facts->start),
-                              sql_count(facts->final ? facts->end : UNKNOWN), sql_text(facts->name),
-                              sql_text(facts->account), sql_text(facts->partition),
-                              sql_text(facts->qos), sql_text(facts->state),
-                              sql_count(facts->exit_code), sql_count(facts->exit_signal),
-                              sql_count(facts->nodes), sql_text(facts->node_list),
-                              sql_count(facts->array_job_id), sql_count(facts->array_task_id),
-                              sql_count(facts->het_job_id), sql_count(facts->het_offset)),
-                   err);
+    return sql_run(
+        store, "load/set_facts.sql",
+        SQL_BIND(
+            { ":job", sql_integer(job) }, { ":facts", sql_integer(facts->final ? 2 : 1) },
+            { ":restart", sql_integer(bundle->restart) }, { ":user", sql_text(bundle->user) },
+            { ":submit_time", sql_count(facts->submit) },
+            { ":start_time", sql_count(facts->start) },
+            { ":end_time", sql_count(facts->final ? facts->end : UNKNOWN) },
+            { ":name", sql_text(facts->name) }, { ":account", sql_text(facts->account) },
+            { ":partition", sql_text(facts->partition) }, { ":qos", sql_text(facts->qos) },
+            { ":state", sql_text(facts->state) }, { ":exit_code", sql_count(facts->exit_code) },
+            { ":exit_signal", sql_count(facts->exit_signal) },
+            { ":nodes", sql_count(facts->nodes) }, { ":node_list", sql_text(facts->node_list) },
+            { ":array_job_id", sql_count(facts->array_job_id) },
+            { ":array_task_id", sql_count(facts->array_task_id) },
+            { ":het_job_id", sql_count(facts->het_job_id) },
+            { ":het_offset", sql_count(facts->het_offset) }),
+        err);
 }
 
 int place_job(struct store *store, const struct bundle *bundle, struct error *err)
@@ -178,9 +205,11 @@ int place_job(struct store *store, const struct bundle *bundle, struct error *er
     int64_t job;
 
     if (sql_find(store, "load/find_job.sql",
-                 SQL_VALUES(JOB_KEY(bundle), sql_integer(bundle->restart), sql_count(facts->submit),
-                            sql_count(facts->start), sql_count(facts->final ? facts->end : UNKNOWN),
-                            sql_integer(CLOCK_SKEW_SECONDS)),
+                 SQL_BIND(JOB_KEY(bundle), { ":restart", sql_integer(bundle->restart) },
+                          { ":submit_time", sql_count(facts->submit) },
+                          { ":start_time", sql_count(facts->start) },
+                          { ":end_time", sql_count(facts->final ? facts->end : UNKNOWN) },
+                          { ":skew", sql_integer(CLOCK_SKEW_SECONDS) }),
                  &job, err) != 0 ||
         (!job && add_job(store, bundle, facts->start, &job, err) != 0) ||
         set_facts(store, bundle, job, err) != 0 || load_roster(store, bundle, job, err) != 0)

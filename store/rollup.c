@@ -72,9 +72,12 @@ static int add_calls(const struct heading *heading, const struct bundle *bundle,
         const struct call_sum *sum = &sums[op];
         if (sum->seen &&
             sql_run(heading->store, "rollup/call.sql",
-                    SQL_VALUES(sql_text(heading->day), heading->uid, heading->cluster,
-                               sql_integer(op), sql_count(sum->calls), sql_count(sum->sent_bytes),
-                               sql_count(sum->time_us), sql_integer(sum->estimated)),
+                    SQL_BIND({ ":day", sql_text(heading->day) }, { ":uid", heading->uid },
+                             { ":cluster", heading->cluster }, { ":op", sql_integer(op) },
+                             { ":calls", sql_count(sum->calls) },
+                             { ":sent_bytes", sql_count(sum->sent_bytes) },
+                             { ":time_us", sql_count(sum->time_us) },
+                             { ":estimated", sql_integer(sum->estimated) }),
                     err) < 0)
             return -1;
     }
@@ -103,9 +106,10 @@ static int add_libraries(const struct heading *heading, const struct bundle *bun
             wall_us = count_add(wall_us, microseconds(rank_time_ns(rank)));
         }
         if (sql_run(heading->store, "rollup/library.sql",
-                    SQL_VALUES(sql_text(heading->day), heading->uid, heading->cluster,
-                               sql_text(library), sql_count(runs), sql_count(ranks),
-                               sql_count(wall_us)),
+                    SQL_BIND({ ":day", sql_text(heading->day) }, { ":uid", heading->uid },
+                             { ":cluster", heading->cluster }, { ":library", sql_text(library) },
+                             { ":runs", sql_count(runs) }, { ":ranks", sql_count(ranks) },
+                             { ":wall_us", sql_count(wall_us) }),
                     err) < 0)
             return -1;
     }
@@ -134,12 +138,13 @@ static int update_job(void *context, const struct row *row)
     struct error *err = update->err;
     struct value job = row->values[0];
 
-    update->failed =
-        sql_run(store, "rollup/apply.sql", SQL_VALUES(job, sql_integer(-1)), err) < 0 ||
-        sql_run(store, "rollup/forget.sql", SQL_VALUES(job), err) < 0 ||
-        sql_run(store, "rollup/groups.sql", SQL_VALUES(job), err) < 0 ||
-        sql_run(store, "rollup/shares.sql", SQL_VALUES(job), err) < 0 ||
-        sql_run(store, "rollup/apply.sql", SQL_VALUES(job, sql_integer(1)), err) < 0;
+    update->failed = sql_run(store, "rollup/apply.sql",
+                             SQL_BIND({ ":job", job }, { ":sign", sql_integer(-1) }), err) < 0 ||
+                     sql_run(store, "rollup/forget.sql", SQL_BIND({ ":job", job }), err) < 0 ||
+                     sql_run(store, "rollup/groups.sql", SQL_BIND({ ":job", job }), err) < 0 ||
+                     sql_run(store, "rollup/shares.sql", SQL_BIND({ ":job", job }), err) < 0 ||
+                     sql_run(store, "rollup/apply.sql",
+                             SQL_BIND({ ":job", job }, { ":sign", sql_integer(1) }), err) < 0;
     return update->failed;
 }
 
@@ -155,7 +160,7 @@ int rollup_update(struct store *store, struct error *err)
 
 int rollup_retire(struct store *store, int64_t job, struct error *err)
 {
-    if (sql_run(store, "rollup/retire_peak.sql", SQL_VALUES(sql_integer(job)), err) < 0)
+    if (sql_run(store, "rollup/retire_peak.sql", SQL_BIND({ ":job", sql_integer(job) }), err) < 0)
         return -1;
-    return sql_run(store, "rollup/forget.sql", SQL_VALUES(sql_integer(job)), err);
+    return sql_run(store, "rollup/forget.sql", SQL_BIND({ ":job", sql_integer(job) }), err);
 }

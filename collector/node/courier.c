@@ -84,6 +84,8 @@ static enum load_result deliver(struct courier *courier, struct bytes bundle)
 
     if (!is_worth_trying(courier, &backoff))
         return LOAD_TRY_LATER;
+    if (courier->too_new && bundle_version(bundle) >= courier->too_new)
+        return LOAD_TOO_NEW;
     enum load_result result = *courier->config->server
                                   ? upload(courier, bundle, &err)
                                   : load_directly(courier, &backoff, bundle, &err);
@@ -93,6 +95,8 @@ static enum load_result deliver(struct courier *courier, struct bytes bundle)
     } else if (backoff.failures) {
         backoff_clear(courier->run_dir);
     }
+    if (result == LOAD_TOO_NEW)
+        courier->too_new = bundle_version(bundle);
     if (result != LOAD_STORED)
         node_log("%s: %s", result == LOAD_REFUSED ? "a bundle was refused" : "will deliver later",
                  err.text);

@@ -23,6 +23,7 @@ struct courier {
 
     struct store *store;
     bool has_failed;
+    int too_new; /* a bundle format that the database cannot take yet, or 0 */
 };
 
 /* The timeout for one operation: reading dumps, asking slurmctld, or a delivery. */

@@ -15,6 +15,9 @@ enum {
     BUNDLE_MAX_UNPACKED = 64 << 20, /* all sections, after decompression */
 };
 
+/* Never reworded: a node tells by it that a server, even the first release's, is only too old. */
+#define BUNDLE_TOO_NEW "newer than this mpiacct's"
+
 enum bundle_kind { BUNDLE_STEP, BUNDLE_JOB, BUNDLE_KINDS };
 enum origin { ORIGIN_SLURM, ORIGIN_RUN, ORIGIN_IMPORT, ORIGINS };
 
@@ -116,6 +119,9 @@ void bundle_drop_figures(struct bundle *bundle);
 
 /* The result lives in the bundle's arena. Fails on anything that bundle_decode would refuse. */
 int bundle_encode(struct bundle *bundle, struct bytes *encoded, struct error *err);
+
+/* 0 if it is no bundle. */
+int bundle_version(struct bytes encoded);
 
 /* Whether a later release wrote it. */
 bool bundle_is_newer(struct bytes encoded);

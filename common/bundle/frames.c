@@ -82,7 +82,7 @@ int frames_join(struct arena *arena, const struct frames *frames, struct bytes *
     return 0;
 }
 
-static int version_of(struct bytes encoded)
+int bundle_version(struct bytes encoded)
 {
     if (encoded.size < HEADER_BYTES || memcmp(encoded.data, MAGIC, VERSION_OFFSET) != 0)
         return 0;
@@ -91,18 +91,18 @@ static int version_of(struct bytes encoded)
 
 bool bundle_is_newer(struct bytes encoded)
 {
-    return version_of(encoded) > BUNDLE_VERSION;
+    return bundle_version(encoded) > BUNDLE_VERSION;
 }
 
 static int check_header(struct bytes encoded, struct error *err)
 {
     if (encoded.size > BUNDLE_MAX_BYTES)
         return fail(err, "the bundle is larger than %d MiB", BUNDLE_MAX_BYTES >> 20);
-    if (version_of(encoded) == 0)
+    if (bundle_version(encoded) == 0)
         return fail(err, "not an mpiacct bundle");
     if (bundle_is_newer(encoded))
-        return fail(err, "the bundle has format %d, newer than this mpiacct's %d; upgrade mpiacct",
-                    version_of(encoded), BUNDLE_VERSION);
+        return fail(err, "the bundle has format %d, " BUNDLE_TOO_NEW " %d; upgrade mpiacct",
+                    bundle_version(encoded), BUNDLE_VERSION);
     return 0;
 }
 
@@ -146,7 +146,7 @@ int frames_split(struct bytes encoded, struct frames *frames, struct error *err)
     size_t allowance = BUNDLE_MAX_UNPACKED;
     struct bytes frame;
 
-    frames->version = version_of(encoded);
+    frames->version = bundle_version(encoded);
     frames->count = 0;
     if (check_header(encoded, err) != 0)
         return -1;

@@ -1,1 +1,1 @@
-INSERT INTO bundle (step, node, start_ns) VALUES (?1, ?2, ?3)
+INSERT INTO bundle (step, node, start_ns) VALUES (:step, :node, :start_ns)

@@ -1,2 +1,2 @@
-INSERT INTO comm_size (comm, op, bin, count) VALUES (?1, ?2, ?3, ?4)
-ON CONFLICT (comm, op, bin) DO UPDATE SET count = count + ?4
+INSERT INTO comm_size (comm, op, bin, count) VALUES (:comm, :op, :bin, :count)
+ON CONFLICT (comm, op, bin) DO UPDATE SET count = count + :count

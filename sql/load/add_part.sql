@@ -1,1 +1,1 @@
-INSERT OR IGNORE INTO part (step, world) VALUES (?1, ?2)
+INSERT OR IGNORE INTO part (step, world) VALUES (:step, :world)

@@ -1,1 +1,2 @@
-INSERT INTO step (job, step_id, restart_hint, parts, start_time) VALUES (?1, ?2, ?3, ?4, ?5)
+INSERT INTO step (job, step_id, restart_hint, parts, start_time) VALUES (:job, :step_id,
+    :restart_hint, :parts, :start_time)

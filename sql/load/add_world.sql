@@ -1,1 +1,1 @@
-INSERT INTO world (key, start_time, size) VALUES (?1, ?2, ?3)
+INSERT INTO world (key, start_time, size) VALUES (:key, :start_time, :size)

@@ -1,1 +1,1 @@
-DELETE FROM job WHERE id = ?1 AND facts = 0 AND NOT EXISTS (SELECT 1 FROM step WHERE job = ?1)
+DELETE FROM job WHERE id = :job AND facts = 0 AND NOT EXISTS (SELECT 1 FROM step WHERE job = :job)

@@ -1,1 +1,1 @@
-SELECT id FROM comm WHERE part = ?1 AND key = ?2
+SELECT id FROM comm WHERE part = :part AND key = :key

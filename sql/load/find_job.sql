@@ -1,9 +1,10 @@
 -- This run of the job, or else the row that its steps made before any facts had come.
 SELECT id
 FROM job INDEXED BY job_by_id
-WHERE cluster = ?1 AND job_id = ?2 AND uid = ?3
-  AND CASE WHEN facts > 0 THEN restart = ?4 AND submit_time IS ?5
-           WHEN restart = ?4 THEN start_time BETWEEN ?6 - ?8 AND coalesce(?7 + ?8, start_time)
-           ELSE start_time BETWEEN ?6 AND ?7 END
-ORDER BY facts DESC, abs(start_time - ?6)
+WHERE cluster = :cluster AND job_id = :job_id AND uid = :uid
+  AND CASE WHEN facts > 0 THEN restart = :restart AND submit_time IS :submit_time
+           WHEN restart = :restart THEN start_time BETWEEN :start_time - :skew AND
+               coalesce(:end_time + :skew, start_time)
+           ELSE start_time BETWEEN :start_time AND :end_time END
+ORDER BY facts DESC, abs(start_time - :start_time)
 LIMIT 1

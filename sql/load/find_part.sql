@@ -1,1 +1,1 @@
-SELECT id FROM part WHERE step = ?1 AND world = ?2
+SELECT id FROM part WHERE step = :step AND world = :world

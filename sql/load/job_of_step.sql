@@ -1,1 +1,1 @@
-SELECT job FROM step WHERE id = ?1
+SELECT job FROM step WHERE id = :step

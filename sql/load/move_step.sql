@@ -1,1 +1,1 @@
-UPDATE step SET job = ?2 WHERE id = ?1
+UPDATE step SET job = :job WHERE id = :step

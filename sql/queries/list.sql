@@ -43,7 +43,7 @@ WITH hosted AS (
            exact_sum(CASE WHEN ranks > 0 THEN coll_bytes ELSE 0 END) AS coll_bytes,
            exact_sum(CASE WHEN ranks > 0 THEN rma_bytes ELSE 0 END) AS rma_bytes,
            max(step_rcache.state) AS rcache_state,
-           max(ranks > 0 AND parts & 8) AS rcache_asked,  -- MONITOR_RCACHE
+           max(ranks > 0 AND parts & :monitor_rcache) AS rcache_asked,
            max(peak_regions) AS rcache_regions,
            max(peak_bytes) AS rcache_bytes,
            count(evictions) < count(peak_regions) AS rcache_sampled,

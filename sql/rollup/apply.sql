@@ -1,13 +1,15 @@
--- Adds the shares of job ?1 to its day and month if ?2 is 1, and takes them out if it is -1.
+-- Adds the shares of job :job to its day and month if :sign is 1, and takes them out if it is -1.
 INSERT INTO usage
-SELECT span.name, substr(day, 1, span.length), usage_group, ?2,
-       ?2 * jobs, ?2 * steps, ?2 * node_ms, ?2 * measured_ms, ?2 * mpi_node_ms, ?2 * wall_us,
-       ?2 * mpi_us, ?2 * estimated_us, ?2 * p2p_steps, ?2 * p2p_gb, ?2 * p2p_rest, ?2 * placed_gb,
-       ?2 * placed_rest, ?2 * offnode_gb, ?2 * offnode_rest, ?2 * coll_steps, ?2 * coll_gb,
-       ?2 * coll_rest, ?2 * rma_steps, ?2 * rma_gb, ?2 * rma_rest,
+SELECT span.name, substr(day, 1, span.length), usage_group, :sign,
+       :sign * jobs, :sign * steps, :sign * node_ms, :sign * measured_ms, :sign * mpi_node_ms,
+       :sign * wall_us, :sign * mpi_us, :sign * estimated_us,
+       :sign * p2p_steps, :sign * p2p_gb, :sign * p2p_rest, :sign * placed_gb, :sign * placed_rest,
+       :sign * offnode_gb, :sign * offnode_rest,
+       :sign * coll_steps, :sign * coll_gb, :sign * coll_rest,
+       :sign * rma_steps, :sign * rma_gb, :sign * rma_rest,
        coalesce(rcache_peak, -1), -1
 FROM usage_share CROSS JOIN span
-WHERE job = ?1
+WHERE job = :job
 ON CONFLICT (span, period, usage_group) DO UPDATE SET
     shares = shares + excluded.shares,
     jobs = jobs + excluded.jobs,

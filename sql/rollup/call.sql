@@ -1,6 +1,7 @@
 -- A figure that one source does not know leaves the others' sum as it is.
 INSERT INTO usage_call
-SELECT name, substr(?1, 1, length), ?2, ?3, ?4, ?5, ?6 / 1000000000, ?6 % 1000000000, ?7, ?8
+SELECT name, substr(:day, 1, length), :uid, :cluster, :op, :calls, :sent_bytes / 1000000000,
+    :sent_bytes % 1000000000, :time_us, :estimated
 FROM span WHERE true
 ON CONFLICT (span, period, uid, cluster, op) DO UPDATE SET
     calls = coalesce(calls + excluded.calls, calls, excluded.calls),

@@ -1,1 +1,1 @@
-DELETE FROM usage_share WHERE job = ?1
+DELETE FROM usage_share WHERE job = :job

@@ -1,5 +1,5 @@
 INSERT INTO usage_library
-SELECT name, substr(?1, 1, length), ?2, ?3, ?4, ?5, ?6, ?7
+SELECT name, substr(:day, 1, length), :uid, :cluster, :library, :runs, :ranks, :wall_us
 FROM span WHERE true
 ON CONFLICT (span, period, uid, cluster, library) DO UPDATE SET
     runs = runs + excluded.runs,

@@ -1,5 +1,5 @@
 UPDATE usage
 SET retired_peak = max(retired_peak, (
-    SELECT rcache_peak FROM usage_share WHERE job = ?1 AND usage_group = usage.usage_group))
+    SELECT rcache_peak FROM usage_share WHERE job = :job AND usage_group = usage.usage_group))
 WHERE span = 'day' AND (period, usage_group) IN (
-    SELECT day, usage_group FROM usage_share WHERE job = ?1 AND rcache_peak IS NOT NULL)
+    SELECT day, usage_group FROM usage_share WHERE job = :job AND rcache_peak IS NOT NULL)

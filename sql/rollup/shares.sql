@@ -1,4 +1,4 @@
--- Divides job ?1 among its applications. Each gets the node time of its own steps, and the main
+-- Divides job :job among its applications. Each gets the node time of its own steps, and the main
 -- one also the time in which no step ran. Where steps overlap, those with MPI data come first.
 -- Slurm's own steps only wrap the others, unless they hold ranks.
 WITH piece AS (
@@ -27,14 +27,14 @@ WITH piece AS (
     FROM job
     LEFT JOIN step ON step.job = job.id AND (step_id >= 0 OR ranks > 0)
     LEFT JOIN step_rcache ON step_rcache.step = step.id
-    WHERE job.id = ?1
+    WHERE job.id = :job
     GROUP BY 1
 ),
 -- Slurm counts whole seconds, so a very short job has only its steps' time.
 whole AS (
     SELECT total(measured) AS measured, total(other) AS other,
            coalesce((SELECT 1.0 * nodes * (last_seen - start_time) FROM job
-                     WHERE id = ?1 AND last_seen > start_time),
+                     WHERE id = :job AND last_seen > start_time),
                     total(measured + other)) AS allocated,
            (SELECT app FROM piece ORDER BY measured DESC, other DESC, app LIMIT 1) AS main_app
     FROM piece
@@ -58,7 +58,7 @@ SELECT job.id, usage_group.id, coalesce(date(last_seen, 'unixepoch', 'localtime'
        offnode_gb, offnode_rest, coll_steps, coll_gb, coll_rest, rma_steps, rma_gb, rma_rest,
        rcache_peak
 FROM job CROSS JOIN rate CROSS JOIN piece CROSS JOIN usage_group
-WHERE job.id = ?1
+WHERE job.id = :job
   AND (usage_group.uid, usage_group.app, usage_group.account, usage_group.partition,
        usage_group.cluster, usage_group.user)
       = (job.uid, piece.app, coalesce(job.account, ''), coalesce(job.partition, ''), job.cluster,

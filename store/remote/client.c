@@ -104,6 +104,8 @@ enum load_result client_upload(const struct server *server, struct bytes bundle,
             result = LOAD_REFUSED;
         if (result != LOAD_STORED)
             fail_as_answered(&answer, err);
+        if (answer.status == REPLY_TRY_LATER && strstr(err->text, BUNDLE_TOO_NEW))
+            result = LOAD_TOO_NEW;
     }
     answer_free(&answer);
     if (result != LOAD_STORED)

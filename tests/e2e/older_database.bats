@@ -52,7 +52,8 @@ every_reader() {
     assert_equal "$(format_of migrated.db)" 2
     every_reader migrated.db >expected.txt
     assert_equal "$(grep -A1 -F 'admin check' expected.txt | tail -n 1)" ok
-    run -1 grep -E '^status ([2-9]|..)|migrated\.db|usage' expected.txt
+    # Status 3 says that the job has no data of that kind.
+    run -1 grep -E '^status ([^3]|..)|migrated\.db|usage' expected.txt
 
     cp old/mpiacct.db before.db
     chmod a-w old old/mpiacct.db

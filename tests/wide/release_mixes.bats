@@ -126,7 +126,7 @@ assert_known_answer() {
     run_server "$TREE"
     job=$(run_job)
     IFS='|' read -r bytes reason <<<"$(login mpiacct -XnP -j "$job" -o P2PBytes,Reason)"
-    if [[ -n $bytes ]]; then assert_known_answer "$job"; else assert_contains "$reason" release; fi
+    if [[ -n $bytes ]]; then assert_known_answer "$job"; else assert_contains "$reason" upgraded; fi
     assert_nodes_clean
 }
 
