@@ -83,9 +83,15 @@ static int find_part(const struct load *load, struct part *part, struct error *e
     struct value start =
         sql_seconds(first->start_ns == UNKNOWN ? load->bundle->step.start_ns : first->start_ns);
 
-    if (sql_find(store, "load/find_world.sql",
-                 SQL_VALUES(key, start, sql_integer(CLOCK_SKEW_SECONDS), sql_count(part->count)),
-                 &part->world, err) != 0)
+    if (sql_find(
+            store, "load/find_world.sql",
+            SQL_BIND({ ":key", key }, { ":start_time", start },
+                     { ":skew", sql_integer(CLOCK_SKEW_SECONDS) },
+                     { ":ranks", sql_count(part->count) },
+                     { ":size", sql_integer(first->world_size) },
+                     { ":uid", sql_integer(load->bundle->uid) },
+                     { ":cluster", sql_text(load->bundle->cluster ? load->bundle->cluster : "") }),
+            &part->world, err) != 0)
         return -1;
     if (!part->world && sql_insert(store, "load/add_world.sql",
                                    SQL_BIND({ ":key", key }, { ":start_time", start },

@@ -156,7 +156,7 @@ static const struct value *find_value(const struct binding *bindings, size_t cou
     return NULL;
 }
 
-int sql_each(struct store *store, const char *file, const struct bindings *values, size_t count,
+int sql_each(struct store *store, const char *file, const struct binding *values, size_t count,
              row_handler *on_row, void *context, struct error *err)
 {
     sqlite3_stmt *statement = store_prepare(store, file, err);
@@ -167,8 +167,7 @@ int sql_each(struct store *store, const char *file, const struct bindings *value
         return fail(err, "sql/%s does not take %zu values", file, count);
     for (size_t i = 0; i < count; i++) {
         const char *name = sqlite3_bind_parameter_name(statement, (int)i + 1);
-        const struct value *value =
-            values->named ? find_value(values->named, count, i, name) : &values->positional[i];
+        const struct value *value = find_value(values, count, i, name);
         if (!value)
             return fail(err, "sql/%s has no value for %s", file, name ? name : "?");
         if (store_bind(statement, (int)i + 1, *value) != SQLITE_OK)
@@ -177,7 +176,7 @@ int sql_each(struct store *store, const char *file, const struct bindings *value
     return store_deliver(store, statement, on_row, context, err);
 }
 
-int sql_run(struct store *store, const char *file, const struct bindings *values, size_t count,
+int sql_run(struct store *store, const char *file, const struct binding *values, size_t count,
             struct error *err)
 {
     return sql_each(store, file, values, count, NULL, NULL, err);
@@ -189,14 +188,14 @@ static int take_first(void *result, const struct row *row)
     return 1;
 }
 
-int sql_find(struct store *store, const char *file, const struct bindings *values, size_t count,
+int sql_find(struct store *store, const char *file, const struct binding *values, size_t count,
              int64_t *result, struct error *err)
 {
     *result = 0;
     return sql_each(store, file, values, count, take_first, result, err);
 }
 
-int sql_insert(struct store *store, const char *file, const struct bindings *values, size_t count,
+int sql_insert(struct store *store, const char *file, const struct binding *values, size_t count,
                int64_t *id, struct error *err)
 {
     int status = sql_run(store, file, values, count, err);

@@ -33,36 +33,27 @@ struct binding {
     struct value value;
 };
 
-struct bindings {
-    const struct binding *named;
-    const struct value *positional;
-};
-
 #define SQL_BIND(...)                                                                              \
-    &(const struct bindings){ .named = (const struct binding[]){ __VA_ARGS__ } },                  \
+    (const struct binding[]){ __VA_ARGS__ },                                                       \
         sizeof((const struct binding[]){ __VA_ARGS__ }) / sizeof(struct binding)
-
-#define SQL_VALUES(...)                                                                            \
-    &(const struct bindings){ .positional = (const struct value[]){ __VA_ARGS__ } },               \
-        sizeof((const struct value[]){ __VA_ARGS__ }) / sizeof(struct value)
 
 /*
  * Each takes the name of a file with one statement, such as "load/comm.sql", which stays prepared.
  * Pass the values as SQL_BIND({ ":name", sql_text(name) }, { ":bytes", sql_count(bytes) }), or as
  * NULL, 0. A parameter without a value is an error, and so is a value without a parameter.
  */
-int sql_run(struct store *store, const char *file, const struct bindings *values, size_t count,
+int sql_run(struct store *store, const char *file, const struct binding *values, size_t count,
             struct error *err);
 
 /* Sets *result to the first column of the first row; to 0 if there is none, or it is NULL. */
-int sql_find(struct store *store, const char *file, const struct bindings *values, size_t count,
+int sql_find(struct store *store, const char *file, const struct binding *values, size_t count,
              int64_t *result, struct error *err);
 
 /* Sets *id to the new row's. */
-int sql_insert(struct store *store, const char *file, const struct bindings *values, size_t count,
+int sql_insert(struct store *store, const char *file, const struct binding *values, size_t count,
                int64_t *id, struct error *err);
 
-int sql_each(struct store *store, const char *file, const struct bindings *values, size_t count,
+int sql_each(struct store *store, const char *file, const struct binding *values, size_t count,
              row_handler *on_row, void *context, struct error *err);
 
 /* Runs every statement of a file that has no parameters. */
