@@ -5,7 +5,7 @@
 load ../e2e/lib/common
 load ../e2e/lib/cluster
 
-# The tests of probe_counts.bats that depend most on the library. ALL_COUNTS=1 runs every one.
+# The tests of probe_counts.bats that depend most on the library.
 COUNTS='^random programs|MPI ignores|intercommunicator|MPI-IO|partitioned|MPI_Pcontrol'
 COUNTED_PROGRAMS='generator ignored_arguments topologies file_io newer_calls own_counters'
 
@@ -47,11 +47,13 @@ use_mpi() {
 standard_header() {
     mkdir -p "$BATS_FILE_TMPDIR/standard"
     cp "$(conda mpich=5.0.2)/include/mpi_abi.h" "$BATS_FILE_TMPDIR/standard/mpi.h"
+    # The generator avoids MPICH's faults by these.
+    grep -E '^#define MPICH(_NUMVERSION)? ' "$(conda mpich=5.0.2)/include/mpi.h" >>"$BATS_FILE_TMPDIR/standard/mpi.h"
     echo "$BATS_FILE_TMPDIR/standard"
 }
 
 counts_are_right() {
-    run -0 env -u TMPDIR BUILD="$own" MPIS=$mpi SEEDS=2 FI_TCP_IFACE=lo PATH="$own/bin:$PATH" \
+    run -0 login env BUILD="$own" MPIS=$mpi SEEDS=2 PATH="$own/bin:$PATH" \
         "$BATS_ROOT/bin/bats" -f "$COUNTS" "$ROOT/tests/e2e/probe_counts.bats"
     assert_equal "${lines[0]}" 1..6
 }
@@ -69,7 +71,7 @@ known_answer_is_right() {
     wait_for_job "$job"
     cat "slurm-$job.out"
     assert_equal "sbatch $(login mpiacct -X -j "$job" -nP -o $fields)" "sbatch $expected"
-    assert_equal "$(login mpiacct ranks -j "$job" -nP -o P2PRecvBytes | paste -sd+ | xargs -I{} bash -c 'echo $(({}))')" 4010000
+    assert_equal $(($(login mpiacct ranks -j "$job" -nP -o P2PRecvBytes | paste -sd+))) 4010000
 }
 
 # fortran_is_counted PREFIX HEADERS: the Fortran library is the vendor's own, and could skip the probe.
