@@ -1,5 +1,6 @@
 /* Every way to start and to finish requests. */
 #include <sched.h>
+#include <string.h>
 
 #include "tests/generator/generator.h"
 
@@ -97,9 +98,19 @@ static enum way choose_persistent_way(int count)
 #endif
 }
 
+/* Intel MPI 2021.17 takes some persistent requests for active after they have completed. */
+static bool can_restart(void)
+{
+    static char version[MPI_MAX_LIBRARY_VERSION_STRING];
+    int length;
+
+    MPI_Get_library_version(version, &length);
+    return strncmp(version, "Intel", strlen("Intel")) != 0;
+}
+
 int run_persistent(const struct team *team, int count, MPI_Request *requests)
 {
-    const int rounds = choose(4);
+    const int rounds = choose(can_restart() ? 4 : 2);
 
     for (int round = 0; round < rounds; round++) {
         if (choose(2)) {
