@@ -2,6 +2,7 @@
 
 #include <stdalign.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "collector/dumps/copy.h"
 #include "common/dump/mpi.h"
@@ -71,9 +72,9 @@ static void shed(const struct room *room, struct bundle *bundle)
     }
 }
 
-/* Moves data to the arena, or only counts the bytes that this would take if there is none. */
+/* Moves data into the block, or only counts the bytes that this would take if there is none. */
 struct packing {
-    struct arena *arena;
+    char *block;
     size_t bytes;
 };
 
@@ -81,8 +82,10 @@ static const void *pack(struct packing *packing, const void *data, size_t size)
 {
     if (size == 0)
         return NULL;
-    packing->bytes += size + alignof(max_align_t);
-    return packing->arena ? memcpy(arena_alloc(packing->arena, size, 1), data, size) : data;
+    if (packing->block)
+        data = memcpy(packing->block + packing->bytes, data, size);
+    packing->bytes += roundup(size, alignof(uint64_t));
+    return data;
 }
 
 #define PACK_LIST(packing, list)                                                                   \
@@ -94,9 +97,9 @@ static void pack_text(struct packing *packing, const char **text)
     *text = pack(packing, *text, *text ? strlen(*text) + 1 : 0);
 }
 
-static size_t pack_comms(struct bundle *bundle, struct arena *arena)
+static size_t pack_comms(struct bundle *bundle, void *block)
 {
-    struct packing packing = { arena, 0 };
+    struct packing packing = { block, 0 };
 
     EACH (rank, bundle->ranks) {
         PACK_LIST(&packing, &rank->comms);
@@ -124,7 +127,7 @@ void room_make(struct room *room, struct bundle *bundle)
             list_local_ranks(room, &bundle->arena);
         shed(room, bundle);
     }
-    pack_comms(bundle, &packed);
+    pack_comms(bundle, arena_alloc(&packed, pack_comms(bundle, NULL), 1));
     arena_free(&bundle->comm_arena);
     bundle->comm_arena = packed;
 }

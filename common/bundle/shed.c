@@ -1,5 +1,7 @@
 #include "common/bundle/shed.h"
 
+#include <sys/param.h>
+
 #include "common/hash.h"
 
 enum { KEPT_COMMS = 32 };
@@ -30,6 +32,10 @@ static void add_op(struct arena *arena, struct comm_record *overflow, const stru
         sum->recv_bytes = count_add(sum->recv_bytes, op->recv_bytes);
         sum->logical_bytes = count_add(sum->logical_bytes, op->logical_bytes);
         sum->time_ns = count_add(sum->time_ns, op->time_ns);
+        sum->stuck_ns = count_add(sum->stuck_ns, op->stuck_ns);
+        sum->longest_ns = MAX(sum->longest_ns, op->longest_ns);
+        sum->read_bytes = count_add(sum->read_bytes, op->read_bytes);
+        sum->written_bytes = count_add(sum->written_bytes, op->written_bytes);
         sum->time_estimated |= op->time_estimated;
         EACH (size, op->sizes)
             add_size(arena, sum, size);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/dump/seal.h"
 #include "common/launch.h"
 #include "common/operations.h"
 
@@ -204,6 +205,9 @@ int dump_records_read(struct dump_records *records, struct bytes file, struct er
     }
     if (!references_are_valid(records) || !ids_are_distinct(records))
         return fail(err, "its records do not fit together");
+    /* Version 1 has zeros there. */
+    if (header->state == DUMP_FINALIZED && header->seal && header->seal != dump_seal(header))
+        return fail(err, "something changed it after MPI_Finalize");
     if (records->handles.count > 0)
         qsort(records->handles.items, records->handles.count, sizeof(void *), by_key);
     return 0;
