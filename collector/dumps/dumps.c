@@ -135,10 +135,21 @@ static bool lacks_ompi_files(const struct reading *reading)
     return true;
 }
 
+/* A dump that only says why its process was not counted is a dump too. */
+static size_t count_mpi_dumps(const struct reading *reading)
+{
+    size_t count = 0;
+
+    EACH (dump, reading->dumps)
+        count += has_suffix(dump->name, DUMP_SUFFIX);
+    return count;
+}
+
 /* Returns why the step is incomplete, if the directory as a whole shows that it is. */
 static const char *find_loss(const struct reading *reading, const char *silence)
 {
     struct bundle *bundle = reading->bundle;
+    size_t dumps = count_mpi_dumps(reading);
 
     if (reading->refused > 1)
         return arena_printf(&bundle->arena, "%s (and %zu more)", reading->first_refusal.text,
@@ -147,12 +158,12 @@ static const char *find_loss(const struct reading *reading, const char *silence)
         return reading->first_refusal.text;
     if (bundle->step.incomplete)
         return NULL;
-    if (reading->moment == DUMPS_FINAL && reading->traces > bundle->ranks.count)
+    if (reading->moment == DUMPS_FINAL && reading->traces > dumps)
         return arena_printf(
             &bundle->arena,
             "%zu of %zu MPI processes on %s left no dump: RunDir was full, a ulimit "
             "left the probe no room, or the files were removed",
-            reading->traces - bundle->ranks.count, reading->traces,
+            reading->traces - dumps, reading->traces,
             bundle->step.node ? bundle->step.node : "a node");
     if (!bundle->ranks.count && silence && !executable_silence_rules_out_mpi(silence))
         return silence;
