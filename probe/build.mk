@@ -37,13 +37,16 @@ $(SHIM): $(call probe_objects,probe/shim probe/runtime probe/rcache) \
 	$(call say,LINK)
 	$(Q)$(PROBE_LINK) $(SHIM_LAYOUT) -o $@ $(filter %.o,$^) $(PROBE_LIBS)
 
+# Following each variable of some 600 wrappers for a debugger would double the time to build them.
+$(BUILD)/obj/%/probe/mpi/quick.o $(BUILD)/obj/%/probe/mpi/general.o: PROBE_COMPILE += -g1
+
 # They hold no array, and the check would be a tenth of their work.
 $(BUILD)/obj/%/probe/mpi/quick.o: HARDENING += -fno-stack-protector
 
 # A back end needs its MPI's header but is linked to no MPI, so it can never load a second one.
 define probe_backend
 TREE_FILES += $(TREE)/lib/mpiacct/libmpiacct-$1.so
-$(TREE)/lib/mpiacct/libmpiacct-$1.so: $(call probe_objects,probe/count probe/runtime) \
+$(TREE)/lib/mpiacct/libmpiacct-$1.so: $(call probe_objects,probe/count probe/runtime probe/sites) \
 		$(patsubst %.c,$(BUILD)/obj/preload-$1/%.o,$(call sources,probe/mpi)) $(PROBE_LIBS)
 	$$(call say,LINK)
 	$(Q)$$(PROBE_LINK) -o $$@ $$^

@@ -54,6 +54,7 @@ enum dump_flag {
     DUMP_OTHER_WORLD = 1 << 2, /* a communicator reaches processes of another world */
     DUMP_TOOL_FIRST = 1 << 3,  /* another tool precedes the probe, and its own calls may count */
     DUMP_MIGRATED = 1 << 4,    /* a call returned on another thread, so counts may have been lost */
+    DUMP_ARRIVALS_UNKNOWN = 1 << 5, /* a call had more requests than there was room to follow */
 };
 
 /* Times are nanoseconds since the epoch. Text ends with a NUL or with its array. */
@@ -89,6 +90,7 @@ enum dump_type {
     DUMP_THREAD,
     DUMP_HANDLES,
     DUMP_REGION,
+    DUMP_DISCARDED, /* takes the counts that are lost */
 };
 
 struct dump_record {

@@ -2,9 +2,10 @@
  * The rows of calls.def. The shim takes the symbols from that table, and a back end the rest.
  * Define these before including it or one of its parts:
  *
- *   WRAP(symbol, op, uncounted, before, after, parameters...)
- *       A call of the operation OP_op. "before" says what it is on and starts its stopwatch, and
- *       "after" sees its result. "uncounted" replaces both where another MPI call makes this one.
+ *   WRAP(symbol, op, uncounted, find, before, after, parameters...)
+ *       A call of the operation OP_op. "find" is an expression that says what the call is on and
+ *       what it will move: see probe/mpi/call.h. "before" may replace arguments, and "after" sees
+ *       the result. "uncounted" replaces all three for a call that is not the program's.
  *   HOOK(symbol, before, after, parameters...)
  *       A call that is watched but not counted.
  *
@@ -14,16 +15,16 @@
 #pragma once
 
 /* "after" runs only on success, since the arguments of a failed call may be anything. */
-#define CALL(symbol, op, before, after, ...)                                                       \
+#define CALL(symbol, op, find, before, after, ...)                                                 \
     WRAP(                                                                                          \
-        symbol, op, , before, if (result == MPI_SUCCESS) { after; }, __VA_ARGS__)
+        symbol, op, , find, before, if (result == MPI_SUCCESS) { after; }, __VA_ARGS__)
 
 /* A call and its large-count form. SIGNATURE takes the types of counts and of displacements. */
-#define SIZED(op, before, after, SIGNATURE, ...)                                                   \
-    CALL(MPI_##op, op, before, after, SIGNATURE(int, int), ##__VA_ARGS__)                          \
-    CALL(MPI_##op##_c, op, before, after, SIGNATURE(MPI_Count, MPI_Aint), ##__VA_ARGS__)
+#define SIZED(op, find, before, after, SIGNATURE, ...)                                             \
+    CALL(MPI_##op, op, find, before, after, SIGNATURE(int, int), ##__VA_ARGS__)                    \
+    CALL(MPI_##op##_c, op, find, before, after, SIGNATURE(MPI_Count, MPI_Aint), ##__VA_ARGS__)
 
-#define ON_COMM on_comm(&call, comm)
+#define ON_COMM on_object(&call, COMM_KEY(comm))
 #define COMM (MPI_Comm, comm)
 #define INFO (MPI_Info, info)
 #define REQUEST (MPI_Request *, request)
@@ -40,21 +41,16 @@
     BUFFER(const void *, COUNT), TO, (void *, recv_buffer), (COUNT, recv_count),                   \
         (MPI_Datatype, recv_type), FROM, COMM
 
-/* Only the status says how much arrived, so a receive always gets one. */
-#define NEED_STATUS                                                                                \
-    MPI_Status own_status;                                                                         \
-    if (status == MPI_STATUS_IGNORE)                                                               \
-    status = &own_status
-
 /*
  * Frees a communicator, window or file. Another thread can get the same handle before the call
- * has returned, so it is withdrawn first. A callback that frees one must be noticed too.
+ * has returned, so it is withdrawn first. One that the library frees must be noticed too.
  */
 /* NOLINTBEGIN(bugprone-macro-parentheses): TYPE is a type */
 #define RELEASE(op, TYPE, KEY)                                                                     \
     WRAP(MPI_##op, op, if (handle) comm_release(comm_withdraw(KEY(*handle))),                      \
+         SLOW && !call.is_accepted && on_object(&call, handle ? KEY(*handle) : NO_KEY),            \
          const uint64_t key = handle ? KEY(*handle) : NO_KEY;                                      \
-         on_object(&call, key); struct comm *withdrawn = comm_withdraw(key),                       \
-                                if (result == MPI_SUCCESS) comm_release(withdrawn);                \
+         struct comm *withdrawn = comm_withdraw(key),                                              \
+         if (result == MPI_SUCCESS) comm_release(withdrawn);                                       \
          else comm_restore(key, withdrawn), (TYPE *, handle))
 /* NOLINTEND(bugprone-macro-parentheses) */

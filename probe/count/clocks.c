@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 enum { CALIBRATION_ROUNDS = 4, READS_PER_ROUND = 32, PAGE_WORDS = 512, SEARCHES = 3 };
@@ -57,11 +58,15 @@ static bool is_readable(const void *page)
     return readable;
 }
 
-/* The page's layout is the kernel's own business, so the tick is found there by its value. */
-static const volatile uint64_t *find_tick_words(void)
+/*
+ * The page's layout is the kernel's own business, so the tick is found there by its value. Valgrind
+ * hides the vDSO that the page belongs to, and reports each read of it as an error.
+ */
+static const volatile uint64_t *find_tick_words(bool may_read)
 {
     static const uint64_t never_shown[2];
-    const volatile uint64_t *page = find_time_page();
+    const volatile uint64_t *page =
+        may_read && getauxval(AT_SYSINFO_EHDR) ? find_time_page() : NULL;
 
     if (!is_readable((const void *)page))
         return never_shown;
@@ -74,7 +79,7 @@ static const volatile uint64_t *find_tick_words(void)
     return never_shown;
 }
 
-void clocks_open(void)
+void clocks_open(bool may_read_time_page)
 {
     struct timespec resolution;
 
@@ -82,6 +87,6 @@ void clocks_open(void)
     clocks.epoch_ns = clock_wall_ns() - clocks_exact();
     clock_getres(CLOCK_MONOTONIC_COARSE, &resolution);
     clocks.tick_ns = (uint64_t)resolution.tv_nsec;
-    clocks.tick_words = find_tick_words();
+    clocks.tick_words = find_tick_words(may_read_time_page);
     clocks.read_ns = measure_read();
 }

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <time.h>
 
@@ -17,7 +18,8 @@ struct clocks {
 
 extern struct clocks clocks __attribute__((visibility("hidden")));
 
-void clocks_open(void);
+/* Unless the kernel's time page may be read, the mark below is always 0. */
+void clocks_open(bool may_read_time_page);
 
 /* Nanoseconds since the epoch, which a change of the system's time does not move. */
 static inline uint64_t clocks_exact(void)

@@ -11,6 +11,23 @@ static const uint8_t patterns[OPERATION_COUNT] = {
 #undef OPERATION
 };
 
+/* Takes the counts that have no room, so that no caller needs to test for them. */
+static struct discarded {
+    struct dump_op counter;
+    struct dump_peer peer;
+} * discarded;
+
+bool counters_open(void)
+{
+    discarded = store_append(DUMP_DISCARDED, sizeof *discarded, NEED_TOTALS);
+    if (discarded) {
+        discarded->counter.comm = overflow_row.offset;
+        discarded->peer.rank = DUMP_PEER_OTHER;
+    }
+    store_publish();
+    return discarded;
+}
+
 static struct dump_op *append_counter(struct thread *thread, uint32_t row, uint32_t op,
                                       enum need need)
 {
@@ -36,7 +53,15 @@ struct dump_op *counter_add(struct thread *thread, uint32_t row, uint32_t op)
 
     if (!counter)
         counter = map_find(&thread->counters, counter_key(overflow, op));
-    return counter ? counter : append_counter(thread, overflow, op, NEED_TOTALS);
+    if (!counter)
+        counter = append_counter(thread, overflow, op, NEED_TOTALS);
+    return counter ? counter : &discarded->counter;
+}
+
+/* Rows are aligned, which leaves their low bits for the kind. */
+static uint64_t peer_key(uint32_t row, uint32_t kind, uint32_t rank)
+{
+    return (uint64_t)rank << 32 | row | kind;
 }
 
 static struct dump_peer *append_peer(struct thread *thread, uint32_t row, uint32_t kind,
@@ -64,13 +89,17 @@ static struct dump_peer *append_peer(struct thread *thread, uint32_t row, uint32
     return peer;
 }
 
-struct dump_peer *peer_add(struct thread *thread, uint32_t row, uint32_t kind, uint32_t rank)
+struct dump_peer *peer_of(struct thread *thread, uint32_t row, uint32_t kind, uint32_t rank)
 {
-    struct dump_peer *peer = append_peer(thread, row, kind, rank, NEED_PEER);
+    struct dump_peer *peer = map_find(&thread->peers, peer_key(row, kind, rank));
 
     if (!peer)
+        peer = append_peer(thread, row, kind, rank, NEED_PEER);
+    if (!peer)
         peer = map_find(&thread->peers, peer_key(row, kind, DUMP_PEER_OTHER));
-    return peer ? peer : append_peer(thread, row, kind, DUMP_PEER_OTHER, NEED_TOTALS);
+    if (!peer)
+        peer = append_peer(thread, row, kind, DUMP_PEER_OTHER, NEED_TOTALS);
+    return peer ? peer : &discarded->peer;
 }
 
 static void add_collective(struct mpiacct_class *sum, const struct dump_op *counter)

@@ -10,21 +10,19 @@ struct volume {
     bool rooted;
 };
 
+/* With the store's lock, once the rows are open. */
+bool counters_open(void);
+
+/* If even the overflow row has no room, these return a record that no reader looks at. */
 struct dump_op *counter_add(struct thread *thread, uint32_t row, uint32_t op);
-struct dump_peer *peer_add(struct thread *thread, uint32_t row, uint32_t kind, uint32_t rank);
+struct dump_peer *peer_of(struct thread *thread, uint32_t row, uint32_t kind, uint32_t rank);
 
 static inline uint64_t counter_key(uint32_t row, uint32_t op)
 {
     return (uint64_t)op << 32 | row;
 }
 
-/* Rows are aligned, which leaves their low bits for the kind. */
-static inline uint64_t peer_key(uint32_t row, uint32_t kind, uint32_t rank)
-{
-    return (uint64_t)rank << 32 | row | kind;
-}
-
-/* Past the cap it is the overflow row's. NULL only if counts are being lost. */
+/* Past the cap it is the overflow row's. */
 static inline struct dump_op *counter_of(struct thread *thread, uint32_t row, uint32_t op)
 {
     struct dump_op *counter = map_find(&thread->counters, counter_key(row, op));
@@ -34,7 +32,7 @@ static inline struct dump_op *counter_of(struct thread *thread, uint32_t row, ui
 
 static inline void count_size(struct dump_op *counter, uint64_t bytes)
 {
-    BUMP(counter->sizes[bytes ? 64 - __builtin_clzll(bytes) : 0], 1);
+    BUMP(counter->sizes[LIKELY(bytes) ? (unsigned)(63 ^ __builtin_clzll(bytes)) + 1 : 0], 1);
 }
 
 static inline void count_at_peer(struct dump_peer *peer, uint64_t bytes)
@@ -43,28 +41,14 @@ static inline void count_at_peer(struct dump_peer *peer, uint64_t bytes)
     peer->bytes += bytes;
 }
 
-static inline void count_peer(struct thread *thread, const struct dump_op *counter, uint32_t kind,
-                              uint32_t rank, uint64_t bytes)
-{
-    struct dump_peer *peer = map_find(&thread->peers, peer_key(counter->comm, kind, rank));
-
-    if (LIKELY(peer) || (peer = peer_add(thread, counter->comm, kind, rank)))
-        count_at_peer(peer, bytes);
-}
-
-static inline void count_payload(struct thread *thread, struct dump_op *counter, uint64_t bytes)
+static inline void count_message(struct thread *thread, struct dump_op *counter,
+                                 struct dump_peer *peer, uint64_t bytes)
 {
     counter->sent_bytes += bytes;
     thread->point->bytes[DUMP_P2P] += bytes;
     thread->totals.p2p_messages++;
     count_size(counter, bytes);
-}
-
-static inline void count_message(struct thread *thread, struct dump_op *counter, uint32_t rank,
-                                 uint64_t bytes)
-{
-    count_payload(thread, counter, bytes);
-    count_peer(thread, counter, DUMP_PEER_P2P, rank, bytes);
+    count_at_peer(peer, bytes);
 }
 
 static inline void count_volume(struct thread *thread, struct dump_op *counter,

@@ -18,9 +18,19 @@ static struct map_slot *slot_for(const struct map *map, uint64_t key)
     }
 }
 
+static uint32_t next_slots(const struct map *map)
+{
+    return map->mask ? (map->mask + 1) * 2 : FIRST_SLOTS;
+}
+
+size_t map_growth(const struct map *map)
+{
+    return map->count >= map->mask / 2 ? next_slots(map) * sizeof *map->slots : 0;
+}
+
 static bool grow(struct map *map)
 {
-    const uint32_t slots = map->mask ? (map->mask + 1) * 2 : FIRST_SLOTS;
+    const uint32_t slots = next_slots(map);
     const struct map larger = { calloc(slots, sizeof *map->slots), slots - 1, map->count };
 
     if (!larger.slots)
@@ -37,7 +47,7 @@ static bool grow(struct map *map)
 
 bool map_put(struct map *map, uint64_t key, void *value)
 {
-    if (map->count >= map->mask / 2 && !grow(map))
+    if (map_growth(map) && !slot_for(map, key)->key && !grow(map))
         return false;
 
     struct map_slot *slot = slot_for(map, key);

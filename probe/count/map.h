@@ -45,4 +45,7 @@ bool map_put(struct map *map, uint64_t key, void *value);
 /* Returns the value that the key had, or NULL. */
 void *map_take(struct map *map, uint64_t key);
 
+/* The bytes that adding a key would allocate. */
+size_t map_growth(const struct map *map);
+
 void map_clear(struct map *map);

@@ -118,7 +118,8 @@ struct elapsed stopwatch_stop_exact(struct thread *thread, struct dump_pace *pac
     const uint64_t bare = measured - MIN(measured, clocks.read_ns);
     const uint64_t run = pace->untimed_run, run_ns = estimate_run(thread, run, start, bare);
     /* The measurement spans one of its two readings, and the program waited for both. */
-    const struct elapsed elapsed = { measured + clocks.read_ns + run_ns, run > 0 };
+    const struct elapsed elapsed = { measured + clocks.read_ns + run_ns, measured + clocks.read_ns,
+                                     run > 0 };
 
     add_credit(pace, bare + run_ns, 1 + run);
     const bool stay_exact = pace->credit_ns > 0 || take_allowance(thread, now);
@@ -126,6 +127,11 @@ struct elapsed stopwatch_stop_exact(struct thread *thread, struct dump_pace *pac
         stay_exact ? 0 : run_length(thread, 1 + run, now - thread->stamp_ns);
     note_time(thread, now, elapsed.ns);
     return elapsed;
+}
+
+static bool is_several_ticks(uint64_t ns)
+{
+    return ns > clocks.tick_ns + clocks.tick_ns / 2;
 }
 
 /*
@@ -136,8 +142,7 @@ static uint64_t long_call_ns(uint64_t by_ticks, uint64_t at_most)
 {
     if (at_most < SAMPLED_NS)
         return 0;
-    const bool several_ticks = by_ticks > clocks.tick_ns + clocks.tick_ns / 2;
-    return several_ticks && at_most < by_ticks + clocks.tick_ns ? at_most : by_ticks;
+    return is_several_ticks(by_ticks) && at_most < by_ticks + clocks.tick_ns ? at_most : by_ticks;
 }
 
 struct elapsed stopwatch_stop_ticked(struct thread *thread, struct dump_pace *pace)
@@ -150,9 +155,9 @@ struct elapsed stopwatch_stop_ticked(struct thread *thread, struct dump_pace *pa
     const uint64_t now = clocks_exact(), ns = long_call_ns(by_ticks, now - thread->stamp_ns);
     if (ns > 0) {
         add_credit(pace, ns, 0);
-        pace->untimed_run = (uint16_t)(pace->untimed_run - pace->untimed_left - 1);
+        pace->untimed_run = (uint16_t)MAX(pace->untimed_run - pace->untimed_left - 1, 0);
         pace->untimed_left = 0;
     }
     note_time(thread, now, ns);
-    return (struct elapsed){ ns, true };
+    return (struct elapsed){ ns, is_several_ticks(by_ticks) ? ns : 0, true };
 }

@@ -19,6 +19,7 @@ struct stopwatch {
 /* The time to charge for a call: for most untimed ones, none. */
 struct elapsed {
     uint64_t ns;
+    uint64_t own_ns; /* how long this very call took, or 0 if that is not known */
     bool estimated;
 };
 
@@ -37,15 +38,6 @@ struct elapsed stopwatch_stop_ticked(struct thread *thread, struct dump_pace *pa
 static inline bool stopwatch_is_still(const struct thread *thread)
 {
     return clocks_tick_mark() == thread->tick_mark;
-}
-
-/* Starts an untimed call, if that takes no more than counting it. */
-static inline bool stopwatch_skip(const struct thread *thread, struct dump_pace *pace)
-{
-    if (UNLIKELY(pace->untimed_left == 0 || !stopwatch_is_still(thread)))
-        return false;
-    pace->untimed_left--;
-    return true;
 }
 
 static inline struct stopwatch stopwatch_start(struct thread *thread, struct dump_pace *pace)

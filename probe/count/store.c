@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 
 #include "common/launch.h"
 #include "probe/count/relaxed.h"
@@ -16,6 +17,10 @@ enum {
     RESERVE = 64 << 10,
     /* Address space for what totals need past the cap: hundreds of threads under a small one. */
     HEADROOM = 64 << 20,
+    /* Under ulimit -v the program may need nearly all of it, so the dump takes this small a part.
+     */
+    LIMIT_PER_DUMP = 256,
+    LEAST_CAPACITY = 512 << 10,
 };
 
 struct dump_header *store_header;
@@ -33,16 +38,27 @@ static size_t read_cap(void)
     return cap ? MIN(cap, (size_t)DUMP_MAX_BYTES - HEADROOM) : DEFAULT_CAP;
 }
 
+static size_t allowed_address_space(void)
+{
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return SIZE_MAX;
+    return MAX(limit.rlim_cur / LIMIT_PER_DUMP / GROWTH * GROWTH, LEAST_CAPACITY);
+}
+
 bool store_open(const struct dump_header *header)
 {
-    const size_t cap = read_cap();
+    const size_t capacity = MIN(read_cap() + HEADROOM, allowed_address_space());
+    const size_t cap = MIN(read_cap(), capacity / 4 * 3);
 
-    if (!mapping_create(&mapping, DUMP_SUFFIX, header, sizeof *header, GROWTH + RESERVE,
-                        cap + HEADROOM))
+    if (!mapping_create(&mapping, DUMP_SUFFIX, header, sizeof *header, GROWTH + RESERVE, capacity))
         return false;
     store_header = mapping.base;
     appended = sizeof *header;
     spent = appended + GROWTH + RESERVE;
+    limits[NEED_SPEED] = cap / 8 * 3;
+    limits[NEED_REQUEST] = cap / 8 * 3;
     limits[NEED_ROW] = cap / 8 * 5;
     limits[NEED_PEER] = cap / 8 * 7;
     limits[NEED_TOTALS] = SIZE_MAX;
@@ -85,6 +101,16 @@ bool store_has_room(enum need need)
     return false;
 }
 
+bool store_can_afford(size_t bytes, enum need need)
+{
+    return PEEK(spent) + bytes < PEEK(limits[need]);
+}
+
+void store_refund(size_t bytes)
+{
+    __atomic_fetch_sub(&spent, bytes, __ATOMIC_RELAXED);
+}
+
 void store_charge(size_t bytes)
 {
     __atomic_fetch_add(&spent, bytes, __ATOMIC_RELAXED);
@@ -98,7 +124,7 @@ void *store_append(enum dump_type type, size_t size, enum need need)
 
     const size_t wanted = appended + size + (need == NEED_TOTALS ? 0 : RESERVE);
     if (!mapping_grow(&mapping, roundup(wanted, GROWTH))) {
-        for (unsigned lesser = NEED_ROW; lesser <= MAX(need, NEED_PEER); lesser++)
+        for (unsigned lesser = 0; lesser <= MAX(need, NEED_PEER); lesser++)
             POKE(limits[lesser], 0);
         store_has_room(need);
         return NULL;

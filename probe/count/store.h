@@ -6,11 +6,11 @@
 
 #include "common/dump/mpi.h"
 
-/* As the cap comes near, rows stop first and peers next. What keeps totals exact never does. */
-enum need { NEED_ROW, NEED_PEER, NEED_TOTALS };
+/* As the cap comes near, these stop in this order. What keeps totals exact never does. */
+enum need { NEED_SPEED, NEED_REQUEST, NEED_ROW, NEED_PEER, NEED_TOTALS };
 
 /* NULL until the store is open. */
-extern struct dump_header *store_header;
+extern struct dump_header *store_header __attribute__((visibility("hidden")));
 
 bool store_open(const struct dump_header *header);
 
@@ -21,11 +21,15 @@ void store_detach(void);
 void store_lock(void);
 void store_unlock(void);
 
-/* Whether there is room for more. Once there is not, there never is again. Needs no lock. */
+/* Whether there is room for more; if not, the dump says so. Needs no lock. */
 bool store_has_room(enum need need);
+
+/* Whether so many bytes would fit. It leaves no trace. */
+bool store_can_afford(size_t bytes, enum need need);
 
 /* Counts private memory against the cap. */
 void store_charge(size_t bytes);
+void store_refund(size_t bytes);
 
 /* Sets an enum dump_flag. */
 void store_flag(enum dump_flag flag);

@@ -2,22 +2,12 @@
 #pragma once
 
 #include "common/dump/mpi.h"
+#include "common/operations.h"
+#include "probe/count/clocks.h"
 #include "probe/count/map.h"
+#include "probe/count/routes.h"
 
-enum { RECENT_REQUESTS = 64, SHORTCUTS = 256 };
-
-/* All that it takes to count one more call of an operation, on one handle and to one destination.
- */
-struct shortcut {
-    uint64_t handle, tag;
-    uint64_t epoch; /* in which it holds */
-    struct dump_op *counter;
-    struct dump_peer *peer;
-    uint64_t type, type_size; /* of a predefined type that it has sent, or 0 */
-    uint64_t others;          /* ranks that a collective reaches */
-};
-
-_Static_assert(sizeof(struct shortcut) == 64, "which makes the index a shift");
+enum { KEPT_PLACES = 256, KNOWN_OBJECTS = 4 };
 
 /* What a thread has counted since it began. */
 struct thread_totals {
@@ -25,37 +15,59 @@ struct thread_totals {
     uint64_t mpi_ns;
 };
 
-struct thread {
-    const void *frame; /* of the wrapper that it is in, or NULL */
-    uint64_t epoch;    /* the value of threads_epoch that it has caught up with */
-    bool counting;
-    struct dump_thread *record;
-    const void *in_use; /* the object that its latest call was on, which must not be freed */
+/* Working memory of a call on several requests. */
+struct scratch {
+    size_t size;
+    bool is_set_aside; /* for a suspended call, whose handles are now in "saved" */
+    uint64_t saved[DUMP_AWAITED];
+    _Alignas(16) char room[];
+};
 
-    struct map objects;  /* handles to communicators: a cache, emptied with each epoch */
+struct thread {
+    const void *frame;  /* of the wrapper that it is in, or NULL */
+    uint64_t quick_key; /* see thread_may_be_quick */
+    uint64_t tick_mark; /* when the tick was last looked at; never 0 */
+    struct dump_thread *record;
+    struct dump_point *point; /* of the timeline, for the present */
+    struct routes routes;
+    struct thread_totals totals; /* but for the bytes in "point": see thread_totals */
+    struct scratch *scratch;
+    const void *scratch_user; /* the frame of the latest call that used it */
+    uint32_t offset;          /* of its record */
+    bool counting;
+
     struct map counters; /* row and operation to struct dump_op */
     struct map peers;    /* row, kind and world rank to struct dump_peer */
+    struct map objects;  /* handles to communicators: a cache, emptied with each epoch */
     struct dump_peer *free_peer, *peers_end;
+    uint64_t epoch;     /* the value of threads_epoch that it has caught up with */
+    const void *in_use; /* the parent in its latest constructor, which must not be freed */
 
-    struct thread_totals totals; /* but for the bytes in the point below: see thread_totals */
-    void *regions;
+    /* Calls that began and have not returned, though the program has made others since. */
+    struct map suspended;  /* their frames, to the scratch that each was using or to the thread */
+    uint32_t suspended_op; /* of the latest */
+    struct known_object {  /* that recent calls came from */
+        uintptr_t start, end;
+        int role;
+    } known_objects[KNOWN_OBJECTS];
+    struct map tool_sites; /* return addresses, to whose calls they are */
 
-    struct dump_point *point; /* of the timeline, for the present */
-    uint64_t tick;            /* the coarse clock when it was last looked at */
-    uint64_t tick_mark;       /* likewise; never 0 */
-    uint64_t stamp_ns;        /* the exact clock, likewise */
-    uint64_t allowance_ns;    /* the moment up to which exact timing has been paid for */
-    uint64_t charged_ns;      /* its start, plus all the time that its calls have been charged */
+    uint64_t tick;         /* the coarse clock when it was last looked at */
+    uint64_t stamp_ns;     /* the exact clock, likewise */
+    uint64_t allowance_ns; /* the moment up to which exact timing has been paid for */
+    uint64_t charged_ns;   /* its start, plus all the time that its calls have been charged */
     uint64_t random;
+    struct dump_pace
+        paces[OPERATION_COUNT]; /* of calls that find their counter only at their end */
 
-    /* By the address that the program keeps them at, for handles that the library shares. */
-    struct recent_request {
+    /* The rows of requests whose handle the library shares, by where the program keeps them. */
+    struct kept_place {
         uint64_t key;
         uint32_t row;
-    } recent[RECENT_REQUESTS];
+    } kept[KEPT_PLACES];
+    uint32_t last_shared_row;
 
-    struct shortcut shortcuts[SHORTCUTS]; /* a cache of the maps above */
-
+    void *regions;
     struct thread *next;
     bool ended; /* so a new thread can take it over */
 };
@@ -69,15 +81,13 @@ extern uint64_t threads_epoch __attribute__((visibility("hidden")));
 void threads_set_mode(enum counting_mode mode);
 enum counting_mode threads_mode(void);
 
-/* Makes every thread empty its cache of objects before its next call. */
+/* Makes every thread forget its routes and objects before its next call. */
 void threads_invalidate(void);
 
 /* With the store's lock. */
 bool threads_use(const void *object);
 
-struct thread *thread_catch_up(const void *frame);
-
-/* The calling thread, for use outside a call. NULL while the probe is off. */
+/* The calling thread, which may be inside a call. NULL while the probe is off. */
 struct thread *thread_self(void);
 
 static inline struct thread_totals thread_totals(const struct thread *thread)
@@ -89,31 +99,41 @@ static inline struct thread_totals thread_totals(const struct thread *thread)
     return totals;
 }
 
-/* Whether it is counting, between calls, and has nothing to catch up with. */
-static inline bool thread_is_ready(const struct thread *thread)
+/* Whether a call has begun and not returned, so that the next may be the library's own. */
+static inline bool thread_has_open_call(const struct thread *thread)
 {
-    return !thread->frame && thread->epoch == PEEK(threads_epoch) && thread->counting;
+    return thread->frame || thread->suspended.count > 0;
 }
 
-/* Shows the thread as inside op until thread_leave. */
-static inline void thread_mark(struct thread *thread, uint32_t op, const void *frame)
+/*
+ * Makes the thread ready for a call of the program's. If it is in another, that one is suspended:
+ * it may be running a callback, waiting on another stack, or gone for good after an exception.
+ */
+void thread_prepare(struct thread *thread, const void *frame);
+
+/* For a call that returns and is not the one that this thread is in. Returns the thread. */
+struct thread *thread_resume(struct thread *began_on, const void *frame);
+
+/* Lets the next calls take the quick wrappers, until the tick or the epoch moves. */
+static inline void thread_allow_quick(struct thread *thread)
+{
+    const bool allowed = thread->counting && thread->suspended.count == 0;
+
+    thread->quick_key = allowed ? thread->tick_mark + thread->epoch : 0;
+}
+
+static inline bool thread_may_be_quick(const struct thread *thread)
+{
+    return !thread->frame && clocks_tick_mark() + PEEK(threads_epoch) == thread->quick_key;
+}
+
+/* Shows the thread as inside op until thread_leave. The rest of dump_current is set before. */
+static inline void thread_mark(struct thread *thread, uint32_t op, const void *frame,
+                               const void *caller)
 {
     thread->frame = frame;
+    thread->record->current.caller = (uintptr_t)caller;
     thread->record->call = op | DUMP_IN_CALL;
-}
-
-/* Marks this thread, unless the probe is off or the call comes from inside another: then NULL. */
-static inline struct thread *thread_enter(uint32_t op, const void *frame)
-{
-    struct thread *thread = this_thread;
-
-    if (UNLIKELY(!thread || thread->frame || thread->epoch != PEEK(threads_epoch))) {
-        thread = thread_catch_up(frame);
-        if (!thread)
-            return NULL;
-    }
-    thread_mark(thread, op, frame);
-    return thread;
 }
 
 static inline void thread_leave(struct thread *thread, uint32_t op)
@@ -121,3 +141,9 @@ static inline void thread_leave(struct thread *thread, uint32_t op)
     thread->record->call = op;
     thread->frame = NULL;
 }
+
+/* Makes the thread's scratch have so much room, if the cap allows. Its contents are lost. */
+bool thread_reserve_scratch(struct thread *thread, size_t size);
+
+/* After a call that used it: frees one that was set aside or is very large. */
+void thread_return_scratch(struct thread *thread, struct scratch *scratch);

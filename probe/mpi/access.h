@@ -3,39 +3,33 @@
 
 #include "probe/mpi/call.h"
 
-static inline void count_access(struct call *call, int target, const uint64_t *put,
-                                const uint64_t *got)
+static inline bool expect_access(struct call *call, enum dump_peer_kind kind, MPI_Win window,
+                                 int target, MPI_Count count, MPI_Datatype type)
 {
-    const uint32_t rank = shape_world_rank(call->comm->shape, target);
-    const uint64_t sent = put ? *put : 0, received = got ? *got : 0;
+    if (!on_route(call, WINDOW_KEY(window), (int)kind, target))
+        return false;
 
+    const uint64_t bytes = LIKELY(call->peers[kind]) ? bytes_of(call, count, type) : 0;
+    if (kind == DUMP_PEER_PUT)
+        call->volume.sent = bytes;
+    else
+        call->volume.received = bytes;
+    return true;
+}
+
+static inline void count_access(struct call *call)
+{
+    struct dump_peer *put = call->peers[DUMP_PEER_PUT], *got = call->peers[DUMP_PEER_GET];
+    const uint64_t sent = call->volume.sent, received = call->volume.received;
+
+    if (UNLIKELY(!is_counting(call) || !(put || got)))
+        return;
     call->counter->sent_bytes += sent;
     call->counter->recv_bytes += received;
     call->thread->point->bytes[DUMP_RMA] += sent + received;
     count_size(call->counter, sent ? sent : received);
     if (put)
-        count_peer(call->thread, call->counter, DUMP_PEER_PUT, rank, sent);
+        count_at_peer(put, sent);
     if (got)
-        count_peer(call->thread, call->counter, DUMP_PEER_GET, rank, received);
-}
-
-static inline void count_put(struct call *call, int target, MPI_Count count, MPI_Datatype type)
-{
-    if (call->counter && target != MPI_PROC_NULL)
-        count_access(call, target, &(uint64_t){ bytes_of(count, type) }, NULL);
-}
-
-static inline void count_get(struct call *call, int target, MPI_Count count, MPI_Datatype type)
-{
-    if (call->counter && target != MPI_PROC_NULL)
-        count_access(call, target, NULL, &(uint64_t){ bytes_of(count, type) });
-}
-
-/* Under MPI_NO_OP nothing is put, and the origin's count and type may be anything. */
-static inline void count_fetch(struct call *call, int target, bool puts, MPI_Count count,
-                               MPI_Datatype type, MPI_Count target_count, MPI_Datatype target_type)
-{
-    if (call->counter && target != MPI_PROC_NULL)
-        count_access(call, target, puts ? &(uint64_t){ bytes_of(count, type) } : NULL,
-                     &(uint64_t){ bytes_of(target_count, target_type) });
+        count_at_peer(got, received);
 }

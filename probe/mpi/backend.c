@@ -1,12 +1,13 @@
 /* Hands the wrappers to the shim. */
 #include <string.h>
 
-#include "probe/mpi/library.h"
-#include "probe/mpi/lifecycle.h"
+#include "probe/count/regions.h"
+#include "probe/mpi/callers.h"
 #include "probe/mpi/quick.h"
+#include "probe/mpi/wrapper.h"
 
 call_table next_functions;
-_Thread_local bool entered_through_tool;
+_Thread_local struct handover handover;
 
 /* Only their addresses are taken here, so their true types do not matter. */
 #define WRAP(symbol, ...) void wrap_##symbol(void), tool_##symbol(void);
@@ -24,16 +25,19 @@ static int start(struct backend *backend)
     if (!library_open(backend))
         return -1;
     memcpy(next_functions, backend->next, sizeof next_functions);
+
+    const bool may_be_quick = !callers_open(backend) && !library.is_plain;
     for (int call = 0; call < CALL_COUNT; call++) {
         const bool has_tool = backend->next[call][ENTRY_MPI] != backend->next[call][ENTRY_PMPI];
         for (int entry = 0; entry < ENTRY_POINTS; entry++)
             if (has_tool)
                 backend->wrappers[call][entry] = wrappers[call][entry];
-            else if (quick_wrappers[call])
+            else if (may_be_quick && quick_wrappers[call])
                 backend->wrappers[call][entry] = quick_wrappers[call];
             else
                 backend->wrappers[call][entry] = wrappers[call][ENTRY_PMPI];
     }
+    backend->mark_region = region_mark;
     backend->read_counters = read_counters;
     return 0;
 }

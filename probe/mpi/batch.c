@@ -1,135 +1,120 @@
 #include "probe/mpi/batch.h"
 
-#include <errno.h>
-#include <stdlib.h>
+#include <sys/param.h>
 
-#include "probe/count/store.h"
-
-static bool make_room(struct batch *batch, int count)
+/* The smallest scratch is for as many requests as a quick wrapper takes. */
+static size_t capacity(int count)
 {
-    if (count <= BATCH_ON_STACK)
+    return (size_t)MAX(count, DUMP_AWAITED);
+}
+
+static size_t readings_offset(int count)
+{
+    return roundup(capacity(count) * sizeof(MPI_Status), sizeof(struct awaited));
+}
+
+static size_t handles_offset(int count)
+{
+    const bool needs_readings = count <= DUMP_AWAITED || PEEK(library.has_threads);
+
+    return readings_offset(count) + (needs_readings ? capacity(count) * sizeof(struct awaited) : 0);
+}
+
+bool batch_reserve(struct thread *thread, int count)
+{
+    const size_t handles_bytes = count > DUMP_AWAITED ? (size_t)count * sizeof(MPI_Request) : 0;
+
+    if (thread_reserve_scratch(thread, handles_offset(count) + handles_bytes))
         return true;
-
-    const int saved_errno = errno;
-    batch->allocated = malloc((size_t)count * (sizeof *batch->awaited + sizeof(MPI_Status)));
-    errno = saved_errno;
-    if (!batch->allocated) {
-        store_flag(DUMP_LOST);
-        return false;
-    }
-    batch->awaited = batch->allocated;
-    batch->spare_statuses = (MPI_Status *)(batch->awaited + count);
-    return true;
+    store_flag(DUMP_FOLDED);
+    store_flag(DUMP_ARRIVALS_UNKNOWN);
+    return false;
 }
 
-static void end(struct batch *batch)
+const MPI_Request *batch_copy_large(struct scratch *scratch, int count, const MPI_Request *requests)
 {
-    if (batch->allocated) {
-        const int saved_errno = errno;
-        free(batch->allocated);
-        errno = saved_errno;
-    }
+    return memcpy(scratch->room + handles_offset(count), requests,
+                  (size_t)count * sizeof(MPI_Request));
 }
 
-void on_batch(struct call *call, struct batch *batch, int count, const MPI_Request *requests)
+const struct awaited *batch_read_all(struct thread *thread, int count, const MPI_Request *requests)
 {
-    uint32_t row = 0;
+    struct awaited *readings = (void *)(thread->scratch->room + readings_offset(count));
 
-    batch->receives = false;
-    batch->awaited = batch->few_awaited;
-    batch->spare_statuses = batch->few_statuses;
-    batch->allocated = NULL;
-    batch->count = call->thread->counting && requests && make_room(batch, count) ? count : 0;
-    for (int i = 0; i < batch->count; i++) {
-        struct awaited awaited = { 0 };
-        if (requests[i] != library.no_request)
-            awaited = look_up_request(call->thread, requests[i], &requests[i]);
-        batch->awaited[i] = awaited;
-        batch->receives |= awaited.state.receives;
-        row = row ? row : awaited.state.row;
-    }
-    on_row(call, row ? row : no_comm.offset);
+    for (int i = 0; i < count; i++)
+        readings[i] = request_read(thread, requests[i], handle_find(REQUEST_KEY(requests[i])));
+    return readings;
 }
 
-/* The nth request that a call completed; indexes is NULL if that was all of them. */
-static const struct awaited *completed(const struct batch *batch, const int *indexes, int nth)
+static uint32_t row_of_nth(struct thread *thread, const struct sharing *sharing, int nth)
 {
-    return &batch->awaited[indexes ? indexes[nth] : nth];
+    return batch_row(thread, &sharing->batch, sharing->indexes ? sharing->indexes[nth] : nth);
 }
 
-static void share_time(struct call *call, const struct batch *batch, int done, const int *indexes)
+/* Returns what is left for the row on which the call itself counts. */
+uint64_t batch_share_time(struct thread *thread, uint32_t op, const struct sharing *sharing)
 {
-    uint64_t known = 0;
+    uint64_t known = sharing->on_row, left = sharing->ns;
 
-    for (int i = 0; i < done; i++)
-        known += completed(batch, indexes, i)->state.row != 0;
+    for (int nth = sharing->nth; nth < sharing->done; nth++)
+        known += row_of_nth(thread, sharing, nth) != 0;
 
-    const uint64_t share = known ? call->elapsed.ns / known : 0;
-    for (int i = 0; i < done; i++) {
-        const uint32_t row = completed(batch, indexes, i)->state.row;
-        struct dump_op *counter =
-            row && row != call->row ? counter_of(call->thread, row, call->op) : NULL;
-        if (counter) {
+    const uint64_t share = sharing->ns / MAX(known, 1);
+    for (int nth = sharing->nth; nth < sharing->done; nth++) {
+        const uint32_t row = row_of_nth(thread, sharing, nth);
+        if (row && row != sharing->row) {
+            struct dump_op *counter = counter_of(thread, row, op);
             counter->time_ns += share;
-            counter->estimated |= call->elapsed.estimated;
-            call->elapsed.ns -= share;
+            counter->estimated |= sharing->estimated;
+            left -= share;
         }
     }
+    return left;
 }
 
-static void count_completed(struct call *call, const struct batch *batch, int result, int done,
-                            const int *indexes, const MPI_Status *statuses)
+#ifdef OPEN_MPI
+static int report_failure(void *state, MPI_Status *status)
 {
-    uint32_t first_row = 0;
-
-    for (int i = 0; i < done; i++) {
-        const struct awaited *awaited = completed(batch, indexes, i);
-        first_row = first_row ? first_row : awaited->state.row;
-        if (awaited->state.receives &&
-            (result == MPI_SUCCESS || statuses[i].MPI_ERROR == MPI_SUCCESS))
-            count_arrival(call->thread, *awaited, &statuses[i]);
-    }
-    if (first_row)
-        call_move(call, first_row);
-    if (call->elapsed.ns)
-        share_time(call, batch, done, indexes);
+    (void)state;
+    status->MPI_ERROR = MPI_ERR_OTHER;
+    return MPI_ERR_OTHER;
 }
 
-static bool has_statuses(const struct batch *batch, int result)
+static int free_nothing(void *state)
 {
-    return batch->count > 0 && (result == MPI_SUCCESS || result == MPI_ERR_IN_STATUS);
+    (void)state;
+    return MPI_SUCCESS;
 }
 
-void after_startall(struct call *call, struct batch *batch, int result, int count,
-                    const MPI_Request *requests)
+static int cancel_nothing(void *state, int is_complete)
 {
-    if (result == MPI_SUCCESS)
-        count_starts(call, count, requests);
-    if (call->elapsed.ns)
-        share_time(call, batch, batch->count, NULL);
-    end(batch);
+    (void)state;
+    (void)is_complete;
+    return MPI_SUCCESS;
 }
 
-void after_all(struct call *call, struct batch *batch, int result, const int *flag,
-               const MPI_Status *statuses)
+/*
+ * When MPI_Waitall fails, Open MPI frees all requests that hold an error and runs the handler of
+ * the first. requests[0] is that one. It still holds its error, but is no longer active, so a
+ * failed generalized request behind it makes the library take that path, with its own code and
+ * message.
+ */
+int batch_raise_error(struct thread *thread, const void *frame, int count, MPI_Request *requests,
+                      const MPI_Status *statuses)
 {
-    if (has_statuses(batch, result) && (!flag || *flag))
-        count_completed(call, batch, result, batch->count, NULL, statuses);
-    end(batch);
-}
+    MPI_Request pair[2] = { requests[0], library.no_request };
 
-void after_any(struct call *call, struct batch *batch, int result, const int *index,
-               const MPI_Status *status)
-{
-    if (result == MPI_SUCCESS && batch->count > 0 && *index != MPI_UNDEFINED)
-        count_completed(call, batch, result, 1, index, status);
-    end(batch);
+    if (library.Grequest_start(report_failure, free_nothing, cancel_nothing, NULL, &pair[1]) !=
+        MPI_SUCCESS)
+        return MPI_ERR_IN_STATUS;
+    library.Grequest_complete(pair[1]);
+    for (int i = 1; i < count; i++)
+        if (statuses[i].MPI_ERROR != MPI_SUCCESS && requests[i] != library.no_request)
+            library.Request_free(&requests[i]);
+    requests[0] = library.no_request; /* before the handler, which may never return */
+    const int result = library.Waitall(2, pair, MPI_STATUSES_IGNORE);
+    requests[0] = pair[0];
+    thread_resume(thread, frame); /* the handler may have made calls */
+    return result;
 }
-
-void after_some(struct call *call, struct batch *batch, int result, const int *done,
-                const int *indexes, const MPI_Status *statuses)
-{
-    if (has_statuses(batch, result) && *done != MPI_UNDEFINED)
-        count_completed(call, batch, result, *done, indexes, statuses);
-    end(batch);
-}
+#endif

@@ -1,110 +1,263 @@
 /*
- * One counted call, in the order in which a wrapper goes through it: call_enter, one of the on_
- * functions, the library, call_stop, any count_ and track functions, and call_leave.
+ * One counted call. A wrapper goes through these steps:
+ *
+ *   find    The on_ and expect_ functions look up all that the call will count, while its handles
+ *           are certain to be alive. They change no figure, so they may be given up or repeated.
+ *   begin   The thread shows what it waits for, and the stopwatch starts.
+ *           Then the library runs.
+ *   stop    The stopwatch stops.
+ *   count   The count_ and track_ functions add what "find" has prepared.
+ *
+ * Each step is compiled twice. In a quick wrapper QUICK is true, and a look-up that is not in a
+ * cache returns false, which hands the call to the general wrapper.
  */
 #pragma once
 
-#include "common/operations.h"
 #include "probe/count/counters.h"
+#include "probe/count/handles.h"
 #include "probe/count/stopwatch.h"
 #include "probe/mpi/comms.h"
 
-struct call {
-    struct thread *thread;
-    struct comm *comm;
-    struct dump_op *counter; /* NULL while counting is paused */
-    uint32_t op, row;
-    struct stopwatch watch;
-    struct elapsed elapsed;
-    bool stranger; /* the handle below is one that the probe has not met, and may be invalid */
-    MPI_Comm handle;
+#ifndef QUICK
+#define QUICK false
+#endif
+
+/* Begins the "find" of a call that is never fast enough to need a quick wrapper. */
+#define SLOW (!QUICK)
+
+/* What was known of a request before the library could free it. */
+struct awaited {
+    struct dump_handle *entry;
+    uint32_t row;     /* 0 if nothing is known */
+    uint32_t counter; /* of the call that made it, or 0 if that was another thread's */
+    uint16_t op;
+    uint8_t at_end; /* enum at_end */
+    bool is_shared;
 };
 
-static inline bool call_enter(struct call *call, uint32_t op, const void *frame)
+struct call {
+    struct thread *thread;
+    const void *frame;
+    uint32_t op;
+
+    struct dump_op *counter; /* a call on several requests gets it only when it counts */
+    struct dump_pace *pace;
+    struct comm *comm; /* only in a general wrapper */
+    struct shape *shape;
+    struct dump_peer *peers[DUMP_PEER_KINDS]; /* NULL where the peer is MPI_PROC_NULL */
+    struct dump_partner to, from;
+    struct volume volume;
+    struct awaited awaited;
+    uint32_t waits; /* enum dump_wait */
+
+    /*
+     * A handle that the probe has not met may be invalid, and asking about it would run an error
+     * handler. So "find" is repeated once the library has accepted the call, and may ask then.
+     */
+    bool is_unsure, is_accepted;
+
+    struct stopwatch watch;
+    uint64_t mpi_ns_before;
+    struct elapsed elapsed;
+};
+
+/* The general wrappers' parts, which are in call.c. */
+bool call_enter(struct call *call, uint32_t op, const void *frame, const void *caller, int call_id);
+void call_begin_general(struct call *call, const void *caller);
+void call_stop_general(struct call *call, const void *caller);
+bool call_find_route(struct call *call, struct route_key key, struct route *found);
+uint64_t call_type_size(struct call *call, MPI_Datatype type);
+struct elapsed call_stop_late(struct thread *thread, struct dump_pace *pace, uint32_t op,
+                              const void *frame, const void *caller);
+
+static inline bool is_counting(const struct call *call)
 {
-    *call = (struct call){ .thread = thread_enter(op, frame), .op = op };
-    return call->thread;
+    return QUICK || call->thread->counting;
 }
 
-static inline void on_row(struct call *call, uint32_t row)
+static inline bool on_counter(struct call *call, struct dump_op *counter)
 {
-    call->row = row;
-    if (LIKELY(call->thread->counting))
-        call->counter = counter_of(call->thread, row, call->op);
-    if (LIKELY(call->counter))
-        call->watch = stopwatch_start(call->thread, &call->counter->pace);
+    call->counter = counter;
+    call->pace = &counter->pace;
+    return true;
 }
 
-static inline void on_nothing(struct call *call)
+static inline bool on_row(struct call *call, uint32_t row)
 {
-    on_row(call, no_comm.offset);
+    struct dump_op *counter = QUICK ? map_find(&call->thread->counters, counter_key(row, call->op))
+                                    : counter_of(call->thread, row, call->op);
+
+    return LIKELY(counter) && on_counter(call, counter);
 }
 
-static inline void on_object(struct call *call, uint64_t key)
+static inline bool on_nothing(struct call *call)
 {
-    struct comm *comm = map_find(&call->thread->objects, key);
-
-    if (UNLIKELY(!comm) && !(comm = comm_find(call->thread, key)))
-        comm = &no_comm;
-    __atomic_store_n(&call->thread->in_use, comm, __ATOMIC_RELEASE);
-    call->comm = comm;
-    on_row(call, comm->offset);
+    return on_row(call, no_comm.offset);
 }
 
-static inline void on_comm(struct call *call, MPI_Comm handle)
+/* A route's "use" is its operation, and one more than the kind of its peer if it has one. */
+enum { USES_PER_OP = DUMP_PEER_KINDS + 1, NO_PEER_KIND = -1 };
+_Static_assert(OPERATION_COUNT *USES_PER_OP <= ROUTE_GENERATION, "every use fits in a tag");
+
+static inline bool on_route(struct call *call, uint64_t object, int kind, int peer)
 {
-    on_object(call, COMM_KEY(handle));
-    call->stranger = call->comm == &no_comm;
-    call->handle = handle;
+    const struct route_key key = { object, call->op * USES_PER_OP + (uint32_t)(kind + 1), peer };
+    struct route found;
+    const struct route *route = QUICK ? routes_find(&call->thread->routes, key)
+                                : call_find_route(call, key, &found) ? &found
+                                                                     : NULL;
+
+    if (UNLIKELY(!route))
+        return false;
+    call->shape = route->shape;
+    if (kind != NO_PEER_KIND)
+        call->peers[kind] = LIKELY(route->peer) ? store_at(route->peer) : NULL;
+    return on_counter(call, store_at(route->counter));
 }
 
-/* Charges the call to another row than the one that it began on. */
-static inline void call_move(struct call *call, uint32_t row)
+static inline bool on_object(struct call *call, uint64_t key)
 {
-    if (call->counter && row != call->row)
-        call->counter = counter_of(call->thread, row, call->op);
-    call->row = row;
+    return on_route(call, key, NO_PEER_KIND, 0);
 }
 
-static inline void call_stop(struct call *call, int result)
+/* The bytes in a buffer. It does not look at the type of an empty one. */
+static inline uint64_t bytes_of(struct call *call, MPI_Count count, MPI_Datatype type)
 {
-    if (LIKELY(call->counter))
-        call->elapsed = stopwatch_stop(call->thread, call->watch);
-    if (UNLIKELY(call->stranger) && result == MPI_SUCCESS) {
-        call->comm = comm_adopt(call->handle);
-        call_move(call, call->comm->offset);
+    if (UNLIKELY(count <= 0))
+        return 0;
+
+    const struct dump_handle *entry = handle_find(TYPE_KEY(type));
+    if (LIKELY(entry && PEEK(entry->is_due)))
+        return (uint64_t)count * PEEK(entry->sent);
+    if (!QUICK)
+        return (uint64_t)count * call_type_size(call, type);
+    call->is_unsure = true;
+    return 0;
+}
+
+static inline bool expect_volume(struct call *call, struct volume volume)
+{
+    call->volume = volume;
+    return true;
+}
+
+static inline bool expect_send(struct call *call, MPI_Comm comm, MPI_Count count, MPI_Datatype type,
+                               int dest, int tag)
+{
+    if (!on_route(call, COMM_KEY(comm), DUMP_PEER_P2P, dest))
+        return false;
+
+    const struct dump_peer *peer = call->peers[DUMP_PEER_P2P];
+    call->to = (struct dump_partner){ peer ? peer->rank : DUMP_PEER_NONE, tag };
+    call->volume.sent = peer ? bytes_of(call, count, type) : 0;
+    return true;
+}
+
+/* After the call's communicator has been found. */
+static inline bool expect_from(struct call *call, int source, int tag)
+{
+    call->from.tag = tag;
+    if (UNLIKELY(source == MPI_ANY_SOURCE || source == MPI_PROC_NULL))
+        call->from.rank = source == MPI_ANY_SOURCE ? DUMP_PEER_ANY : DUMP_PEER_NONE;
+    else if (!QUICK)
+        call->from.rank = shape_world_rank(call->shape, source);
+    else
+        return shape_known_rank(call->shape, source, &call->from.rank);
+    return true;
+}
+
+/* For a call that blocks until its partners have come. */
+static inline bool waits_for(struct call *call, enum dump_wait partners)
+{
+    call->waits |= partners;
+    return true;
+}
+
+static inline void call_show(const struct call *call, const void *caller)
+{
+    struct dump_current *current = &call->thread->record->current;
+
+    current->comm = call->counter ? call->counter->comm : 0;
+    current->waits = call->waits;
+    if (call->waits & DUMP_WAITS_TO)
+        current->to = call->to;
+    if (call->waits & DUMP_WAITS_FROM)
+        current->from = call->from;
+    thread_mark(call->thread, call->op, call->frame, caller);
+}
+
+/* Whether "find" has left nothing for the general wrapper, which also makes all timed calls. */
+static inline bool call_begin_quick(struct call *call, const void *caller)
+{
+    if (UNLIKELY(call->is_unsure || call->pace->untimed_left == 0))
+        return false;
+    call->pace->untimed_left--;
+    call_show(call, caller);
+    return true;
+}
+
+static inline void call_stop_quick(struct call *call, const void *caller)
+{
+    struct thread *thread = PEEK(this_thread);
+
+    if (UNLIKELY(!thread || thread->frame != call->frame || !stopwatch_is_still(thread))) {
+        const struct elapsed late =
+            call_stop_late(call->thread, call->pace, call->op, call->frame, caller);
+        /* Member by member: once its address is taken, the whole call has to live in memory. */
+        call->elapsed.ns = late.ns;
+        call->elapsed.own_ns = late.own_ns;
+        call->elapsed.estimated = late.estimated;
+        thread = this_thread ? this_thread : call->thread;
     }
+    call->thread = thread;
 }
 
 static inline void call_leave(struct call *call)
 {
     struct dump_op *counter = call->counter;
 
-    if (LIKELY(counter)) {
+    if (is_counting(call))
         counter->calls++;
-        if (UNLIKELY(call->elapsed.ns || call->watch.exact)) {
-            counter->time_ns += call->elapsed.ns;
-            counter->timed_calls += call->watch.exact;
-            counter->estimated |= call->elapsed.estimated;
-        }
+    else
+        counter->paused_calls++;
+    if (UNLIKELY(call->elapsed.ns || call->watch.exact)) {
+        counter->time_ns += call->elapsed.ns;
+        counter->timed_calls += call->watch.exact;
+        counter->estimated |= call->elapsed.estimated;
+        if (call->elapsed.own_ns > counter->longest_ns)
+            counter->longest_ns = call->elapsed.own_ns;
     }
     thread_leave(call->thread, call->op);
+    if (!QUICK)
+        thread_allow_quick(call->thread);
 }
 
-static inline void count_send(struct call *call, MPI_Count count, MPI_Datatype type, int dest)
+static inline void count_send(struct call *call)
 {
-    if (call->counter && dest != MPI_PROC_NULL)
-        count_message(call->thread, call->counter, shape_world_rank(call->comm->shape, dest),
-                      bytes_of(count, type));
+    if (is_counting(call) && LIKELY(call->peers[DUMP_PEER_P2P]))
+        count_message(call->thread, call->counter, call->peers[DUMP_PEER_P2P], call->volume.sent);
 }
 
 static inline void count_received(struct call *call, const MPI_Status *status)
 {
-    if (call->counter)
+    if (is_counting(call))
         call->counter->recv_bytes += status_bytes(status);
 }
 
-static inline void count_collective(struct call *call, struct volume volume)
+static inline void count_collective(struct call *call)
 {
-    count_volume(call->thread, call->counter, volume);
+    if (is_counting(call))
+        count_volume(call->thread, call->counter, call->volume);
+}
+
+static inline void count_read(struct call *call, const MPI_Status *status)
+{
+    if (is_counting(call))
+        call->counter->read_bytes += status_bytes(status);
+}
+
+static inline void count_written(struct call *call)
+{
+    if (is_counting(call))
+        call->counter->written_bytes += call->volume.sent;
 }

@@ -53,8 +53,7 @@ static struct comm *add_communicator(MPI_Comm handle, struct shape *shape, struc
     origin.kind = shape->inter ? DUMP_INTER : DUMP_INTRA;
 
     struct row *row = origin.parent == &overflow_row ? origin.parent : row_take(&origin);
-    return add(COMM_KEY(handle),
-               (struct comm){ .owns_row = true, .shape = shape, .row = row, .handle = handle });
+    return add(COMM_KEY(handle), (struct comm){ .owns_row = true, .shape = shape, .row = row });
 }
 
 static struct comm *survey_and_add(MPI_Comm handle, struct row_origin origin, const char *name)

@@ -11,7 +11,6 @@ struct comm {
     bool owns_row;
     struct shape *shape;
     struct row *row;
-    MPI_Comm handle;
     struct comm *next_released;
 };
 

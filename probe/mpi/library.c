@@ -1,9 +1,14 @@
 #include "probe/mpi/library.h"
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
-struct library library = { .predefined_types = EMPTY_MAP };
+/* 1 turns off all that is there only for speed: see docs/probe-internals.md. */
+#define ENV_PLAIN "MPIACCT_PLAIN"
+
+struct library library;
 
 static void *(*find)(const char *symbol);
 
@@ -44,6 +49,8 @@ bool library_open(const struct backend *backend)
 #define RESOLVE(name)                                                                              \
     complete &= (library.name = find("PMPI_" #name) ?: find_substitute(#name)) != NULL;
     LIBRARY_FUNCTIONS(RESOLVE)
+    library.Group_from_session_pset = find("PMPI_Group_from_session_pset");
+    library.is_plain = getenv(ENV_PLAIN) && strcmp(getenv(ENV_PLAIN), "1") == 0;
     library.name = backend->library;
     library.world = MPI_COMM_WORLD;
     library.self = MPI_COMM_SELF;
@@ -53,30 +60,19 @@ bool library_open(const struct backend *backend)
     return complete && library.world;
 }
 
-void library_list_types(void)
+bool library_shares(MPI_Request request)
 {
-    /* clang-format off */
-    const MPI_Datatype types[] = {
-        MPI_DOUBLE, MPI_INT, MPI_BYTE, MPI_CHAR, MPI_FLOAT, MPI_LONG, MPI_LONG_LONG, MPI_UNSIGNED,
-        MPI_UNSIGNED_LONG, MPI_UNSIGNED_LONG_LONG, MPI_UNSIGNED_CHAR, MPI_PACKED, MPI_INT32_T,
-        MPI_INT64_T, MPI_UINT8_T, MPI_UINT32_T, MPI_UINT64_T, MPI_C_DOUBLE_COMPLEX, MPI_DOUBLE_INT,
-        MPI_INTEGER, MPI_REAL, MPI_DOUBLE_PRECISION, MPI_COMPLEX, MPI_DOUBLE_COMPLEX, MPI_LOGICAL,
-        MPI_CHARACTER,
-    };
-    /* clang-format on */
-    static uint64_t sizes[sizeof types / sizeof *types];
+#ifdef OPEN_MPI
+    /* Such a request is a variable of the library's or of a component's; all others are allocated.
+     */
+    const int saved_errno = errno;
+    Dl_info info;
+    const bool is_variable = dladdr(request, &info);
 
-    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
-        map_put(&library.predefined_types, TYPE_KEY(types[i]), &sizes[i]);
-}
-
-uint64_t library_type_size(MPI_Datatype type)
-{
-    uint64_t *remembered = map_find(&library.predefined_types, TYPE_KEY(type));
-    MPI_Count size = 0;
-
-    library.Type_size_x(type, &size);
-    if (remembered)
-        POKE(*remembered, (uint64_t)size);
-    return size > 0 ? (uint64_t)size : 0;
+    errno = saved_errno;
+    return is_variable;
+#else
+    /* MPICH's built-in objects have 01 as the first two of their 32 bits. */
+    return HANDLE_NUMBER(request) >> 30 == 1;
+#endif
 }

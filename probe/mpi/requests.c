@@ -1,121 +1,95 @@
 #include "probe/mpi/requests.h"
 
-static void track_persistent(struct call *call, const MPI_Request *request, enum pending_kind kind,
-                             struct volume volume, uint32_t peer)
+struct dump_handle *request_add(MPI_Request handle, struct dump_op *counter, enum at_start at_start,
+                                enum at_end at_end)
 {
-    struct pending *pending = track(call, request, kind);
+    /* Without its entry a persistent request's messages are lost, and another's only detail. */
+    struct dump_handle *entry =
+        handle_add(REQUEST_KEY(handle), at_start ? NEED_PEER : NEED_REQUEST);
 
-    if (pending) {
-        pending->volume = volume;
-        pending->peer = peer;
+    if (entry) {
+        POKE(entry->is_shared, !at_start && !at_end && library_shares(handle));
+        return entry;
     }
+    store_flag(at_start ? DUMP_LOST : DUMP_FOLDED);
+    if (!handle_bit_set(request_number(handle), at_end == END_RECV) || at_end > END_RECV)
+        counter->recv_unknown = true;
+    return NULL;
 }
 
-void track_send(struct call *call, const MPI_Request *request, MPI_Count count, MPI_Datatype type,
-                int dest)
+void track_persistent(struct call *call, const MPI_Request *request, enum at_start at_start,
+                      enum at_end at_end)
 {
-    if (dest == MPI_PROC_NULL)
-        track(call, request, PENDING_PLAIN);
+    const struct dump_peer *peer = call->peers[DUMP_PEER_P2P];
+    struct dump_handle *entry;
+
+    if (at_start == START_SEND)
+        entry = track(call, request, DUMP_HANDLE_SEND, call->to, peer ? at_start : START_NOTHING,
+                      at_end);
+    else if (at_start == START_RECV)
+        entry = track(call, request, DUMP_HANDLE_RECV, call->from, at_start, at_end);
     else
-        track_persistent(call, request, PENDING_SEND,
-                         (struct volume){ .sent = bytes_of(count, type) },
-                         shape_world_rank(call->comm->shape, dest));
+        entry = track(call, request, DUMP_HANDLE_COLLECTIVE,
+                      (struct dump_partner){ DUMP_PEER_NONE, 0 }, at_start, at_end);
+    if (!entry)
+        return;
+    entry->peer = peer ? store_offset(peer) : 0;
+    entry->sent = call->volume.sent;
+    entry->received = call->volume.received;
+    entry->logical = call->volume.logical;
 }
 
-/* MPICH does not fill in the status of MPI_Isendrecv. */
-void track_exchange(struct call *call, const MPI_Request *request, int source)
+void track_message(MPI_Message message, uint32_t row)
 {
-#ifdef OPEN_MPI
-    track(call, request, kind_of_recv(source));
-#else
-    track(call, request, source == MPI_PROC_NULL ? PENDING_PLAIN : PENDING_BLIND_RECV);
-#endif
-}
+    struct dump_handle *entry = handle_find(MESSAGE_KEY(message));
 
-/* The two sides of a partitioned message must be of one size. */
-void track_partitioned_recv(struct call *call, const MPI_Request *request, MPI_Count count,
-                            MPI_Datatype type, int source)
-{
-    const uint64_t bytes = source == MPI_PROC_NULL ? 0 : bytes_of(count, type);
-
-    track_persistent(call, request, PENDING_FIXED_RECV, (struct volume){ .received = bytes }, 0);
-}
-
-void track_collective(struct call *call, const MPI_Request *request, struct volume volume)
-{
-    track_persistent(call, request, PENDING_COLLECTIVE, volume, 0);
-}
-
-void track_message(struct call *call, MPI_Message message)
-{
-    pending_set(pending_at(MESSAGE_KEY(message), true), (struct pending_state){ .row = call->row });
+    /* All messages from MPI_PROC_NULL have one handle, so threads may write this at once. */
+    if (entry || (entry = handle_add(MESSAGE_KEY(message), NEED_REQUEST)))
+        POKE(entry->comm, row);
 }
 
 void forget_request(MPI_Request request)
 {
-    pending_set(pending_at(REQUEST_KEY(request), false), (struct pending_state){ 0 });
-}
-
-void on_message(struct call *call, const MPI_Message *message)
-{
-    const uint32_t row = message ? pending_state(pending_at(MESSAGE_KEY(*message), false)).row : 0;
-
-    on_row(call, row ? row : no_comm.offset);
-}
-
-static void set_receives(struct pending *pending, bool receives)
-{
-    struct pending_state state = pending_state(pending);
-
-    state.receives = receives;
-    pending_set(pending, state);
-}
-
-void count_arrival(struct thread *thread, struct awaited awaited, const MPI_Status *status)
-{
-    struct dump_op *counter = counter_of(thread, awaited.state.row, awaited.state.op);
-
-    if (!counter)
+    if (threads_mode() == COUNTING_OFF)
         return;
-    if (awaited.state.kind == PENDING_RECV) {
+
+    struct dump_handle *entry = handle_find(REQUEST_KEY(request));
+    if (entry) {
+        entry->comm = 0;
+        entry->kind = DUMP_HANDLE_OTHER;
+        entry->is_due = false;
+    } else {
+        handle_bit_set(request_number(request), false);
+    }
+}
+
+void count_unusual_arrival(struct dump_op *counter, struct dump_handle *entry, enum at_end at_end,
+                           const MPI_Status *status)
+{
+    if (at_end == END_RECV) {
         counter->recv_bytes += status_bytes(status);
-    } else if (awaited.state.kind == PENDING_FIXED_RECV) {
-        counter->recv_bytes += awaited.pending->volume.received;
-        set_receives(awaited.pending, false);
+    } else if (at_end == END_READ) {
+        counter->read_bytes += status_bytes(status);
+    } else if (at_end == END_FIXED_RECV) {
+        counter->recv_bytes += entry->received;
+        entry->is_due = false;
     } else {
         counter->recv_unknown = true;
     }
 }
 
-void count_early_completion(struct call *call, const struct awaited *awaited,
-                            const MPI_Status *status)
+void count_unusual_start(struct thread *thread, struct dump_handle *entry)
 {
-    if (!awaited->state.receives)
-        return;
-    count_arrival(call->thread, *awaited, status);
-    set_receives(awaited->pending, false);
-}
-
-static void count_start(struct thread *thread, struct pending *pending)
-{
-    const struct pending_state state = pending_state(pending);
-
-    if (state.kind == PENDING_RECV || state.kind == PENDING_FIXED_RECV) {
-        set_receives(pending, thread->counting);
-        return;
-    }
-    if (state.kind == PENDING_PLAIN || !thread->counting)
+    if (entry->at_start != START_SEND && entry->at_start != START_COLLECTIVE)
         return;
 
-    struct dump_op *counter = counter_of(thread, state.row, state.op);
-    if (counter && state.kind == PENDING_SEND)
-        count_message(thread, counter, pending->peer, pending->volume.sent);
-    else if (counter)
-        count_volume(thread, counter, pending->volume);
-}
-
-void count_starts(struct call *call, int count, const MPI_Request *requests)
-{
-    for (int i = 0; i < count; i++)
-        count_start(call->thread, pending_at(REQUEST_KEY(requests[i]), false));
+    struct dump_op *counter = counter_of(thread, entry->comm, entry->op);
+    if (entry->at_start == START_SEND)
+        count_message(thread, counter,
+                      peer_of(thread, counter->comm, DUMP_PEER_P2P, entry->partner.rank),
+                      entry->sent);
+    else
+        count_volume(
+            thread, counter,
+            (struct volume){ entry->sent, entry->received, entry->logical, entry->is_rooted });
 }

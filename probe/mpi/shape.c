@@ -19,17 +19,17 @@ enum { WORK_FOR_FIRST = 1 << 28, SAMPLES = 16 };
 static MPI_Group world_group;
 static int world_size;
 
-void shapes_open(int size)
+void shapes_set_world(MPI_Group group, int size)
 {
     world_size = size;
-    library.Comm_group(library.world, &world_group);
+    POKE(world_group, group);
 }
 
 static uint32_t translate(MPI_Group group, int rank)
 {
     int world_rank = MPI_UNDEFINED;
 
-    library.Group_translate_ranks(group, 1, &rank, world_group, &world_rank);
+    library.Group_translate_ranks(group, 1, &rank, PEEK(world_group), &world_rank);
     if (world_rank != MPI_UNDEFINED)
         return (uint32_t)world_rank;
     store_flag(DUMP_OTHER_WORLD);

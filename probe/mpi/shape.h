@@ -31,7 +31,8 @@ struct member_list {
     uint32_t count;
 };
 
-void shapes_open(int world_size);
+/* Ranks are numbered as in this group, which must stay valid until another takes its place. */
+void shapes_set_world(MPI_Group group, int size);
 
 /* NULL if memory runs out. */
 struct shape *shape_create(MPI_Comm comm, struct member_list *members);
@@ -43,14 +44,22 @@ const struct neighbors *shape_neighbors(struct shape *shape, MPI_Comm comm);
 
 uint32_t shape_translate(struct shape *shape, int peer);
 
+/* False if the library must be asked first. */
+static inline bool shape_known_rank(const struct shape *shape, int peer, uint32_t *rank)
+{
+    if (UNLIKELY((unsigned)peer >= (unsigned)shape->peers))
+        *rank = DUMP_PEER_OTHER;
+    else if (shape->is_world)
+        *rank = (uint32_t)peer;
+    else
+        return (*rank = PEEK(shape->world_ranks[peer]) - SHAPE_BIAS) != (uint32_t)-SHAPE_BIAS;
+    return true;
+}
+
 /* DUMP_PEER_OTHER for a process of another world. */
 static inline uint32_t shape_world_rank(struct shape *shape, int peer)
 {
-    if (UNLIKELY((unsigned)peer >= (unsigned)shape->peers))
-        return DUMP_PEER_OTHER;
-    if (shape->is_world)
-        return (uint32_t)peer;
+    uint32_t rank;
 
-    const uint32_t known = PEEK(shape->world_ranks[peer]);
-    return LIKELY(known) ? known - SHAPE_BIAS : shape_translate(shape, peer);
+    return shape_known_rank(shape, peer, &rank) ? rank : shape_translate(shape, peer);
 }

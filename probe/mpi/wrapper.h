@@ -1,15 +1,22 @@
-/* Turns each row of the table of calls that is included after it into a wrapper. */
+/* What general.c and quick.c share, which each turn the rows of calls.def into wrappers. */
 #pragma once
 
+#include "probe/count/regions.h"
 #include "probe/mpi/access.h"
 #include "probe/mpi/batch.h"
 #include "probe/mpi/lifecycle.h"
+#include "probe/mpi/types.h"
 #include "probe/mpi/volume.h"
 
 extern call_table next_functions __attribute__((visibility("hidden")));
 
-/* Set by the wrapper of MPI_X, and only where another tool defines that name. */
-extern _Thread_local bool entered_through_tool;
+/* What a wrapper that hands a call on tells the general one. It is cleared when it is read. */
+struct handover {
+    const void *caller;
+    bool to_tool; /* the call was to MPI_X, and another tool defines that name */
+};
+
+extern _Thread_local struct handover handover;
 
 /* Applies F to each of up to 13 (type, name) pairs. */
 #define PAIRS_1(F, pair) F pair
@@ -35,50 +42,20 @@ extern _Thread_local bool entered_through_tool;
 #define PARAMETERS(...) (PAIRS(DECLARED, __VA_ARGS__))
 #define ARGUMENTS(...) (PAIRS(NAMED, __VA_ARGS__))
 
-/* Where the caller's stack ends: the same for all wrappers that one function calls. */
+/* Tells a call from all others that have not returned. */
 #define FRAME __builtin_dwarf_cfa()
+#define CALLER __builtin_return_address(0)
 
-/* Defines tool_SYMBOL, and opens the body of wrap_SYMBOL. */
-#define WRAPPER(symbol, ...)                                                                       \
-    int wrap_##symbol PARAMETERS(__VA_ARGS__);                                                     \
-    int tool_##symbol PARAMETERS(__VA_ARGS__);                                                     \
-    __attribute__((cold)) int tool_##symbol PARAMETERS(__VA_ARGS__)                                \
-    {                                                                                              \
-        entered_through_tool = true;                                                               \
-        return wrap_##symbol ARGUMENTS(__VA_ARGS__);                                               \
-    }                                                                                              \
-    __attribute__((noinline, WRAPPER_SPEED)) int wrap_##symbol PARAMETERS(__VA_ARGS__)
+#define NEXT(symbol, entry) ((__typeof__(wrap_##symbol) *)next_functions[CALL_##symbol][entry])
 
-#define CHOOSE_NEXT(symbol)                                                                        \
-    const bool through_tool = entered_through_tool;                                                \
-    __typeof__(wrap_##symbol) *const next = (__typeof__(wrap_##symbol) *)                          \
-        next_functions[CALL_##symbol][through_tool ? ENTRY_MPI : ENTRY_PMPI];                      \
-    entered_through_tool = false
+/* Only the status says how much arrived, so a receive always gets one. */
+#define NEED_STATUS                                                                                \
+    MPI_Status own_status;                                                                         \
+    if (status == MPI_STATUS_IGNORE)                                                               \
+    status = &own_status
 
-#define WRAP(symbol, op, uncounted, before, after, ...)                                            \
-    WRAPPER(symbol, __VA_ARGS__)                                                                   \
-    {                                                                                              \
-        CHOOSE_NEXT(symbol);                                                                       \
-        struct call call;                                                                          \
-        if (UNLIKELY(!call_enter(&call, OP_##op, FRAME))) {                                        \
-            uncounted;                                                                             \
-            return next ARGUMENTS(__VA_ARGS__);                                                    \
-        }                                                                                          \
-        call.thread->record->current.caller = (uintptr_t)__builtin_return_address(0);              \
-        before;                                                                                    \
-        const int result = next ARGUMENTS(__VA_ARGS__);                                            \
-        call_stop(&call, result);                                                                  \
-        after;                                                                                     \
-        call_leave(&call);                                                                         \
-        return result;                                                                             \
-    }
-
-#define HOOK(symbol, before, after, ...)                                                           \
-    WRAPPER(symbol, __VA_ARGS__)                                                                   \
-    {                                                                                              \
-        CHOOSE_NEXT(symbol);                                                                       \
-        before;                                                                                    \
-        const int result = next ARGUMENTS(__VA_ARGS__);                                            \
-        after;                                                                                     \
-        return result;                                                                             \
-    }
+/* A library need not fill in the status of an empty read. */
+#define NEED_EMPTY_STATUS                                                                          \
+    MPI_Status own_status = { 0 };                                                                 \
+    if (status == MPI_STATUS_IGNORE)                                                               \
+    status = &own_status

@@ -51,8 +51,17 @@ static const char *caveat(const struct dump_header *header)
 
     if (flags & DUMP_LOST)
         return "the probe ran out of memory or of room in RunDir, so some calls are not counted";
+    if (flags & DUMP_MIGRATED)
+        return "a user-level thread moved to another thread during an MPI call, so some calls may "
+               "not be counted; keep each on one thread while it is in MPI";
+    if (flags & DUMP_ARRIVALS_UNKNOWN)
+        return "one call had more requests than fit under the probe's memory cap, so the bytes "
+               "that requests received are unknown; raise ProbeMemory";
     if (flags & DUMP_FOLDED)
         return "the probe reached its memory cap, so some detail is in the (overflow) row";
+    if (flags & DUMP_TOOL_FIRST)
+        return "calls reach the probe through another PMPI tool; if its wrapper of a function "
+               "calls that function more than once, all of those count";
     if (flags & DUMP_OTHER_WORLD)
         return "spawned or connected processes are worlds of their own; peers there are not listed";
     if (header->paused_ns || header->paused_since_ns)
@@ -171,7 +180,7 @@ static void add_rank(struct bundle *bundle, const struct dump_records *records)
     dump_add_regions(bundle, rank, records);
     EACH (thread, records->threads)
         add_timeline(bundle, *thread, dump_measured(header));
-    if (header->flags & DUMP_LOST) {
+    if (header->flags & (DUMP_LOST | DUMP_MIGRATED)) {
         bundle->step.incomplete = true;
         bundle->step.reason = rank->caveat;
     }

@@ -132,12 +132,27 @@ static bool is_unused(const struct dump_op *op)
     return any == 0;
 }
 
-static void add_op(struct arena *arena, struct comm_record *comm, const struct dump_op *op,
-                   uint32_t version)
+static bool arrivals_are_known(const struct dump_op *op, const struct dump_header *header)
 {
+    static const uint32_t by_request[] = { OP_Irecv,      OP_Imrecv,    OP_Recv_init,
+                                           OP_Precv_init, OP_Isendrecv, OP_Isendrecv_replace };
+
+    if (op->recv_unknown || !(header->flags & DUMP_ARRIVALS_UNKNOWN))
+        return !op->recv_unknown;
+    for (size_t i = 0; i < LENGTH(by_request); i++)
+        if (op->op == by_request[i])
+            return false;
+    return !strstr(operations[op->op].name, "_iread");
+}
+
+static void add_op(struct arena *arena, struct comm_record *comm, const struct dump_op *op,
+                   const struct dump_header *header)
+{
+    const uint32_t version = header->version;
+    const bool recv_unknown = !arrivals_are_known(op, header);
     struct op_record *sum = dump_op_record(arena, comm, op->op);
     const bool is_io = operations[op->op].class == CLASS_IO;
-    const bool knows_io = version > 1 && !(is_io && op->recv_unknown);
+    const bool knows_io = version > 1 && !(is_io && recv_unknown);
 
     sum->calls = count_add(sum->calls, op->calls);
     sum->time_ns = count_add(sum->time_ns, op->time_ns);
@@ -149,8 +164,7 @@ static void add_op(struct arena *arena, struct comm_record *comm, const struct d
         return;
     sum->rooted = count_add(sum->rooted, op->rooted);
     sum->sent_bytes = count_add(sum->sent_bytes, op->sent_bytes);
-    sum->recv_bytes =
-        count_add(sum->recv_bytes, op->recv_unknown && !is_io ? UNKNOWN : op->recv_bytes);
+    sum->recv_bytes = count_add(sum->recv_bytes, recv_unknown && !is_io ? UNKNOWN : op->recv_bytes);
     sum->logical_bytes = count_add(sum->logical_bytes, op->logical_bytes);
     for (uint32_t bin = 0; bin < DUMP_SIZE_BINS; bin++)
         if (op->sizes[bin])
@@ -176,7 +190,7 @@ void dump_add_comms(struct arena *arena, struct rank_record *rank,
     EACH (op, records->ops)
         if (!is_unused(*op))
             add_op(arena, &rank->comms.items[dump_find_comm(records, (*op)->comm)], *op,
-                   records->header->version);
+                   records->header);
     EACH (peer, records->peers) {
         const ptrdiff_t comm = dump_find_comm(records, (*peer)->comm);
         if (comm >= 0)
