@@ -1,6 +1,6 @@
 # Programs on UCX itself, without sanitizers since the probe is preloaded into them. Those in
 # ucx/system are for the machine's UCX, and those in ucx/1.22.0 for that one of conda-forge.
-ucx_flags = $(if $(filter system,$1),,$(foreach prefix,$(shell tests/rig/conda.sh --no-deps ucx=$1), \
+ucx_flags = $(if $(filter system,$1),,$(foreach prefix,$(shell tests/rig/ucx.sh $1), \
 	-isystem $(prefix)/include -L$(prefix)/lib -Wl,-rpath,$(prefix)/lib))
 UCX_COMPILE = $(CC) -std=gnu11 -D_GNU_SOURCE -O2 -g -I. $(call ucx_flags,$*) -o $@ $(filter %.c,$^)
 UCX_CACHE := tests/ucx/cache.c tests/ucx/cache.h include/mpiacct_rcache.h

@@ -1,5 +1,5 @@
 #!/bin/bash
-# usage: tests/rig/ucx-versions.sh [VERSION...]
+# usage: [UCX_PREFIX=DIR] tests/rig/ucx-versions.sh [VERSION...]
 # After "make test-programs": runs the probe's rcache tests on each UCX from conda-forge. The tests
 # are compiled with that release's own headers, which is what checks probe/rcache/abi.h. Without
 # arguments, it also tries two real releases that the probe must leave unwrapped.
@@ -14,7 +14,7 @@ trap 'rm -rf "$work"' EXIT
 failed=0
 
 try_wrapped() {
-    tests/rig/conda.sh --no-deps "ucx=$1" &&
+    tests/rig/ucx.sh "$1" &&
         make BUILD="$BUILD" "$BUILD/tests/ucx/$1/"{drive,future.so} &&
         UCX_RELEASE=$1 bats --tap tests/e2e/rcache_probe.bats
 }
@@ -22,7 +22,7 @@ try_wrapped() {
 # try_unwrapped VERSION EXPECTED: the parameters of 1.13 begin as those of earlier releases do.
 try_unwrapped() {
     local prefix mpiacct=$BUILD/tree/bin/mpiacct db=(--db "$work/db")
-    prefix=$(tests/rig/conda.sh --no-deps "ucx=$1") || return
+    prefix=$(tests/rig/ucx.sh "$1") || return
     LD_LIBRARY_PATH=$prefix/lib "$mpiacct" run "${db[@]}" -- \
         "$BUILD/tests/ucx/system/drive" create 0 0 use 0 32 1048576 3 destroy &&
         diff <("$mpiacct" rcache "${db[@]}" -nP -o State,Regions,Bytes,Misses) <(echo "$2")

@@ -10,7 +10,7 @@ export OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any
 # use_conda_ucx VERSION: programs run on that UCX.
 use_conda_ucx() {
     local prefix
-    prefix=$("$ROOT/tests/rig/conda.sh" --no-deps "ucx=$1")
+    prefix=$("$ROOT/tests/rig/ucx.sh" "$1")
     export LD_LIBRARY_PATH=$prefix/lib PATH=$prefix/bin:$PATH
 }
 
