@@ -1,4 +1,6 @@
 /* Hands the wrappers to the shim. */
+#include "probe/mpi/backend.h"
+
 #include <string.h>
 
 #include "probe/count/regions.h"
@@ -20,6 +22,13 @@ static const call_table wrappers = {
 #include "probe/calls/calls.def"
 };
 
+static void (*on_init)(void);
+
+void backend_announce_init(void)
+{
+    on_init();
+}
+
 static int start(struct backend *backend)
 {
     if (!library_open(backend))
@@ -38,6 +47,7 @@ static int start(struct backend *backend)
                 backend->wrappers[call][entry] = wrappers[call][ENTRY_PMPI];
     }
     backend->mark_region = region_mark;
+    on_init = backend->on_init;
     backend->read_counters = read_counters;
     return 0;
 }

@@ -12,6 +12,7 @@
 #include "probe/count/launcher.h"
 #include "probe/count/pulse.h"
 #include "probe/count/store.h"
+#include "probe/mpi/backend.h"
 #include "probe/mpi/call.h"
 #include "probe/mpi/instances.h"
 #include "probe/runtime/dump_header.h"
@@ -148,6 +149,7 @@ static void after_start(struct mark mark, bool succeeded, const session_handle *
         if (!has_rank)
             begin_run(rank, size);
         threads_set_mode(store_header->paused_since_ns ? COUNTING_PAUSED : running_mode());
+        backend_announce_init();
     }
     leave_call(OP_Init, mark);
     if (is_open && !instances_remain() && !session)

@@ -13,6 +13,7 @@
 #include "probe/shim/exports.h"
 #include "probe/shim/identify.h"
 #include "probe/shim/lookup.h"
+#include "probe/shim/regions.h"
 #include "probe/shim/stubs.h"
 #include "probe/shim/unseen.h"
 
@@ -72,6 +73,7 @@ static bool start_counting(void)
 
     backend.library = library;
     backend.find = lookup_next;
+    backend.on_init = regions_begin_early_ones;
     const enum dump_state state = start_backend(identify_library(library, sizeof library));
     if (state != DUMP_RUNNING)
         dump_excuse(&excuse, state, library);
@@ -102,6 +104,8 @@ static void bind_all(void)
     /* Stubs that come before the MPI get the program's MPI_Init, so that MPI never starts. */
     const bool started = selected_parts() && !is_stub(lookup_next("MPI_Init")) && start_counting();
     __atomic_store_n(&counting, started, __ATOMIC_RELEASE);
+    if (started)
+        regions_connect(&backend);
     exports_withdraw(backend.next);
     absent_settle(backend.next);
 

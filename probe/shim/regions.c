@@ -52,7 +52,7 @@ static void end_early(const char *name, size_t length)
     }
 }
 
-static void begin_early_regions(void)
+void regions_begin_early_ones(void)
 {
     while (innermost) {
         struct early_region *region = innermost;
@@ -62,9 +62,8 @@ static void begin_early_regions(void)
     }
 }
 
-void regions_connect(struct backend *backend)
+void regions_connect(const struct backend *backend)
 {
-    backend->on_init = begin_early_regions;
     __atomic_store_n(&connected, backend, __ATOMIC_RELEASE);
 }
 

@@ -200,3 +200,19 @@ comm_rows() {
     assert_contains "$output" 'cannot write missing/page.html: No such file'
     assert_equal "$({ mpiacct html --db "$DB" -j 2 | head -1; } 2>&1)" '<!DOCTYPE html>'
 }
+
+@test "a killed job's page has its regions and unfinished calls, also through the daemon" {
+    run ! monitor openmpi 2 regions killed
+    open_page
+    assert_equal "$(text_of '#regions tbody tr' | cut -d '|' -f 1-3,6 | xargs)" 'main|2|2|10 last|2|2|8'
+    assert_equal "$(text_of '#held tbody tr' | cut -d '|' -f 1,3,5-7)" '1|MPI_Sendrecv|0|0,5|MPI_COMM_WORLD'
+    assert_page_was_quiet
+
+    site_start
+    mkdir -m 700 "$(dirname "$SITE_DB")"
+    mpiacct admin backup --db "$XDG_DATA_HOME/mpiacct/mpiacct.db" "$SITE_DB"
+    daemon_start
+    export XDG_DATA_HOME=$PWD/empty
+    assert_equal "$(mpiacct regions -j L1 -nP -o Region,P2PMsgs 2>/dev/null | xargs)" 'main|10 last|8'
+    assert_equal "$(mpiacct ranks -j L1 -nP -o WaitsFor,LastTag | xargs)" '| 0|0,5'
+}
