@@ -140,7 +140,7 @@ fortran_is_counted() {
     {
         printf '#include <mpi.h>\n#include <stdio.h>\nint main(void) {\n'
         sed -nE 's/^#define (MPI_\w+) .*/printf("\1 %ld\\n", (long)\1);/p' "$ours"
-        echo 'printf("%zu\n", sizeof(MPI_Status)); }'
+        echo 'printf("%zu", sizeof(MPI_Status)); }'
     } >values.c
     header=$(standard_header)
     cc -I"${ours%/*}" -o ours values.c
