@@ -86,10 +86,20 @@ void complete_with_receive(const struct team *team, int count, MPI_Request *requ
     complete_by(team, choose(WAYS), count, requests, receive);
 }
 
+/* Intel MPI 2021.17 reports a persistent request of MPI_PROC_NULL as done again and again. */
+static bool repeats_completions(void)
+{
+    static char version[MPI_MAX_LIBRARY_VERSION_STRING];
+    int length;
+
+    MPI_Get_library_version(version, &length);
+    return strncmp(version, "Intel", strlen("Intel")) == 0;
+}
+
 /* MPICH 4.0 fails in MPI_Testall of a persistent collective, which is the one lone request. */
 static enum way choose_persistent_way(int count)
 {
-    const enum way way = choose(WAYS);
+    const enum way way = choose(repeats_completions() ? WAITANY : WAYS);
 
 #ifdef MPICH
     return way == TESTALL && count == 1 ? WAITALL : way;
@@ -98,19 +108,9 @@ static enum way choose_persistent_way(int count)
 #endif
 }
 
-/* Intel MPI 2021.17 takes some persistent requests for active after they have completed. */
-static bool can_restart(void)
-{
-    static char version[MPI_MAX_LIBRARY_VERSION_STRING];
-    int length;
-
-    MPI_Get_library_version(version, &length);
-    return strncmp(version, "Intel", strlen("Intel")) != 0;
-}
-
 int run_persistent(const struct team *team, int count, MPI_Request *requests)
 {
-    const int rounds = choose(can_restart() ? 4 : 2);
+    const int rounds = choose(4);
 
     for (int round = 0; round < rounds; round++) {
         if (choose(2)) {

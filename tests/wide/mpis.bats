@@ -131,6 +131,7 @@ fortran_is_counted() {
     prefix=$(conda openmpi=5.0.11)
     use_mpi openmpi "$prefix" mpi "$prefix/include"
     counts_are_right
+    export PRTE_MCA_rmaps_default_mapping_policy=ppr:2:node:oversubscribe
     known_answer_is_right "Open MPI 5.0.11" pmix
 }
 
