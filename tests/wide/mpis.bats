@@ -131,7 +131,8 @@ fortran_is_counted() {
     prefix=$(conda openmpi=5.0.11)
     use_mpi openmpi "$prefix" mpi "$prefix/include"
     counts_are_right
-    export PRTE_MCA_rmaps_default_mapping_policy=ppr:2:node:oversubscribe
+    # Allowed to oversubscribe, this mpirun would put every rank on the first node.
+    unset PRTE_MCA_rmaps_default_mapping_policy OMPI_MCA_rmaps_base_oversubscribe
     known_answer_is_right "Open MPI 5.0.11" pmix
 }
 
