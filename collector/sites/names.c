@@ -82,8 +82,6 @@ static void read_answers(struct arena *arena, const struct place_list *places, i
 void sites_look_up(struct arena *arena, const struct place_list *places, const char *copy,
                    struct naming_limits limits)
 {
-    /* Without DEBUGINFOD_URLS, elfutils asks no server. Nor is the probe preloaded. */
-    static const char *const environment[] = { NULL };
     char program[PATH_MAX];
     struct error ignored;
 
@@ -94,6 +92,12 @@ void sites_look_up(struct arena *arena, const struct place_list *places, const c
         return;
 
     struct arena scratch = { 0 };
+    /* Without DEBUGINFOD_URLS, elfutils asks no server. Nor is the probe preloaded. */
+    const char *libraries = getenv("LD_LIBRARY_PATH");
+    const char *const environment[] = {
+        libraries ? arena_printf(&scratch, "LD_LIBRARY_PATH=%s", libraries) : NULL,
+        NULL,
+    };
     const struct child namer = {
         .argv = make_command(&scratch, program, places, copy, limits.cpu_ms),
         .environment = environment,

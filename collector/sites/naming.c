@@ -10,7 +10,7 @@
 enum { EVENLY_CHOSEN = 16 };
 
 /* srun waits for the first. The time on the clock is for a busy node or a slow file system. */
-static const struct naming_limits AT_STEP_END = { .cpu_ms = 20, .wall_ms = 1000 };
+static const struct naming_limits AT_STEP_END = { .cpu_ms = 25, .wall_ms = 1000 };
 static const struct naming_limits AT_LEISURE = { .cpu_ms = 3000, .wall_ms = 5000 };
 
 static bool is_power_of_two_or_zero(uint32_t number)

@@ -81,6 +81,7 @@ static const char *identity_of(struct arena *arena, const struct site *site)
 static void add_stack(struct arena *arena, struct site *site, const struct row *stack,
                       const struct site_place *place)
 {
+    /* NOLINTNEXTLINE(*NullDereference): a site that has a position is in the list */
     const struct site_place *first = site->frames->place;
 
     site->time += row_number(stack, "time");
