@@ -1,0 +1,49 @@
+#!/usr/bin/env bats
+# Call sites on a cluster with mpiacctd: whose rights name them, and when.
+# shellcheck disable=SC2016
+
+load lib/common
+load lib/cluster
+
+setup_file() {
+    cluster_start 2
+    [[ -n ${CLUSTER:-} ]] || return 0
+    use_server
+    server_start
+}
+
+setup() {
+    cluster_enter
+    need_root
+    BARRIER=$(grep -n MPI_Barrier "$ROOT/tests/sites/waits.c" | cut -d: -f1)
+    mkdir -m 777 hidden
+    cp "$PROGRAMS/waits-c.openmpi" "$PROGRAMS/libwaits-c.openmpi.so" hidden
+}
+
+teardown_file() {
+    cluster_stop
+}
+
+# barrier_of USER JOB [OPTION...]
+barrier_of() {
+    as_user "$1" mpiacct callsites -j "$2" -n -P -o Op,Site,Ranks "${@:3}" | grep MPI_Barrier
+}
+
+names_are_kept() {
+    [[ $(cat "$(node_dir n1)"/run/*/*/site-names | wc -c) -gt 100 ]]
+}
+
+@test "a program that is deleted while it runs keeps its names, live and afterwards" {
+    job=$(as_user alice sbatch --parsable -N2 --wrap "srun --monitor --mpi=pmix -N2 -n2 \
+        hidden/waits-c.openmpi 'touch hidden/up; until [ -e hidden/go ]; do sleep 0.1; done'")
+    eventually 60 test -e hidden/up
+    assert_equal "$(barrier_of alice "$job" --live)" "MPI_Barrier|waits.c:$BARRIER|2"
+    eventually 60 names_are_kept
+    rm hidden/*waits*
+    touch hidden/go
+    wait_for_job "$job"
+    assert_equal "$(barrier_of alice "$job")" "MPI_Barrier|waits.c:$BARRIER|2"
+    run ! barrier_of bob "$job"
+    assert_nodes_clean
+    run ! pgrep -f "watch $CLUSTER/"
+}
