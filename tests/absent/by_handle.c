@@ -18,6 +18,7 @@ int main(int argc, char **argv)
     __typeof__(MPI_Sendrecv_replace) *exchange = CALL(MPI_Sendrecv_replace);
     CALL(MPI_Init)(&argc, &argv);
     exchange(data, 60, MPI_BYTE, 0, 0, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
-    CALL(PMPI_Sendrecv_replace)(data, 40, MPI_BYTE, 0, 0, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
+    (is_global ? CALL(PMPI_Sendrecv_replace) : exchange)(data, 40, MPI_BYTE, 0, 0, 0, 0,
+                                                         MPI_COMM_SELF, MPI_STATUS_IGNORE);
     return CALL(MPI_Finalize)();
 }

@@ -52,7 +52,7 @@ run_library() {
     done
 }
 
-@test "calls through a dlopen handle or dlsym are counted, by either name" {
+@test "calls through a dlopen handle or dlsym are counted" {
     # shellcheck disable=SC2046
     cc -o by_handle "$SOURCES/by_handle.c" $(pkg-config --cflags mpich)
     for scope in local global; do
