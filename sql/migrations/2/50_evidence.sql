@@ -1,0 +1,138 @@
+-- Evidence for why a run was slow, stored when a bundle is loaded so that findings open none.
+-- Times are seconds, rates are bytes per second, and NULL is unknown. A rank's useful time is its
+-- time outside MPI, from the return of MPI_Init to the call of MPI_Finalize.
+
+-- The useful time of a part's ranks on one node: a row beside each of part_node that has times.
+-- What format 1 loaded has no row here; the view selected_work then opens the bundle.
+CREATE TABLE part_work (
+    part INTEGER NOT NULL REFERENCES part ON DELETE CASCADE,
+    bundle INTEGER NOT NULL,
+    ranks INTEGER NOT NULL,
+    useful REAL NOT NULL,                  -- the sum over ranks
+    useful_squares REAL NOT NULL,          -- the sum of each rank's square, for the spread
+    most_useful REAL NOT NULL,             -- of one rank, namely
+    most_useful_rank INTEGER NOT NULL,
+    second_most_useful REAL,               -- NULL if the node has one rank
+    least_useful REAL NOT NULL,
+    least_useful_rank INTEGER NOT NULL,
+    second_least_useful REAL,
+    longest REAL NOT NULL,                 -- the most time that one rank was counted
+    PRIMARY KEY (part, bundle)
+) WITHOUT ROWID;
+
+-- The same over a world, as far as its nodes are loaded.
+CREATE TABLE world_work (
+    world INTEGER PRIMARY KEY REFERENCES world ON DELETE CASCADE,
+    ranks INTEGER NOT NULL,
+    useful REAL NOT NULL,
+    most_useful REAL NOT NULL,
+    longest REAL NOT NULL,                 -- the run's length
+    counted REAL NOT NULL,                 -- the sum of the ranks' times
+    threaded INTEGER NOT NULL,
+    least_paused REAL,
+    most_paused REAL
+);
+
+-- The worlds whose efficiencies are known. ParallelEff is useful / (ranks * longest), LoadBalance
+-- is useful / (ranks * most_useful), and CommEff is most_useful / longest.
+CREATE VIEW judged_world AS
+SELECT world, world_work.ranks, useful, most_useful, longest
+FROM world_work CROSS JOIN world ON world.id = world_work.world
+WHERE world_work.ranks >= world.size AND NOT threaded
+  AND NOT coalesce(most_paused - least_paused > 0.05 * counted / world_work.ranks, 0);
+
+-- Who worked when, from the ranks' timelines, whose intervals are 1/128 to 1/256 of the run and at
+-- least 17 ms. In a serial interval one rank worked and all others waited, be it in MPI_Finalize.
+-- The figures are NULL until every rank is loaded, and for ranks that paused or were threaded.
+CREATE TABLE world_phases (
+    world INTEGER PRIMARY KEY REFERENCES world ON DELETE CASCADE,
+    pending BLOB,                          -- the nodes' timelines so far: common/bundle/phases.h
+    interval REAL,
+    -- The sum over intervals of the useful time of each one's busiest rank. What it exceeds
+    -- most_useful by is imbalance that moves from rank to rank, and that CommEff counts.
+    busiest_time REAL,
+    serial_time REAL,                      -- the length of all serial intervals, whoever worked
+    serial_rank INTEGER,                   -- who worked in most of them, namely for
+    serial_rank_time REAL,
+    stretch_start REAL,                    -- that rank's longest run of them, from the run's start
+    stretch_time REAL,
+    parallel_time REAL                     -- the length of intervals in which several ranks worked
+);
+
+-- What the kernel says of a part's ranks on one node. A killed rank has its last sample.
+CREATE TABLE part_usage (
+    part INTEGER NOT NULL REFERENCES part ON DELETE CASCADE,
+    bundle INTEGER NOT NULL,
+    ranks INTEGER NOT NULL,                -- that were sampled
+    total_cpu REAL,                        -- as sacct's: the processes' whole lives
+    max_rss INTEGER,                       -- of one rank, in bytes
+
+    -- From MPI_Init to MPI_Finalize or the last sample, summed over ranks.
+    sampled_time REAL,                     -- the length of that
+    cpu_time REAL,                         -- of all threads
+    cpu_wait REAL,                         -- on the run queue: each rank's thread that waited most
+    all_cpu_wait REAL,                     -- the same of all threads
+    most_cpu_wait REAL,                    -- of one rank, namely
+    most_cpu_wait_rank INTEGER,
+    least_cpu_wait REAL,
+    busiest_cpu_time REAL,                 -- of part_work's most_useful_rank
+    busiest_cpu_wait REAL,
+    waiting_ranks TEXT,                    -- 0-3,8: those on the run queue for a tenth of the time
+
+    cpus TEXT,                             -- 0-3: where any thread of these ranks may run
+    cpu_count INTEGER,                     -- how many those are
+    node_cpus INTEGER,                     -- online on the node
+    busy_threads INTEGER,                  -- that ran or were runnable for a tenth of the time
+    most_threads INTEGER,                  -- of one rank, idle ones and MPI's own too
+    -- Of the sets of CPUs that ranks are bound to, the one with the most busy threads for each CPU,
+    -- counting the ranks that are bound within it.
+    crowded_cpus TEXT,
+    crowded_cpu_count INTEGER,
+    crowded_ranks TEXT,
+    crowded_threads INTEGER,
+
+    -- What carried the traffic, as a sum of 1 shm, 2 tcp and 4 rdma. 0 is no such traffic.
+    local_transport INTEGER,               -- between ranks of this node
+    remote_transport INTEGER,              -- to other nodes
+    rdma_open INTEGER,                     -- ranks that had an RDMA device open
+    local_tcp_bytes INTEGER,               -- payload sent to ranks of this node
+    -- TCP to other nodes. Over RDMA, the bytes are in node_port.
+    tcp_bytes INTEGER,                     -- payload sent
+    tcp_wire_bytes INTEGER,                -- the same with headers, acknowledgements and repeats
+    tcp_recv_bytes INTEGER,
+    tcp_retransmits INTEGER,               -- segments
+    -- How long a rank's busiest socket had unacknowledged data. Delayed acknowledgements count, so
+    -- weigh it with the bytes. The sum over ranks, and the most of one.
+    tcp_busy_time REAL,
+    most_tcp_busy_time REAL,
+    tcp_receiver_time REAL,                -- the part of that sum in which the receiver had no room
+    tcp_rtt REAL,                          -- smoothed, of the socket that sent the most
+    tcp_least_rtt REAL,                    -- that socket's shortest
+    tcp_interface TEXT,                    -- that socket's
+    tcp_link_rate INTEGER,                 -- what that interface claims, whatever throttles it
+    PRIMARY KEY (part, bundle)
+) WITHOUT ROWID;
+
+-- A node's active RDMA ports, and how far their counters moved during a step. They count all of
+-- the node's traffic, that of file systems too. A port beside a remote_transport of 2 was not used.
+CREATE TABLE node_port (
+    bundle INTEGER NOT NULL REFERENCES bundle ON DELETE CASCADE,
+    device TEXT NOT NULL,                  -- mlx5_0:1
+    link_layer TEXT,                       -- InfiniBand or Ethernet
+    rate INTEGER,
+    sent_bytes INTEGER,                    -- soft-RoCE counts only packets
+    recv_bytes INTEGER,
+    sent_packets INTEGER,
+    send_waits INTEGER,                    -- port_xmit_wait: ticks with data and no credit
+    shared INTEGER NOT NULL,               -- other jobs or steps may have added to the counters
+    PRIMARY KEY (bundle, device)
+) WITHOUT ROWID;
+
+-- The environment that shapes MPI, as the world's lowest recorded rank had it before MPI_Init.
+-- A world with rows in part_usage and none here had no such setting.
+CREATE TABLE world_setting (
+    world INTEGER NOT NULL REFERENCES world ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (world, name)
+) WITHOUT ROWID;
