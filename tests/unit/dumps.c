@@ -179,7 +179,7 @@ static void a_newer_format_is_set_aside_on_a_shelf_of_bounded_size(void **state)
         read_beside_good_ranks(scratch, DUMPS_LIVE);
         assert_true(is_own(scratch->fd, "newer.mpi"));
         read_beside_good_ranks(scratch, DUMPS_FINAL);
-        assert_text_contains(bundle.step.reason, "this release reads format");
+        assert_text_contains(bundle.step.reason, "this release reads up to format");
         snprintf(label, sizeof label, "7.%d", step);
         assert_int_equal(dumps_set_aside(scratch->fd, scratch_path(scratch, "shelf"), label), 1);
     }

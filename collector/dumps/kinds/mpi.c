@@ -5,6 +5,8 @@
 #include "collector/dumps/kind.h"
 #include "collector/dumps/mpi/regions.h"
 #include "collector/dumps/mpi/stuck.h"
+#include "common/bundle/uncounted.h"
+#include "common/hash.h"
 #include "common/operations.h"
 
 static const char *text_of(struct arena *arena, const char *text)
@@ -174,9 +176,16 @@ static void add_rank(struct bundle *bundle, const struct dump_records *records)
     };
     const struct dump_thread *witness = describe_end(bundle, rank, records);
     count_threads(rank, records);
-    dump_add_comms(&bundle->arena, rank, records);
+    dump_add_comms(&bundle->comm_arena, rank, records);
     dump_add_stuck(bundle, rank, records, witness);
     dump_drop_unused_comms(rank);
+    /* Without any row, a rank that made no call would have unknown totals instead of zeros. */
+    if (rank->comms.count == 0)
+        *LIST_ADD(&bundle->comm_arena, &rank->comms) = (struct comm_record){
+            .id = hash_add(0, DUMP_NO_COMM),
+            .kind = COMM_NONE,
+            .measured = dump_measured(header),
+        };
     dump_add_regions(bundle, rank, records);
     EACH (thread, records->threads)
         add_timeline(bundle, *thread, dump_measured(header));
@@ -186,6 +195,27 @@ static void add_rank(struct bundle *bundle, const struct dump_records *records)
     }
 }
 
+static void add_uncounted(struct bundle *bundle, const struct dump_header *header)
+{
+    if (!bundle->step.incomplete)
+        bundle->step.reason = excuse(&bundle->arena, header);
+    bundle->step.incomplete = true;
+    /* In the other states the library is not known, or is not why the process went uncounted. */
+    if (header->state == DUMP_UNKNOWN_MPI || header->state == DUMP_NO_BACK_END ||
+        header->state == DUMP_EXCLUDED)
+        uncounted_add_process(bundle, text_of(&bundle->arena, header->library));
+}
+
+/* A copy of a dump would otherwise pass for a second program with the same ranks. */
+static bool is_read_already(const struct bundle *bundle, const struct dump_header *header)
+{
+    EACH (rank, bundle->ranks)
+        if (rank->start_ns == header->start_ns && rank->pid == header->pid &&
+            rank->rank == header->rank && rank->world == header->world)
+            return true;
+    return false;
+}
+
 static int read_dump(struct bundle *bundle, const char *file_name, struct bytes file,
                      struct error *err)
 {
@@ -193,10 +223,10 @@ static int read_dump(struct bundle *bundle, const char *file_name, struct bytes 
     const int status = dump_records_read(&records, file, err);
 
     (void)file_name;
-    if (status == 0 && records.header->state <= DUMP_FINALIZED && records.header->world_size > 0)
+    if (status == 0 && (records.header->state > DUMP_FINALIZED || records.header->world_size == 0))
+        add_uncounted(bundle, records.header);
+    else if (status == 0 && !is_read_already(bundle, records.header))
         add_rank(bundle, &records);
-    else if (status == 0 && !bundle->step.reason)
-        bundle->step.reason = excuse(&bundle->arena, records.header);
     arena_free(&records.arena);
     return status;
 }
