@@ -1,16 +1,14 @@
 #include "probe/count/pulse.h"
 
 #include <pthread.h>
-#include <signal.h>
 
 #include "common/dump/pulse.h"
 #include "probe/count/clocks.h"
 #include "probe/count/relaxed.h"
 #include "probe/count/store.h"
+#include "probe/runtime/background.h"
 
 /* Far more than it needs, since the program's thread-local data is put there too. */
-enum { STACK_BYTES = 256 << 10 };
-
 static const uint64_t SUSPENDED_NS = UINT64_C(1500) * NS_PER_MS;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -45,36 +43,18 @@ static void *beat(void *unused)
     return unused;
 }
 
-static bool start_thread(void)
-{
-    pthread_attr_t small;
-
-    pthread_attr_init(&small);
-    pthread_attr_setstacksize(&small, STACK_BYTES);
-    /* The default stack is larger, but always holds a Fortran program's threadprivate arrays. */
-    const bool started = pthread_create(&thread, &small, beat, NULL) == 0 ||
-                         pthread_create(&thread, NULL, beat, NULL) == 0;
-    pthread_attr_destroy(&small);
-    return started;
-}
-
 void pulse_start(void)
 {
     pthread_condattr_t monotonic;
-    sigset_t all, before;
 
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
     pthread_cond_init(&stopped, &monotonic);
     pthread_condattr_destroy(&monotonic);
 
-    /* The program's signals must go on reaching only its own threads. */
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_mutex_lock(&lock);
-    beating = start_thread();
+    beating = background_start(&thread, beat);
     pthread_mutex_unlock(&lock);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void pulse_stop(void)

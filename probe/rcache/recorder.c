@@ -1,7 +1,6 @@
 #include "probe/rcache/recorder.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -12,6 +11,7 @@
 #include "probe/rcache/series.h"
 #include "probe/rcache/vfs.h"
 #include "probe/rcache/wrap.h"
+#include "probe/runtime/background.h"
 #include "probe/runtime/mapping.h"
 #include "probe/runtime/selection.h"
 
@@ -204,16 +204,11 @@ static void *sample_at_intervals(void *unused)
 
 void recorder_keep_sampling(void)
 {
-    sigset_t all, before;
     pthread_t thread;
 
     if (state.sampling)
         return;
-    /* The program's signals must go on reaching only its own threads. */
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    state.sampling = pthread_create(&thread, NULL, sample_at_intervals, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    state.sampling = background_start(&thread, sample_at_intervals);
     if (state.sampling)
         pthread_detach(thread);
 }

@@ -93,7 +93,8 @@ static void *find_by_handle(void *handle, const char *name)
     /* The program's own handle stands for all global libraries. */
     if (is_in_shim(found) && handle == dlopen(NULL, RTLD_LAZY))
         return lookup_global(name) ? found : NULL;
-    return with_probe(found, name);
+    /* Asking the library itself for a PMPI_ name is how a benchmark gets past every profiler. */
+    return name[0] == 'P' ? found : with_probe(found, name);
 }
 
 dlsym_function *shim_choose_dlsym(unsigned unused, const void *caller, void *handle,

@@ -21,13 +21,16 @@ without_mishaps() {
             cat seen.* >unmonitored
             grep -q 'the handler got error' unmonitored
             grep -q 'status: source' unmonitored
-            rm expected.* seen.*
-            monitor "$mpi" "$ranks" generator "$seed" "${STEPS:-250}" mishaps
-            diff unmonitored <(cat seen.*)
-            assert_equal "$(last_job Data)" complete
-            diff <(expected p2p) <(last peers Src,Dst,Msgs,Bytes)
-            diff <(expected op | without_mishaps) \
-                <(last ops Comm,Op,Calls,SentBytes,RecvBytes | without_mishaps)
+            # The second run is without all that the probe has only for speed.
+            for plain in 0 1; do
+                rm expected.* seen.*
+                MPIACCT_PLAIN=$plain monitor "$mpi" "$ranks" generator "$seed" "${STEPS:-250}" mishaps
+                diff unmonitored <(cat seen.*)
+                assert_equal "$(last_job Data)" complete
+                diff <(expected p2p) <(last peers Src,Dst,Msgs,Bytes)
+                diff <(expected op | without_mishaps) \
+                    <(last ops Comm,Op,Calls,SentBytes,RecvBytes | without_mishaps)
+            done
         done
     }
     under_each_mpi check

@@ -74,14 +74,13 @@ load lib/probe
     under_each_mpi check
 }
 
-@test "a program with sessions is counted if it calls MPI_Init, and otherwise marked" {
+@test "a program with sessions is counted, also before MPI_Init, after MPI_Finalize and without them" {
     check() {
         has_mpi_4 || return 0
         run -0 monitor "$mpi" 2 sessions and-init
-        assert_equal "$output|$(last_job Data,CollCalls,CollBytes)" "sum 2|complete|2|8"
+        assert_equal "$output|$(last_job Data,Coverage,CollCalls,CollBytes)" "sum 8|complete|2/2|6|24"
         run -0 monitor "$mpi" 2 sessions
-        assert_equal "$output|$(last_job Data,CollCalls)" "sum 2|none|"
-        assert_contains "$(last_job Reason)" "uses MPI sessions without MPI_Init"
+        assert_equal "$output|$(last_job Data,Coverage,CollCalls,CollBytes)" "sum 8|complete|2/2|6|24"
     }
     under_each_mpi check
 }

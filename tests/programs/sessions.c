@@ -1,4 +1,6 @@
-/* A sum on a communicator from a session; with an argument, in a program that calls MPI_Init too.
+/*
+ * Three sums on a communicator from a session. With an argument, the program calls MPI_Init after
+ * the first and MPI_Finalize before the last.
  */
 #include <mpi.h>
 #include <stdio.h>
@@ -11,11 +13,15 @@ int main(int argc, char **argv)
     MPI_Comm comm;
     int sum = 1, rank;
 
-    if (argc > 1)
-        MPI_Init(NULL, NULL);
     MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
     MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
     MPI_Comm_create_from_group(group, "sum", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
+    MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, comm);
+    if (argc > 1)
+        MPI_Init(NULL, NULL);
+    MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, comm);
+    if (argc > 1)
+        MPI_Finalize();
     MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, comm);
     MPI_Comm_rank(comm, &rank);
     if (rank == 0)
@@ -23,8 +29,6 @@ int main(int argc, char **argv)
     MPI_Group_free(&group);
     MPI_Comm_free(&comm);
     MPI_Session_finalize(&session);
-    if (argc > 1)
-        MPI_Finalize();
 #endif
     return 0;
 }
