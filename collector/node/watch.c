@@ -13,7 +13,7 @@
 #include "common/paths.h"
 #include "common/user.h"
 
-enum { LONGEST_PAUSE_SECONDS = 600, LOWEST_PRIORITY = 19 };
+enum { LONGEST_PAUSE_SECONDS = 600, LOW_PRIORITY = 10 };
 
 /* A step's end replaces its note, and the epilog removes it. Either then sends a fatal SIGIO. */
 static int die_with_note(const char *dump_dir, struct error *err)
@@ -61,7 +61,7 @@ static int watch_in(const struct job_dir *job, const char *name, struct error *e
     const int directory = openat(job->fd, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (directory < 0)
         return fail_errno(err, "cannot open %s", name);
-    setpriority(PRIO_PROCESS, 0, LOWEST_PRIORITY);
+    setpriority(PRIO_PROCESS, 0, LOW_PRIORITY);
     unsigned seconds = 1;
     do {
         sleep(seconds);

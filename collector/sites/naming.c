@@ -12,6 +12,8 @@ enum { EVENLY_CHOSEN = 16 };
 /* srun waits for the first. The time on the clock is for a busy node or a slow file system. */
 static const struct naming_limits AT_STEP_END = { .cpu_ms = 25, .wall_ms = 1000 };
 static const struct naming_limits AT_LEISURE = { .cpu_ms = 3000, .wall_ms = 5000 };
+/* Beside ranks that spin on every core, a process of low priority gets little time. */
+static const struct naming_limits IN_BACKGROUND = { .cpu_ms = 3000, .wall_ms = 300000 };
 
 static bool is_power_of_two_or_zero(uint32_t number)
 {
@@ -83,23 +85,6 @@ static void recall_names(struct arena *arena, struct sites_section *section, int
     free(file);
 }
 
-void sites_remember_names(const struct bundle *bundle, int directory)
-{
-    const struct sites_section *section = bundle_find(bundle, &data_kind_sites);
-    struct bundle names;
-    struct bytes encoded;
-    struct error ignored;
-
-    if (!section)
-        return;
-    bundle_init(&names, BUNDLE_STEP, ORIGIN_IMPORT);
-    struct sites_section *kept = bundle_data(&names, &data_kind_sites);
-    kept->places = section->places;
-    if (bundle_encode(&names, &encoded, &ignored) == 0)
-        replace_file_at(directory, NAMES_FILE, encoded.data, encoded.size, (gid_t)-1);
-    bundle_free(&names);
-}
-
 struct queue {
     struct arena *arena;
     const struct sites_section *section;
@@ -143,4 +128,24 @@ void sites_name(struct bundle *bundle, int directory, enum dumps_moment moment)
 
     const struct place_list places = places_by_worth(&bundle->arena, section);
     sites_look_up(&bundle->arena, &places, NULL, srun_waits ? AT_STEP_END : AT_LEISURE);
+}
+
+void sites_remember_names(struct bundle *bundle, int directory)
+{
+    const struct sites_section *section = bundle_find(bundle, &data_kind_sites);
+    struct bundle names;
+    struct bytes encoded;
+    struct error ignored;
+
+    if (!section)
+        return;
+    const struct place_list places = places_by_worth(&bundle->arena, section);
+    sites_look_up(&bundle->arena, &places, NULL, IN_BACKGROUND);
+
+    bundle_init(&names, BUNDLE_STEP, ORIGIN_IMPORT);
+    struct sites_section *kept = bundle_data(&names, &data_kind_sites);
+    kept->places = section->places;
+    if (bundle_encode(&names, &encoded, &ignored) == 0)
+        replace_file_at(directory, NAMES_FILE, encoded.data, encoded.size, (gid_t)-1);
+    bundle_free(&names);
 }

@@ -12,5 +12,6 @@ bool sites_node_is_chosen(const struct bundle *bundle);
 /* On a chosen node, names the trimmed section's places, starting from what was remembered. */
 void sites_name(struct bundle *bundle, int directory, enum dumps_moment moment);
 
-/* Leaves the bundle's names in the dump directory, for later readings. */
-void sites_remember_names(const struct bundle *bundle, int directory);
+/* Takes its time over what is left, and leaves the names in the dump directory for later readings.
+ */
+void sites_remember_names(struct bundle *bundle, int directory);

@@ -29,8 +29,13 @@ barrier_of() {
     as_user "$1" mpiacct callsites -j "$2" -n -P -o Op,Site,Ranks "${@:3}" | grep MPI_Barrier
 }
 
+# The node keeps its names as a bundle, whose sections are zstd frames.
 names_are_kept() {
-    [[ $(cat "$(node_dir n1)"/run/*/*/site-names | wc -c) -gt 100 ]]
+    local offset
+    cat "$(node_dir n1)"/run/*/*/site-names >names
+    for offset in $(LC_ALL=C grep -obUaP '\x28\xb5\x2f\xfd' names | cut -d: -f1); do
+        tail -c +$((offset + 1)) names | zstd -dcq || true
+    done | grep -a synchronise
 }
 
 @test "a program that is deleted while it runs keeps its names, live and afterwards" {

@@ -34,6 +34,7 @@ missed() {
 @test "a straggler is named, in collectives or in a ring" {
     found straggler
     assert_contains "$(mpiacct show)" "rank 1 keeps others waiting"
+    assert_contains "$(mpiacct show -nP -o Evidence)" "Seen at findings.c:"
     assert_equal "$(mpiacct comms -nP -o Straggler)" 1
     kinds straggler-in-ring
     assert_contains "$(mpiacct show --summary)" "mpiacct: Straggler: rank 3"

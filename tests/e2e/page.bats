@@ -216,3 +216,11 @@ comm_rows() {
     assert_equal "$(mpiacct regions -j L1 -nP -o Region,P2PMsgs 2>/dev/null | xargs)" 'main|10 last|8'
     assert_equal "$(mpiacct ranks -j L1 -nP -o WaitsFor,LastTag | xargs)" '| 0|0,5'
 }
+
+@test "the page lists the call sites that the command does" {
+    monitor openmpi 2 waits-c >/dev/null
+    open_page -j last
+    assert_equal "$(text_of '#sites tbody tr' | cut -d '|' -f 1-4 | head -n 3)" \
+        "$(mpiacct callsites -n -P -o Op,Function,File,Line --top=3)"
+    assert_page_was_quiet
+}
