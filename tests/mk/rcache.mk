@@ -23,5 +23,6 @@ TEST_PROGRAMS += $(addprefix $(BUILD)/tests/ucx/system/,drive cost future.so)
 flags.tests/ucx := -std=gnu11
 $(BUILD)/tests/unit/rcache_threads: EXTRA_LIBS += -rdynamic -lucs -lucm -ldl
 $(BUILD)/tests/unit/rcache_threads: \
-	$(call objects,tests/ucx/cache.c probe/runtime/mapping.c probe/runtime/selection.c $(call sources,probe/rcache))
+	$(call objects,tests/ucx/cache.c $(addprefix probe/runtime/,background.c mapping.c selection.c) \
+		$(call sources,probe/rcache))
 $(BUILD)/tests/unit/rcache: $(call objects,probe/rcache/record.c probe/rcache/series.c)
