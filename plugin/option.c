@@ -39,7 +39,7 @@ void option_register(spank_t spank)
     enum { ARGUMENT_IS_OPTIONAL = 2 };
     static char name[] = "monitor", argument[] = "LIST";
     static char usage[] = "Record MPI traffic for mpiacct. LIST picks among p2p, coll, rma and "
-                          "rcache, may add ompi and summary, or is off.";
+                          "rcache, may add ompi, pcontrol and summary, or is off.";
     static struct spank_option option = {
         name, argument, usage, ARGUMENT_IS_OPTIONAL, 0, on_option,
     };

@@ -48,6 +48,16 @@ static uint64_t name_rank(const struct member *member)
     return worth * MAX_WORLD_SIZE + member->rank;
 }
 
+/* A rank that never came to a collective has died or hangs, which does not make it a straggler. */
+static void drop_stuck_sync(struct totals *totals, const struct comm_record *comm)
+{
+    uint64_t *sync_ns = &totals->sums[TOTAL_SYNC_NS];
+
+    EACH (op, comm->ops)
+        if (op_description(op)->synchronising && *sync_ns != UNKNOWN && op->stuck_ns <= *sync_ns)
+            *sync_ns -= op->stuck_ns;
+}
+
 static void add_member(struct comm_sum *sum, const struct member *member)
 {
     const struct comm_record *comm = member->comm;
@@ -62,6 +72,7 @@ static void add_member(struct comm_sum *sum, const struct member *member)
     if (comm->instances > sum->comm.instances)
         sum->comm.instances = comm->instances;
     totals_add_comm(&own, comm);
+    drop_stuck_sync(&own, comm);
     totals_add(&sum->totals, &own);
     sum->members_mpi_ns = count_add(sum->members_mpi_ns, member->mpi_ns);
 

@@ -32,6 +32,10 @@ release of Slurm.
 	Also print a few lines on srun's standard error at the end of the step. For ranks that
 	run in a batch script itself, they go to the job's error file when the script ends.
 
+*pcontrol*
+	Also take MPI_Pcontrol(1, name) and MPI_Pcontrol(-1, name) for the begin and end of a region,
+	as IPM does.
+
 *ompi*
 	Also turn on Open MPI's own monitoring, which sees the messages inside collectives, and crashes
 	some valid programs.

@@ -102,7 +102,8 @@ const struct command command_run = {
     .takes = TAKES_SOURCE | TAKES_PROGRAM,
     .options =
         (const struct command_option[]){
-            { "monitor", 0, "LIST", "record only p2p, coll, rma or rcache; add ompi or summary" },
+            { "monitor", 0, "LIST",
+              "record only p2p, coll, rma or rcache; add ompi, pcontrol, summary" },
             { "job-name", 'J', "NAME", "name the job, instead of after its program" },
             { 0 },
         },

@@ -96,7 +96,7 @@ static bool find_rank(struct inquiry *inquiry, const struct row *world)
     double rank = row_number(world, "rank"), wall = row_number(world, "wall_time");
     const struct row *comm = worst_comm(inquiry, world, rank);
 
-    /* A call that never returned has no time, so a stuck rank seems to have been outside MPI. */
+    /* A rank that died or hangs outside MPI keeps the others waiting too, but is no straggler. */
     if (!stands_apart(least, next, wall) || (row_number(world, "cut_short") > 0 && !comm))
         return false;
     const char *evidence = arena_printf(
@@ -183,7 +183,8 @@ static double idle_time(struct arena *arena, const struct rows *ops, const char 
         const char *class = row_text(op, "Class");
         if (strcmp(class, "io") == 0 || strcmp(class, "comm") == 0)
             continue;
-        double excess = fmax(row_number(op, "Time") - SLOWEST_CALL * row_number(op, "Calls"), 0);
+        double excess =
+            fmax(row_number(op, "returned_time") - SLOWEST_CALL * row_number(op, "Calls"), 0);
         sum += excess - fmax(row_number(op, "SentBytes"), row_number(op, "RecvBytes")) /
                             LEAST_BYTES_PER_SECOND;
         if (excess <= most)

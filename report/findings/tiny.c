@@ -29,8 +29,8 @@ static void judge_sort(struct call *call, struct findings *findings, const struc
         bool own = strcmp(class, sort->class) == 0;
         all += own ? row_number(op, "Transfers") : 0;
         tiny += own ? row_number(op, "tiny") : 0;
-        time += own ? row_number(op, "Time") : 0;
-        waits += strcmp(class, "wait") == 0 ? row_number(op, "Time") : 0;
+        time += own ? row_number(op, "returned_time") : 0;
+        waits += strcmp(class, "wait") == 0 ? row_number(op, "returned_time") : 0;
         requests += row_number(op, "requests");
         own_requests += own ? row_number(op, "requests") : 0;
     }

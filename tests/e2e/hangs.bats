@@ -83,7 +83,7 @@ has_the_cycle() {
             awk -F '|' '{ print } !($1 > 2 && $1 <= $2 && $2 <= $3 * 1.01 && $4 > 80) { exit 1 }'
     done
     assert_contains "$(login mpiacct ranks -j "$job")" "StuckFor WaitsFor LastTag"
-    assert_contains "$(login mpiacct html -j "$job" --output -)" '"1","MPI_COMM_WORLD","7"'
+    assert_contains "$(login mpiacct html -j "$job")" '"1","MPI_COMM_WORLD","7"'
 }
 
 @test "the same in Fortran has its cycle and tags" {

@@ -51,7 +51,7 @@ uneven|2|0|0|0|0|0"
 @test "nested regions have exact counts and the efficiencies that the program timed; ops has the spread" {
     under_each_mpi nested
     assert_equal "$(mpiacct regions -j L1,L2 -nP -o Region,Ranks,P2PMsgs | grep halo)" "halo|4|40000"
-    assert_contains "$(mpiacct html -j last --output -)" '["uneven",2,2,'
+    assert_contains "$(mpiacct html -j last)" '["uneven",2,2,'
 }
 
 @test "unbalanced, unnamed and countless regions are reported, and leave the rest right" {

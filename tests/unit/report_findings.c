@@ -13,6 +13,7 @@ enum { RANKS = 4, RANKS_PER_NODE = 2, WALL_SECONDS = 100, CALLS = 100000, START 
 struct job {
     double world[RANKS], pair[RANKS], receive[RANKS]; /* seconds in MPI_Allreduce and MPI_Recv */
     bool step_for_each_node;
+    double stuck[RANKS];   /* the part of world in a call that never returned */
     int killed_in_receive; /* a rank, or 0 for none */
 };
 
@@ -55,6 +56,7 @@ static void load_node(struct store *store, const struct job *job, uint32_t node)
             rank->state = RANK_IN_CALL;
         struct comm_record *world = add_comm(&bundle, rank, 1, "world", RANKS);
         add_time(&bundle, world, OP_Allreduce, job->world[i]);
+        world->ops.items->stuck_ns = (uint64_t)llround(job->stuck[i] * 1e9);
         add_time(&bundle, world, OP_Recv, job->receive[i]);
         add_time(&bundle, add_comm(&bundle, rank, 2 + node, "pair", 2), OP_Allreduce, job->pair[i]);
     }
@@ -133,6 +135,9 @@ static void a_rank_stuck_in_a_call_is_no_straggler(void **state)
     expect((struct job){ .receive = { 30, 30, 30, 1 } }, "straggler costs 87; ");
     expect((struct job){ .receive = { 30, 30, 30, 1 }, .killed_in_receive = 3 },
            "stopped costs nan; ");
+    expect(
+        (struct job){ .world = { 91, 91, 91, 1 }, .stuck = { 90, 90, 90 }, .killed_in_receive = 1 },
+        "stopped costs nan; ");
 }
 
 int main(void)

@@ -1,6 +1,6 @@
 -- For each world on several nodes, where its point-to-point bytes went and how long they took.
 SELECT label, ranks, nodes, rank_wall_time * ranks AS wall_time, p2p_bytes, offnode_bytes,
-       (SELECT total(comm_op.time)
+       (SELECT total(comm_op.time) - total(stuck_time)
         FROM selected_part
         CROSS JOIN comm ON comm.part = selected_part.id
         CROSS JOIN comm_op ON comm_op.comm = comm.id
