@@ -58,7 +58,12 @@ make_musl_image() {
     cp --parents /lib/ld-musl-*.so.1 "$IMAGES/musl"
 }
 
+can_run() {
+    command -v micromamba >/dev/null && [[ $(uname -m) == x86_64 ]]
+}
+
 setup_file() {
+    can_run || return 0
     cluster_start 1
     export IMAGES=$CLUSTER/images
     install_apptainer
@@ -69,6 +74,7 @@ setup_file() {
 }
 
 setup() {
+    can_run || skip "conda-forge's Apptainer and old glibc need micromamba and x86-64"
     cluster_enter
     export UCX_TLS=self,tcp UCX_NET_DEVICES=lo FI_PROVIDER=tcp
     RUN_DIR=$CLUSTER/local/run

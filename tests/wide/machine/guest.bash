@@ -5,6 +5,14 @@
 VERBS=("UCX_TLS=rc_verbs,ud_verbs,self" UCX_IB_GID_INDEX=1 UCX_UD_VERBS_ETH_DGID_CHECK=n
     OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any)
 
+can_emulate() {
+    [[ $(uname -m) == x86_64 ]]
+}
+
+setup() {
+    can_emulate || skip "the machine runs this host's own programs, on x86-64"
+}
+
 # guest COMMAND...: runs it there as root.
 guest() {
     "$ROOT/tests/rig/machine.sh" exec "$MACHINE" "$@"

@@ -14,12 +14,15 @@ stage_tree() {
     install -D -m 644 "$ROOT/packaging/debian/mpiacct-server.sysusers" "$SHARE/install/usr/lib/sysusers.d/mpiacct.conf"
 }
 
+# Optimising would make the build several times as long.
 stage_packages() {
-    nice make -C "$ROOT" BUILD="$BUILD" debs >"$MACHINE/debs.log" 2>&1 || { tail -n 30 "$MACHINE/debs.log" && return 1; }
+    DEB_BUILD_OPTIONS='noopt noautodbgsym' nice make -C "$ROOT" BUILD="$BUILD" debs >"$MACHINE/debs.log" 2>&1 ||
+        { tail -n 30 "$MACHINE/debs.log" && return 1; }
     cp "$BUILD"/packages/mpiacct-{node,client,server}_*.deb "$SHARE/install"
 }
 
 setup_suite() {
+    can_emulate || return 0
     export MACHINE_IS_KEPT=${MACHINE:+yes} MACHINE=${MACHINE:-$(mktemp -d /tmp/mpiacct-machine.XXXXXX)}
     export SHARE=$MACHINE/share
     local boot
@@ -35,7 +38,7 @@ setup_suite() {
 }
 
 teardown_suite() {
-    [[ -z $MACHINE_IS_KEPT ]] || return 0
+    can_emulate && [[ -z $MACHINE_IS_KEPT ]] || return 0
     wait
     "$ROOT/tests/rig/machine.sh" down "$MACHINE"
     rm -rf "$MACHINE"
