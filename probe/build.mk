@@ -8,10 +8,10 @@ PROBE_LINK = $(filter-out $(SANITIZER),$(LINK)) -shared -Wl,-z,defs,-z,nodelete,
 # glibc 2.34 moved libdl and libpthread into libc. Older loaders look for a function only in the
 # library that it was linked from, so the probe is linked to empty stand-ins for those two.
 PROBE_LIBS := $(BUILD)/lib/old-glibc/libdl.so.2 $(BUILD)/lib/old-glibc/libpthread.so.0
-$(PROBE_LIBS): $(BUILD)/lib/old-glibc/%: probe/runtime/%.map $(FLAGS_STAMP)
+$(PROBE_LIBS): $(BUILD)/lib/old-glibc/%: probe/runtime/%.map probe/build.mk $(FLAGS_STAMP)
 	$(call say,GEN)
 	$(Q)$(CC) -E -P -x c -o $@.map $<
-	$(Q)sed -n 's/^ *\([a-z_]*\);/void \1(void) {}/p' $@.map | \
+	$(Q)sed -n 's/^ *\([a-z0-9_]*\);/void \1(void) {}/p' $@.map | \
 		$(CC) -w -shared -nostdlib -Wl,-soname,$*,--version-script=$@.map -o $@ -x c -
 
 probe_objects = $(patsubst %.c,$(BUILD)/obj/preload/%.o,$(call sources,$1))
