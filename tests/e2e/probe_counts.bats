@@ -175,6 +175,8 @@ MPI_Psend_init|1200|0"
 }
 
 @test "a million communicators that are made and freed take no more room than a thousand" {
+    # Open MPI 5 would give up the core in each MPI_Comm_dup, which takes an hour on a busy machine.
+    export OMPI_MCA_mpi_yield_when_idle=0
     check() {
         read -r few_dump few_heap <<<"$(monitor "$mpi" 1 many_comms free 1000)"
         read -r dump heap <<<"$(monitor "$mpi" 1 many_comms free 1000000)"
