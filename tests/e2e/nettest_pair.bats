@@ -32,7 +32,7 @@ pair() {
 }
 
 @test "both ways at once, a message takes a whole iteration, and bandwidth is each way's" {
-    pair "$SIMULATED" --both-ways --iterations 3 --window 2 --latency-size 1 --bandwidth-size 512K
+    pair "$SIMULATED" --both-ways --warmup 50 --iterations 3 --window 2 --latency-size 1 --bandwidth-size 512K
     assert_equal "$(results Test,Size,Avg)" 'tag-latency|1|100 tag-bandwidth|524288|833.33'
 }
 

@@ -44,7 +44,10 @@ cluster_start() {
     configure
     echo "optional $INSTALLED/lib/mpiacct/spank_mpiacct.so conf=$SITE_CONF" >"$CLUSTER/plugstack.conf"
     echo "${SLURM_SETTINGS:-# None.}" >"$CLUSTER/extra.conf"
-    CLUSTER_USERS='alice bob carol:mpiadmin mpiacct' "$RIG" up "$CLUSTER" "$nodes"
+    CLUSTER_USERS='alice bob carol:mpiadmin mpiacct' "$RIG" up "$CLUSTER" "$nodes" || {
+        grep -qs 'allowed number of columns (=0)' "$CLUSTER/log/slurmdbd.out" || return
+        skip "slurmdbd cannot start with this libmariadb3, which allows no column in a result"
+    }
     cluster_enter
 }
 
