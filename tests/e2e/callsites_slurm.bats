@@ -52,3 +52,18 @@ names_are_kept() {
     assert_nodes_clean
     run ! pgrep -f "watch $CLUSTER/"
 }
+
+@test "a program that only its container can see is named while it runs" {
+    mkdir image
+    cat >contain <<'END'
+mount -t tmpfs none image && cp hidden/*waits* image &&
+    exec image/waits-c.openmpi 'touch hidden/up; until [ -e hidden/go ]; do sleep 0.1; done'
+END
+    job=$(as_user alice sbatch --parsable -N2 --wrap \
+        "srun --monitor --mpi=pmix -N2 -n2 unshare --map-current-user --keep-caps --mount sh contain")
+    eventually 60 test -e hidden/up
+    eventually 60 names_are_kept
+    touch hidden/go
+    wait_for_job "$job"
+    assert_equal "$(barrier_of alice "$job")" "MPI_Barrier|waits.c:$BARRIER|2"
+}
