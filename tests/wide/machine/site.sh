@@ -10,7 +10,12 @@ if [[ -d install/usr ]]; then
     systemctl daemon-reload
     systemctl start mpiacct-flush.timer
 else
-    dpkg --install --no-triggers --force-unsafe-io install/*.deb
+    # Reading the host's lists of installed files would take dpkg minutes here. It only warns without.
+    mkdir -p /run/dpkg/{info,updates,triggers}
+    echo 1 >/run/dpkg/info/format
+    [[ -e /run/dpkg/status ]] || cp /var/lib/dpkg/status /run/dpkg
+    dpkg --admindir=/run/dpkg --install --no-triggers --force-unsafe-io install/*.deb >/var/log/install 2>&1 ||
+        { tail -n 30 /var/log/install && exit 1; }
 fi
 
 printf '%s\n' Server=n1:6820 ServiceUser=mpiacct CollectTimeout=300 >/etc/mpiacct.conf
