@@ -90,12 +90,13 @@ static const char *describe_group(struct arena *arena, const struct group *group
     for (size_t i = 0; i < group->count; i++)
         *LIST_ADD(arena, &ranks.ranks) = group->members[i].blocked->held->rank;
     return arena_printf(
-        arena, "%s %s wait%s for %s%s in %s%s%s%s%s",
+        arena, "%s %s wait%s for %s%s in %s%s%s%s%s%s",
         one ? "Rank" : arena_printf(arena, "%zu ranks,", group->count),
         arena_printf(arena, "%s%s", cut(arena, held_set_text(arena, &ranks)), one ? "" : ","),
         one ? "s" : "", describe_peers(arena, group, size), describe_message(arena, group),
         held->op_name, comm ? " on " : "", comm ? cut(arena, comm) : "", held->site ? " at " : "",
-        held->site ? text_inert(arena, held->site) : "");
+        held->site ? text_inert(arena, held->site) : "",
+        group->members->blocked->has_others ? "; or for another of that call's messages" : "");
 }
 
 /* The ranks of a short cycle have a line each. */
@@ -105,7 +106,7 @@ static const char *likeness(struct arena *arena, const struct deadlock *deadlock
     const bool apart = blocked->on_cycle && deadlock->cycle.ranks.count <= SHORT_CYCLE;
     const char *comm = blocked->wait->comm_name, *site = blocked->held->site;
 
-    return arena_printf(arena, "%d %u %u %u %d %s\n%s", blocked->on_cycle,
+    return arena_printf(arena, "%d %d %u %u %u %d %s\n%s", blocked->on_cycle, blocked->has_others,
                         apart ? blocked->held->rank : 0, blocked->held->op,
                         blocked->wait->record.kind, blocked->wait->company != NULL,
                         comm ? comm : "", site ? site : "");

@@ -150,6 +150,15 @@ static const struct held_wait *choose_wait(const struct held_call *held)
     return chosen;
 }
 
+static size_t count_open_waits(const struct held_call *held)
+{
+    size_t count = 0;
+
+    EACH (wait, held->waits)
+        count += wait->progress == WAIT_OPEN;
+    return count;
+}
+
 static uint32_t choose_blocker(const struct search *search, uint32_t own_rank,
                                const struct held_wait *wait)
 {
@@ -216,7 +225,8 @@ struct deadlock deadlock_find(struct arena *arena, struct held_world *world)
             continue;
         const struct held_wait *wait = choose_wait(held);
         *LIST_ADD(arena, &deadlock.ranks) =
-            (struct blocked_rank){ held, wait, choose_blocker(&search, held->rank, wait) };
+            (struct blocked_rank){ held, wait, choose_blocker(&search, held->rank, wait),
+                                   count_open_waits(held) > 1 };
     }
     if (deadlock.ranks.count)
         trace_cycle(arena, &deadlock);

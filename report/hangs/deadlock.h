@@ -8,6 +8,7 @@ struct blocked_rank {
     const struct held_call *held;
     const struct held_wait *wait;
     uint32_t blocker;
+    bool has_others; /* waits, which may be the open ones instead */
     bool on_cycle;
 };
 

@@ -163,6 +163,13 @@ static void a_message_that_both_ends_wait_on_is_no_cycle(void **state)
                         { OP_Waitall, { FROM(0, 7), TO(0, 8, SMALL) } }));
 }
 
+static void one_of_several_waits_is_not_given_as_certain(void **state)
+{
+    expect("The cycle: 0 -> 1 -> 0. 3 of 3 ranks are stuck, for 60.0s or more.\n"
+           "Rank 0 waits for rank 1 to send, tag 1, in MPI_Waitall on ring; or for another of",
+           PLACES({ OP_Waitall, { FROM(1, 1), FROM(2, 2) } }, BARRIER(1), BARRIER(1)));
+}
+
 static void a_collective_waits_for_those_that_have_not_come(void **state)
 {
     expect("The cycle: 0 -> 2 -> 0. 3 of 4 ranks are stuck, for 60.0s or more.\n"
@@ -273,6 +280,7 @@ int main(void)
         cmocka_unit_test(whoever_may_still_act_ends_the_suspicion),
         cmocka_unit_test(a_receive_from_anyone_is_stuck_only_if_all_are),
         cmocka_unit_test(a_message_that_both_ends_wait_on_is_no_cycle),
+        cmocka_unit_test(one_of_several_waits_is_not_given_as_certain),
         cmocka_unit_test(a_collective_waits_for_those_that_have_not_come),
         cmocka_unit_test(ten_thousand_ranks_take_three_lines),
         cmocka_unit_test(ranks_lists_peers_and_tags),
