@@ -16,6 +16,7 @@ setup() {
     cluster_enter
     need_root
     BARRIER=$(grep -n MPI_Barrier "$ROOT/tests/sites/waits.c" | cut -d: -f1)
+    rm -rf hidden
     mkdir -m 777 hidden
     cp "$PROGRAMS/waits-c.openmpi" "$PROGRAMS/libwaits-c.openmpi.so" hidden
 }
@@ -33,7 +34,7 @@ barrier_of() {
 names_are_kept() {
     local offset
     cat "$(node_dir n1)"/run/*/*/site-names >names
-    for offset in $(LC_ALL=C grep -obUaP '\x28\xb5\x2f\xfd' names | cut -d: -f1); do
+    LC_ALL=C grep -obUaP '\x28\xb5\x2f\xfd' names | cut -d: -f1 | while read -r offset; do
         tail -c +$((offset + 1)) names | zstd -dcq || true
     done | grep -a synchronise
 }
