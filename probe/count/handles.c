@@ -6,6 +6,9 @@
 
 enum { FIRST_BITS = 10, SLOTS_PER_ENTRY = 3, BITS_PER_WORD = 64 };
 
+/* So many serve an ordinary program, and take too little room to give way to other detail. */
+enum { FEW_ENTRIES = 1024 };
+
 struct handle_index *handle_index;
 
 static struct dump_handle *free_entry, *entries_end;
@@ -71,7 +74,7 @@ struct dump_handle *handle_add(uint64_t key, enum need need)
 {
     store_lock();
     struct dump_handle *entry = handle_find(key);
-    if (!entry && make_room(need)) {
+    if (!entry && make_room(entry_count < FEW_ENTRIES ? NEED_PEER : need)) {
         entry = free_entry++;
         entry->key = key;
         entry_count++;

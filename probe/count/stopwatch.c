@@ -13,6 +13,8 @@ enum {
     /* Besides, a thread may time one call in so many clock readings' worth of wall time. */
     READS_PER_ALLOWED_CALL = 800,
     MOST_ALLOWED_CALLS = 2000,
+    /* Going back to that after a run costs more, or a tight loop would do so after each. */
+    RETURN_PRICE_CALLS = 16,
     /*
      * Untimed calls that end within this of a reading are estimated by samples, and all others by
      * ticks, so that none is charged twice. Samples err less, so runs are made to fit in it,
@@ -78,10 +80,11 @@ static void add_credit(struct dump_pace *pace, uint64_t ns, uint64_t calls)
     pace->credit_ns = (int32_t)MAX(MIN(credit, MOST_CREDIT_NS), -MOST_DEBT_NS);
 }
 
-static bool take_allowance(struct thread *thread, uint64_t now)
+static bool take_allowance(struct thread *thread, uint64_t now, uint64_t calls)
 {
     const uint64_t price = READS_PER_ALLOWED_CALL * clocks.read_ns;
-    const uint64_t paid = MAX(thread->allowance_ns, now - MOST_ALLOWED_CALLS * price) + price;
+    const uint64_t paid =
+        MAX(thread->allowance_ns, now - MOST_ALLOWED_CALLS * price) + calls * price;
 
     if (paid > now)
         return false;
@@ -122,7 +125,8 @@ struct elapsed stopwatch_stop_exact(struct thread *thread, struct dump_pace *pac
                                      run > 0 };
 
     add_credit(pace, bare + run_ns, 1 + run);
-    const bool stay_exact = pace->credit_ns > 0 || take_allowance(thread, now);
+    const bool stay_exact =
+        pace->credit_ns > 0 || take_allowance(thread, now, run ? RETURN_PRICE_CALLS : 1);
     pace->untimed_left = pace->untimed_run =
         stay_exact ? 0 : run_length(thread, 1 + run, now - thread->stamp_ns);
     note_time(thread, now, elapsed.ns);

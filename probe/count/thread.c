@@ -111,19 +111,26 @@ struct thread *thread_self(void)
     return this_thread;
 }
 
+static bool uses_scratch(uint32_t op)
+{
+    return op == OP_Waitall || op == OP_Waitany || op == OP_Waitsome || op == OP_Testall ||
+           op == OP_Testany || op == OP_Testsome;
+}
+
 static void suspend_call(struct thread *thread)
 {
     const struct dump_current *current = &thread->record->current;
+    const uint32_t op = thread->record->call & ~DUMP_IN_CALL;
     void *held = thread;
 
-    if (thread->scratch && thread->scratch_user == thread->frame) {
+    if (thread->scratch && uses_scratch(op)) {
         memcpy(thread->scratch->saved, &current->requests, sizeof thread->scratch->saved);
         thread->scratch->is_set_aside = true;
         held = thread->scratch;
         thread->scratch = NULL;
     }
     map_put(&thread->suspended, (uintptr_t)thread->frame, held);
-    thread->suspended_op = thread->record->call & ~DUMP_IN_CALL;
+    thread->suspended_op = op;
     thread->frame = NULL;
     thread->quick_key = 0;
 }

@@ -32,8 +32,7 @@ struct thread {
     struct routes routes;
     struct thread_totals totals; /* but for the bytes in "point": see thread_totals */
     struct scratch *scratch;
-    const void *scratch_user; /* the frame of the latest call that used it */
-    uint32_t offset;          /* of its record */
+    uint32_t offset; /* of its record */
     bool counting;
 
     struct map counters; /* row and operation to struct dump_op */

@@ -20,29 +20,41 @@ static size_t handles_offset(int count)
     return readings_offset(count) + (needs_readings ? capacity(count) * sizeof(struct awaited) : 0);
 }
 
+static size_t later_bytes(int count)
+{
+    return (capacity(count) - DUMP_AWAITED) * sizeof(MPI_Request);
+}
+
+bool batch_fits(const struct scratch *scratch, int count)
+{
+    return count >= 0 && handles_offset(count) + later_bytes(count) <= scratch->size;
+}
+
 bool batch_reserve(struct thread *thread, int count)
 {
-    const size_t handles_bytes = count > DUMP_AWAITED ? (size_t)count * sizeof(MPI_Request) : 0;
-
-    if (thread_reserve_scratch(thread, handles_offset(count) + handles_bytes))
+    if (thread_reserve_scratch(thread, handles_offset(count) + later_bytes(count)))
         return true;
     store_flag(DUMP_FOLDED);
     store_flag(DUMP_ARRIVALS_UNKNOWN);
     return false;
 }
 
-const MPI_Request *batch_copy_large(struct scratch *scratch, int count, const MPI_Request *requests)
+const MPI_Request *batch_copy_later(struct scratch *scratch, int count, const MPI_Request *requests)
 {
-    return memcpy(scratch->room + handles_offset(count), requests,
-                  (size_t)count * sizeof(MPI_Request));
+    return memcpy(scratch->room + handles_offset(count), requests + DUMP_AWAITED,
+                  later_bytes(count));
 }
 
-const struct awaited *batch_read_all(struct thread *thread, int count, const MPI_Request *requests)
+__attribute__((flatten)) const struct awaited *batch_read_all(struct thread *thread, int count,
+                                                              const MPI_Request *requests)
 {
     struct awaited *readings = (void *)(thread->scratch->room + readings_offset(count));
 
     for (int i = 0; i < count; i++)
-        readings[i] = request_read(thread, requests[i], handle_find(REQUEST_KEY(requests[i])));
+        if (requests[i] == library.no_request)
+            readings[i] = (struct awaited){ 0 };
+        else
+            readings[i] = request_read(thread, requests[i], handle_find(REQUEST_KEY(requests[i])));
     return readings;
 }
 

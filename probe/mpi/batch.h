@@ -12,10 +12,10 @@
 #include "probe/mpi/requests.h"
 
 struct batch {
-    struct scratch
-        *scratch; /* its room holds statuses, then readings, then a large batch's handles */
+    struct scratch *scratch; /* its room holds statuses, then readings, then later_handles */
     const MPI_Request *requests;
-    const MPI_Request *handles;     /* as they were before the call */
+    /* As they were before the call. The first DUMP_AWAITED are in the dump, for a hang to show. */
+    const MPI_Request *handles, *later_handles;
     const struct awaited *readings; /* or NULL */
     int count;                      /* 0 if the requests are not followed */
 };
@@ -31,8 +31,9 @@ struct sharing {
 };
 
 /* The rare cases, in batch.c. */
+bool batch_fits(const struct scratch *scratch, int count);
 bool batch_reserve(struct thread *thread, int count);
-const MPI_Request *batch_copy_large(struct scratch *scratch, int count,
+const MPI_Request *batch_copy_later(struct scratch *scratch, int count,
                                     const MPI_Request *requests);
 const struct awaited *batch_read_all(struct thread *thread, int count, const MPI_Request *requests);
 uint64_t batch_share_time(struct thread *thread, uint32_t op, const struct sharing *sharing);
@@ -48,7 +49,9 @@ static inline bool on_requests(struct call *call)
 static inline bool on_batch(struct call *call, int count, const MPI_Request *requests)
 {
     on_requests(call);
-    return SLOW || LIKELY((unsigned)count <= DUMP_AWAITED && requests && call->thread->scratch);
+    return SLOW ||
+           (LIKELY(requests && call->thread->scratch) &&
+            (LIKELY((unsigned)count <= DUMP_AWAITED) || batch_fits(call->thread->scratch, count)));
 }
 
 /* A compiler that knows a bound on the size inlines a string instruction, which is slow to start.
@@ -65,7 +68,7 @@ static inline struct batch batch_begin(struct call *call, int count, const MPI_R
 {
     struct thread *thread = call->thread;
     struct dump_current *current = &thread->record->current;
-    const bool is_large = SLOW && count > DUMP_AWAITED;
+    const bool is_large = UNLIKELY(count > DUMP_AWAITED);
 
     if (SLOW && (count < 0 || !requests))
         count = 0;
@@ -75,12 +78,11 @@ static inline struct batch batch_begin(struct call *call, int count, const MPI_R
         copy_handles(&current->requests, requests, is_large ? DUMP_AWAITED : count);
     if (SLOW && !batch_reserve(thread, count))
         return (struct batch){ 0 };
-    thread->scratch_user = call->frame;
     return (struct batch){
         .scratch = thread->scratch,
         .requests = requests,
-        .handles = is_large ? batch_copy_large(thread->scratch, count, requests)
-                            : (const void *)&current->requests,
+        .handles = (const void *)&current->requests,
+        .later_handles = is_large ? batch_copy_later(thread->scratch, count, requests) : NULL,
         .readings =
             UNLIKELY(PEEK(library.has_threads)) ? batch_read_all(thread, count, requests) : NULL,
         .count = count,
@@ -95,10 +97,16 @@ static inline MPI_Status *batch_statuses(const struct batch *batch, MPI_Status *
     return is_followed && statuses == MPI_STATUSES_IGNORE ? (void *)batch->scratch->room : statuses;
 }
 
+static inline MPI_Request batch_handle(const struct batch *batch, int index)
+{
+    return LIKELY(index < DUMP_AWAITED) ? batch->handles[index]
+                                        : batch->later_handles[index - DUMP_AWAITED];
+}
+
 static inline struct awaited batch_read(const struct thread *thread, const struct batch *batch,
                                         int index)
 {
-    MPI_Request handle = batch->handles[index];
+    MPI_Request handle = batch_handle(batch, index);
 
     if (UNLIKELY(batch->readings))
         return batch->readings[index];
@@ -107,7 +115,7 @@ static inline struct awaited batch_read(const struct thread *thread, const struc
 
 static inline uint32_t batch_row(struct thread *thread, const struct batch *batch, int index)
 {
-    return request_row(thread, batch_read(thread, batch, index), batch->handles[index],
+    return request_row(thread, batch_read(thread, batch, index), batch_handle(batch, index),
                        &batch->requests[index]);
 }
 
@@ -128,8 +136,8 @@ static inline void search_row(struct row_search *search, uint32_t row, struct ca
         search->is_over = !call->elapsed.ns;
         return;
     }
-    const struct sharing sharing = { { NULL, batch->requests, batch->handles, batch->readings,
-                                       batch->count },
+    const struct sharing sharing = { { NULL, batch->requests, batch->handles, batch->later_handles,
+                                       batch->readings, batch->count },
                                      indexes,
                                      nth,
                                      done,
@@ -150,20 +158,20 @@ static inline void batch_end(struct call *call, struct batch batch, int result, 
     const bool is_set_aside = has_scratch && batch.scratch->is_set_aside;
     struct row_search search = { 0 };
 
-    if (UNLIKELY(is_set_aside) && batch.count <= DUMP_AWAITED)
+    if (UNLIKELY(is_set_aside))
         batch.handles = (const void *)batch.scratch->saved;
     for (int nth = 0; nth < done; nth++) {
         const int index = indexes ? indexes[nth] : nth;
         const MPI_Request *kept_at = &batch.requests[index];
         const struct awaited awaited = batch_read(thread, &batch, index);
         if (!search.is_over)
-            search_row(&search, request_row(thread, awaited, batch.handles[index], kept_at), call,
-                       &batch, indexes, nth, done);
+            search_row(&search, request_row(thread, awaited, batch_handle(&batch, index), kept_at),
+                       call, &batch, indexes, nth, done);
         if (LIKELY(result == MPI_SUCCESS) || statuses[nth].MPI_ERROR == MPI_SUCCESS)
             count_completion(call, awaited, kept_at, &statuses[nth]);
     }
     for (int index = 0; !search.row && index < batch.count; index++)
-        if (batch.handles[index] != library.no_request)
+        if (batch_handle(&batch, index) != library.no_request)
             search.row = batch_row(thread, &batch, index);
     call->counter = counter_of(thread, LIKELY(search.row) ? search.row : no_comm.offset, call->op);
     if (UNLIKELY(is_set_aside || (SLOW && has_scratch)))
@@ -237,7 +245,12 @@ __attribute__((flatten)) static inline int after_waitall(struct call *call, stru
 __attribute__((flatten)) static inline void after_startall(struct call *call, int result, int count,
                                                            const MPI_Request *requests)
 {
-    const struct batch batch = { .requests = requests, .handles = requests, .count = count };
+    const struct batch batch = { .requests = requests,
+                                 .handles = requests,
+                                 .later_handles = count > DUMP_AWAITED && requests
+                                                      ? requests + DUMP_AWAITED
+                                                      : NULL,
+                                 .count = count };
     struct row_search search = { 0 };
 
     for (int i = 0; result == MPI_SUCCESS && i < count; i++) {
