@@ -40,6 +40,15 @@ static bool choose_path(struct mapping *mapping, const char *suffix)
     return length > 0 && (size_t)length < sizeof mapping->path;
 }
 
+/*
+ * What lies past the file's end stays inaccessible. A tool that scans all readable memory, as
+ * valgrind does for leaks, would otherwise take a SIGBUS for every word of it.
+ */
+static bool open_up(void *base, size_t size)
+{
+    return mprotect(base, size, PROT_READ | PROT_WRITE) == 0;
+}
+
 static void *map_new_file(const char *path, size_t size, size_t capacity)
 {
     const int fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -48,10 +57,12 @@ static void *map_new_file(const char *path, size_t size, size_t capacity)
 
     void *base = MAP_FAILED;
     if (reserve(fd, 0, size))
-        base = mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+        base = mmap(NULL, capacity, PROT_NONE, MAP_SHARED, fd, 0);
     close(fd);
-    if (base != MAP_FAILED)
+    if (base != MAP_FAILED && open_up(base, size))
         return base;
+    if (base != MAP_FAILED)
+        munmap(base, capacity);
     unlink(path);
     return NULL;
 }
@@ -98,7 +109,7 @@ bool mapping_grow(struct mapping *mapping, size_t size)
 
     const int saved_errno = errno;
     const int fd = open(mapping->path, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
-    const bool grown = fd >= 0 && reserve(fd, mapping->size, size);
+    const bool grown = fd >= 0 && reserve(fd, mapping->size, size) && open_up(mapping->base, size);
     if (fd >= 0)
         close(fd);
     if (grown)
