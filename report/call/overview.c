@@ -38,6 +38,10 @@ static void add_up(struct overview *overview)
     overview->coll_calls = sum(jobs, "CollCalls");
     overview->coll_bytes = sum(jobs, "CollBytes");
     overview->rma_bytes = sum(jobs, "RMABytes");
+    overview->useful_time = sum(jobs, "UsefulTime");
+    overview->peak_time = sum(jobs, "peak_time");
+    overview->capacity_time = sum(jobs, "capacity_time");
+    overview->wire_bytes = sum(jobs, "WireBytes");
     EACH (job, *jobs) {
         if (!overview->partial && (has_data(job, "partial") || isnan(overview->ranks)))
             overview->reason = row_text(job, "Reason");
@@ -69,6 +73,7 @@ int overview_load(struct call *call)
 
     *overview = (struct overview){ .live = overview->live };
     call_set_flag(call, "allocations", true);
+    call_set_flag(call, "efficiencies", true);
     int status = call_fetch(call, "list", &overview->jobs);
     call_set_flag(call, "allocations", false);
     if (status || (status = call_fetch(call, "overview", &whole)))

@@ -19,6 +19,9 @@ struct overview {
     double ranks_elsewhere; /* of the same worlds, in steps that are not selected */
     double wall_time, mpi_time, estimated_time; /* seconds, summed over ranks */
     double p2p_msgs, p2p_bytes, offnode_bytes, coll_calls, coll_bytes, rma_bytes;
+    /* Summed over runs: useful time, ranks times the largest, and ranks times the run's length. */
+    double useful_time, peak_time, capacity_time;
+    double wire_bytes;
     bool partial;
     bool detail_dropped;
     bool live;              /* a snapshot of a running job */

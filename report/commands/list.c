@@ -47,6 +47,21 @@ static const struct column columns[] = {
       "rcache_sampled" },
     { "RcacheBytes", COLUMN_BYTES, 0, "the most bytes that one held", "rcache_sampled" },
     { "RcacheEvictions", COLUMN_COUNT, 0, "their evictions, summed" },
+    { "ParallelEff", COLUMN_PERCENT, 0,
+      "useful time as a percentage of ranks times the run's length: LoadBalance times CommEff",
+      "estimated" },
+    { "LoadBalance", COLUMN_PERCENT, 0, "the mean useful time of a rank, against the largest",
+      "estimated" },
+    { "CommEff", COLUMN_PERCENT, 0, "the largest useful time of a rank, against the run's length",
+      "estimated" },
+    { "WireBytes", COLUMN_BYTES, 0,
+      "what went to other nodes by the kernel's or the port's count, with collectives and headers",
+      "wire_shared" },
+    { "WireShared", COLUMN_TEXT, 0, "yes if other jobs may have added to WireBytes, or no" },
+    { "Transport", COLUMN_TEXT, 0, "what carried the traffic: any of shm, tcp and rdma" },
+    { "TotalCPU", COLUMN_SECONDS, 0, "user and system CPU time, summed over ranks" },
+    { "MaxRSS", COLUMN_BYTES, 0, "the most memory that one rank had resident" },
+    { "UsefulTime", COLUMN_SECONDS, 0, "time outside MPI, summed over ranks", "estimated" },
     { 0 },
 };
 
@@ -59,7 +74,11 @@ static int run(struct call *call)
 
     call_set_flag(call, "allocations", call_option(call, "allocations"));
     int status = table_open(call, &view, &table);
-    if (status || (status = call_find_source(call)) || (status = table_fill(call, table)))
+    if (status)
+        return status;
+    call_set_flag(call, "efficiencies",
+                  table_uses(call, table, "ParallelEff,LoadBalance,CommEff,UsefulTime"));
+    if ((status = call_find_source(call)) || (status = table_fill(call, table)))
         return status;
     if (table_row_count(table) == 0 && table_is_for_people(call) &&
         !call_option(call, "noheader")) {

@@ -66,6 +66,32 @@ const char *facts_size(struct call *call)
                         plural(overview->nodes));
 }
 
+/* The bounds between the shares are rounded, so that the three add up to 100. */
+const char *facts_allocation(struct call *call)
+{
+    const struct overview *overview = &call->overview;
+    const double useful = round(100 * overview->useful_time / overview->capacity_time);
+    const double peak = round(100 * overview->peak_time / overview->capacity_time);
+
+    if (!isfinite(useful))
+        return NULL;
+    return arena_printf(&call->arena, "%.0f%% useful work, %.0f%% imbalance, %.0f%% communication",
+                        useful, peak - useful, 100 - peak);
+}
+
+const char *facts_transport(struct call *call)
+{
+    const char *transport = facts_common(call, "Transport");
+    const char *shared = facts_common(call, "WireShared");
+    const double bytes = call->overview.wire_bytes;
+
+    if (!transport || !(bytes > 0))
+        return transport;
+    return arena_printf(&call->arena, "%s, with %s%s on the wire", transport,
+                        shared && strcmp(shared, "no") == 0 ? "" : "at most ",
+                        format_size(bytes).text);
+}
+
 const char *facts_time(struct call *call)
 {
     const struct overview *overview = &call->overview;

@@ -13,6 +13,8 @@ const char *facts_size(struct call *call);
 const char *facts_common(struct call *call, const char *field);
 
 /* Each of these is NULL where the thing was not measured. */
+const char *facts_allocation(struct call *call);
+const char *facts_transport(struct call *call);
 const char *facts_time(struct call *call);
 const char *facts_messages(struct call *call);
 const char *facts_collectives(struct call *call);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "report/cli/command.h"
 #include "report/rcache/summary.h"
@@ -13,9 +14,19 @@
 
 enum { FACT_WIDTH = SCREEN_WIDTH - 15, TOP_ROWS = 3, MOST_FINDINGS = 5, MOST_IN_SUMMARY = 3 };
 
-static void print_fact(struct call *call, const char *label, const char *text)
+/* A table has an empty line, two of headings, and one for the rows that it leaves out. */
+enum { SCREEN_LINES = 24, TABLE_LINES = 4, VERDICT_LINES = 2 };
+
+struct screen {
+    struct call *call;
+    size_t lines; /* printed so far, about */
+};
+
+static void print_fact(struct screen *screen, const char *label, const char *text)
 {
-    text_wrap(stdout, arena_printf(&call->arena, "  %-13s", label), text ? text : "not measured");
+    text = text ? text : "not measured";
+    text_wrap(stdout, arena_printf(&screen->call->arena, "  %-13s", label), text);
+    screen->lines += howmany(strlen(text), FACT_WIDTH);
 }
 
 static const char *coverage(struct call *call)
@@ -38,54 +49,63 @@ static const char *coverage(struct call *call)
     return arena_printf(&call->arena, "%s, complete", text);
 }
 
-static int print_top_lines(struct call *call)
+static int print_top_lines(struct screen *screen)
 {
+    struct call *call = screen->call;
     const char *lines;
     const int status = sites_costliest(call, "all", FACT_WIDTH, &lines);
 
     if (lines) {
         char *inert = text_inert(&call->arena, lines);
         text_cut(inert, FACT_WIDTH);
-        print_fact(call, "Top lines", inert);
+        print_fact(screen, "Top lines", inert);
     }
     return status;
 }
 
-static int print_totals(struct call *call)
+static int print_totals(struct screen *screen)
 {
+    struct call *call = screen->call;
     const char *app = facts_common(call, "App"), *library = facts_common(call, "Library");
+    const char *allocation = facts_allocation(call), *transport = facts_transport(call);
     const char *sizes;
     int status = facts_message_sizes(call, &sizes);
 
-    print_fact(call, "Program",
+    if (allocation)
+        print_fact(screen, "Allocation", allocation);
+    print_fact(screen, "Program",
                arena_printf(&call->arena, "%s%s%s%s%s", app ? app : "", app ? ", " : "",
                             facts_size(call), library ? ", " : "", library ? library : ""));
-    print_fact(call, "Coverage", coverage(call));
-    print_fact(call, "Time in MPI", facts_time(call));
+    print_fact(screen, "Coverage", coverage(call));
+    print_fact(screen, "Time in MPI", facts_time(call));
     if (!status)
-        status = print_top_lines(call);
-    print_fact(call, "Messages", facts_messages(call));
+        status = print_top_lines(screen);
+    print_fact(screen, "Messages", facts_messages(call));
     if (sizes)
-        print_fact(call, "Their sizes", sizes);
-    print_fact(call, "Collectives", facts_collectives(call));
+        print_fact(screen, "Their sizes", sizes);
+    print_fact(screen, "Collectives", facts_collectives(call));
     if (call->overview.rma_bytes > 0)
-        print_fact(call, "One-sided", format_size(call->overview.rma_bytes).text);
+        print_fact(screen, "One-sided", format_size(call->overview.rma_bytes).text);
+    if (transport)
+        print_fact(screen, "Transport", transport);
     return status;
 }
 
 /* That a job without MPI has no UCX either is not worth a line. */
-static int print_rcache(struct call *call, bool has_mpi)
+static int print_rcache(struct screen *screen, bool has_mpi)
 {
+    struct call *call = screen->call;
     struct rcache_summary rcache;
     int status = rcache_summarize(call, &rcache);
 
     if (rcache.state && (has_mpi || rcache.steps > 0))
-        print_fact(call, "UCX rcache", rcache.figures);
+        print_fact(screen, "UCX rcache", rcache.figures);
     return status;
 }
 
-static int print_top_comms(struct call *call)
+static int print_top_comms(struct screen *screen)
 {
+    struct call *call = screen->call;
     const struct view *view = view_with_defaults(call, command_comms.views[0], "Size,Count",
                                                  "Members,OffNodeBytes,CollCalls,Straggler");
     struct table *table;
@@ -98,11 +118,23 @@ static int print_top_comms(struct call *call)
     int status = table_open_top(call, view, TOP_ROWS, &table);
     if (!status)
         status = table_fill(call, table);
+    if (!status)
+        screen->lines += TABLE_LINES + table_row_count(table) - (table_row_count(table) < TOP_ROWS);
     call_set_flag(call, "fold", false);
     return status;
 }
 
-static int print_top_operations(struct call *call)
+/* A job without findings fits one screen, if need be with fewer operations. */
+static size_t room_for_operations(const struct screen *screen, const struct findings *findings)
+{
+    const size_t taken = screen->lines + TABLE_LINES + VERDICT_LINES;
+
+    if (findings->count || taken + TOP_ROWS <= SCREEN_LINES)
+        return TOP_ROWS;
+    return taken < SCREEN_LINES ? SCREEN_LINES - taken : 1;
+}
+
+static int print_top_operations(struct call *call, size_t rows)
 {
     const struct view *view =
         view_with_defaults(call, command_ops.views[0], "AvgTime", "JobID,Comm,Members");
@@ -110,7 +142,7 @@ static int print_top_operations(struct call *call)
     struct table *table;
     int status = overview_operations(call, &ops);
 
-    if (status || (status = table_open_top(call, view, TOP_ROWS, &table)))
+    if (status || (status = table_open_top(call, view, rows, &table)))
         return status;
     putchar('\n');
     EACH (op, *ops)
@@ -144,19 +176,20 @@ static void print_findings(struct call *call, const struct findings *findings)
 
 int screen_print(struct call *call, const struct findings *findings)
 {
+    struct screen screen = { call, 1 };
     bool has_mpi = !isnan(call->overview.ranks);
     int status = 0;
 
     text_wrap(stdout, "", facts_heading(call));
     if (has_mpi)
-        status = print_totals(call);
+        status = print_totals(&screen);
     else
-        print_fact(call, "No MPI data", text_inert(&call->arena, call->overview.reason));
+        print_fact(&screen, "No MPI data", text_inert(&call->arena, call->overview.reason));
     if (!status)
-        status = print_rcache(call, has_mpi);
+        status = print_rcache(&screen, has_mpi);
     if (!status && has_mpi && overview_has_calls(&call->overview) &&
-        !(status = print_top_comms(call)))
-        status = print_top_operations(call);
+        !(status = print_top_comms(&screen)))
+        status = print_top_operations(call, room_for_operations(&screen, findings));
     if (!status && (has_mpi || findings->count))
         print_findings(call, findings);
     return status;

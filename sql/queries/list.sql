@@ -1,6 +1,7 @@
 -- A row for each job, which sums its selected steps, and for each of those unless :allocations.
 -- As in sacct, a job that was named only by its steps then has no row of its own.
 -- The step that Open MPI's mpirun starts for its other nodes is summed with the script that ran it.
+-- The efficiencies take longer, so they are worked out only with :efficiencies.
 WITH hosted AS (
     SELECT step.job, step.id, (
         SELECT script.id
@@ -19,6 +20,33 @@ WITH hosted AS (
     SELECT job, coalesce(script, id), id, 0 FROM hosted
     UNION ALL
     SELECT job, id, NULL, 0 FROM hosted WHERE script IS NOT NULL
+), older_work AS (
+    -- Of worlds that format 1 loaded, which view "node_efficiency" cannot judge.
+    SELECT step, work.ranks, useful,
+           work.ranks * max(most_useful) OVER whole AS peak,
+           work.ranks * max(longest) OVER whole AS capacity,
+           sum(work.ranks) OVER whole >= size AND NOT max(threaded) OVER whole
+               AND max(most_paused) OVER whole - min(least_paused) OVER whole
+                   <= 0.05 * sum(wall_time) OVER whole / size AS is_known
+    FROM selected_part CROSS JOIN world ON world.id = selected_part.world
+    CROSS JOIN part_node ON part_node.part = selected_part.id
+    CROSS JOIN bundle_work(part_node.bundle) AS work
+    WHERE :efficiencies AND work.world = world.id AND mpi_time IS NOT NULL AND world.ranks >= size
+      AND NOT EXISTS (SELECT 1 FROM world_work
+                      WHERE world_work.world = world.id AND world_work.ranks = world.ranks)
+    WINDOW whole AS (PARTITION BY world.id)
+), efficiency AS (
+    SELECT step, sum(ranks) AS judged_ranks, sum(useful) AS useful, sum(peak) AS peak,
+           sum(capacity) AS capacity
+    FROM (SELECT node_efficiency.*
+          FROM selected_step CROSS JOIN node_efficiency ON step = selected_step.id
+          WHERE :efficiencies
+          UNION ALL
+          SELECT step, ranks, useful, peak, capacity FROM older_work WHERE is_known)
+    GROUP BY step
+), used AS (
+    SELECT step, ranks AS sampled_ranks, total_cpu, max_rss, wire_bytes, wire_shared, transport
+    FROM step_usage
 ), summed AS (
     SELECT entry.job, entry.step, whole_job,
            count(step.id) AS steps,
@@ -42,6 +70,16 @@ WITH hosted AS (
            exact_sum(CASE WHEN ranks > 0 THEN coll_calls ELSE 0 END) AS coll_calls,
            exact_sum(CASE WHEN ranks > 0 THEN coll_bytes ELSE 0 END) AS coll_bytes,
            exact_sum(CASE WHEN ranks > 0 THEN rma_bytes ELSE 0 END) AS rma_bytes,
+           CASE WHEN sum(judged_ranks) = sum(ranks) THEN sum(useful) END AS useful,
+           CASE WHEN sum(judged_ranks) = sum(ranks) THEN sum(peak) END AS peak,
+           CASE WHEN sum(judged_ranks) = sum(ranks) THEN sum(capacity) END AS capacity,
+           sum(sampled_ranks) = sum(ranks) AS is_sampled,
+           exact_sum(CASE WHEN ranks > 0 THEN total_cpu ELSE 0 END) AS total_cpu,
+           max(max_rss) AS max_rss,
+           exact_sum(CASE WHEN ranks > 0 THEN wire_bytes ELSE 0 END) AS wire_bytes,
+           max(wire_shared) AS wire_shared,
+           CASE WHEN count(transport) = count(sampled_ranks)
+                THEN max(transport & 1) + max(transport & 2) + max(transport & 4) END AS transport,
            max(step_rcache.state) AS rcache_state,
            max(ranks > 0 AND parts & :monitor_rcache) AS rcache_asked,
            max(peak_regions) AS rcache_regions,
@@ -50,6 +88,8 @@ WITH hosted AS (
            present_sum(evictions) AS rcache_evictions
     FROM entry LEFT JOIN step ON step.id = entry.summed
     LEFT JOIN step_rcache ON step_rcache.step = step.id
+    LEFT JOIN efficiency ON efficiency.step = step.id
+    LEFT JOIN used ON used.step = step.id
     GROUP BY entry.job, entry.step
 ), joined AS (
     SELECT DISTINCT entry.job, entry.step, part.world
@@ -122,6 +162,17 @@ SELECT coalesce((SELECT label FROM step_label WHERE id = step.id),
        rcache_regions AS RcacheRegions,
        rcache_bytes AS RcacheBytes,
        CASE WHEN NOT rcache_sampled THEN rcache_evictions END AS RcacheEvictions,
+       round(100 * useful / capacity, 4) AS ParallelEff,
+       round(100 * useful / peak, 4) AS LoadBalance,
+       round(100 * peak / capacity, 4) AS CommEff,
+       CASE WHEN is_sampled THEN wire_bytes END AS WireBytes,
+       CASE WHEN is_sampled AND wire_bytes IS NOT NULL
+            THEN CASE WHEN wire_shared THEN 'yes' ELSE 'no' END END AS WireShared,
+       CASE WHEN is_sampled THEN (SELECT names FROM transport_names WHERE id = transport) END
+           AS Transport,
+       CASE WHEN is_sampled THEN total_cpu END AS TotalCPU,
+       CASE WHEN is_sampled THEN max_rss END AS MaxRSS,
+       useful AS UsefulTime, peak AS peak_time, capacity AS capacity_time, wire_shared,
        rcache_sampled,
        judged.estimated_time > 0.01 * judged.mpi_time AS estimated,
        judged.detail_dropped,

@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "collector/dumps/kind.h"
+#include "collector/dumps/mpi/phases.h"
 #include "collector/dumps/mpi/regions.h"
 #include "collector/dumps/mpi/stuck.h"
 #include "common/bundle/uncounted.h"
@@ -187,6 +188,7 @@ static void add_rank(struct bundle *bundle, const struct dump_records *records)
             .measured = dump_measured(header),
         };
     dump_add_regions(bundle, rank, records);
+    dump_add_phases(bundle, rank, records);
     EACH (thread, records->threads)
         add_timeline(bundle, *thread, dump_measured(header));
     if (header->flags & (DUMP_LOST | DUMP_MIGRATED)) {

@@ -41,12 +41,21 @@ FROM world_work CROSS JOIN world ON world.id = world_work.world
 WHERE world_work.ranks >= world.size AND NOT threaded
   AND NOT coalesce(most_paused - least_paused > 0.05 * counted / world_work.ranks, 0);
 
+-- A node's share of the three sums that give the efficiencies of any set of steps: ParallelEff is
+-- useful / capacity, LoadBalance useful / peak, and CommEff peak / capacity. They are known only if
+-- these rows cover all of those steps' ranks.
+CREATE VIEW node_efficiency AS
+SELECT part.step, part_work.ranks, part_work.useful,
+       part_work.ranks * judged_world.most_useful AS peak,
+       part_work.ranks * judged_world.longest AS capacity
+FROM part CROSS JOIN judged_world ON judged_world.world = part.world
+CROSS JOIN part_work ON part_work.part = part.id;
+
 -- Who worked when, from the ranks' timelines, whose intervals are 1/128 to 1/256 of the run and at
 -- least 17 ms. In a serial interval one rank worked and all others waited, be it in MPI_Finalize.
--- The figures are NULL until every rank is loaded, and for ranks that paused or were threaded.
+-- A world has a row once every rank is loaded, unless it has only one, or any paused or was threaded.
 CREATE TABLE world_phases (
     world INTEGER PRIMARY KEY REFERENCES world ON DELETE CASCADE,
-    pending BLOB,                          -- the nodes' timelines so far: common/bundle/phases.h
     interval REAL,
     -- The sum over intervals of the useful time of each one's busiest rank. What it exceeds
     -- most_useful by is imbalance that moves from rank to rank, and that CommEff counts.
@@ -112,6 +121,21 @@ CREATE TABLE part_usage (
     tcp_link_rate INTEGER,                 -- what that interface claims, whatever throttles it
     PRIMARY KEY (part, bundle)
 ) WITHOUT ROWID;
+
+CREATE VIEW transport_names (id, names) AS
+VALUES (1, 'shm'), (2, 'tcp'), (3, 'shm,tcp'), (4, 'rdma'), (5, 'shm,rdma'), (6, 'tcp,rdma'),
+       (7, 'shm,tcp,rdma');
+
+-- Table "part_usage" over a step, as far as its nodes are loaded. The figures are those of the list.
+CREATE TABLE step_usage (
+    step INTEGER PRIMARY KEY REFERENCES step ON DELETE CASCADE,
+    ranks INTEGER NOT NULL,                -- that were sampled
+    total_cpu REAL,
+    max_rss INTEGER,
+    wire_bytes INTEGER,
+    wire_shared INTEGER NOT NULL,
+    transport INTEGER
+);
 
 -- A node's active RDMA ports, and how far their counters moved during a step. They count all of
 -- the node's traffic, that of file systems too. A port beside a remote_transport of 2 was not used.

@@ -1,0 +1,77 @@
+/* Rows for the useful time of a node's ranks, from which the efficiencies follow. */
+#include "common/bundle/work.h"
+
+#include "store/load.h"
+#include "store/statement.h"
+
+static int add_node(const struct load *load, const struct part *part, const struct work *work,
+                    struct error *err)
+{
+    return sql_run(
+        load->store, "load/work/add_node.sql",
+        SQL_BIND({ ":part", sql_integer(part->id) }, { ":bundle", sql_integer(load->bundle_id) },
+                 { ":ranks", sql_count(part->count) }, { ":useful", sql_seconds(work->useful_ns) },
+                 { ":useful_squares", sql_real(work->useful_squares) },
+                 { ":most_useful", sql_seconds(work->most.ns) },
+                 { ":most_useful_rank", sql_integer(work->most.rank) },
+                 { ":second_most_useful", sql_seconds(work->most.second_ns) },
+                 { ":least_useful", sql_seconds(work->least.ns) },
+                 { ":least_useful_rank", sql_integer(work->least.rank) },
+                 { ":second_least_useful", sql_seconds(work->least.second_ns) },
+                 { ":longest", sql_seconds(work->longest_ns) }),
+        err);
+}
+
+static int add_to_world(const struct load *load, const struct part *part, const struct work *work,
+                        struct error *err)
+{
+    return sql_run(load->store, "load/work/add_to_world.sql",
+                   SQL_BIND({ ":world", sql_integer(part->world) },
+                            { ":ranks", sql_count(part->count) },
+                            { ":useful", sql_seconds(work->useful_ns) },
+                            { ":most_useful", sql_seconds(work->most.ns) },
+                            { ":longest", sql_seconds(work->longest_ns) },
+                            { ":counted", sql_seconds(work->counted_ns) },
+                            { ":threaded", sql_integer(work->threaded) },
+                            { ":least_paused", sql_seconds(work->least_paused_ns) },
+                            { ":most_paused", sql_seconds(work->most_paused_ns) }),
+                   err);
+}
+
+struct touching {
+    struct store *store;
+    int status;
+    struct error *err;
+};
+
+static int touch_job(void *context, const struct row *row)
+{
+    struct touching *touching = context;
+
+    if (sql_run(touching->store, "load/count_change.sql", NULL, 0, touching->err) != 0 ||
+        sql_run(touching->store, "load/touch_job.sql",
+                SQL_BIND({ ":job", *row_value(row, "job") }, { ":step_start", sql_count(UNKNOWN) },
+                         { ":step_end", sql_count(UNKNOWN) }),
+                touching->err) != 0)
+        touching->status = -1;
+    return touching->status;
+}
+
+static int load_part(const struct load *load, const struct part *part, struct error *err)
+{
+    struct touching touching = { load->store, 0, err };
+    struct work work;
+
+    if (!work_of(part->ranks, part->count, &work))
+        return 0;
+    if (add_node(load, part, &work, err) != 0 || add_to_world(load, part, &work, err) != 0)
+        return -1;
+    if (sql_each(
+            load->store, "load/work/other_jobs.sql",
+            SQL_BIND({ ":world", sql_integer(part->world) }, { ":step", sql_integer(load->step) }),
+            touch_job, &touching, err) != 0)
+        return -1;
+    return touching.status;
+}
+
+const struct store_kind store_kind_work = { .load_part = load_part };
