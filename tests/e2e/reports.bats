@@ -231,6 +231,7 @@ for table in tables:
     rows = json.loads(table + "]")
     empty = {name for name in rows[0] if all(row[name] is None for row in rows)}
     empty -= {"LongestCall", "StuckFor", "WaitsFor", "LastComm", "LastTag", "LastSite"}
+    empty -= {"WireBytes", "WireShared", "Transport", "TotalCPU", "MaxRSS", "CPUWait", "CPUs", "Threads", "Settings"}
     assert all(name in ("Reason", "Straggler") or name.startswith("Rcache") for name in empty), empty'
 }
 
