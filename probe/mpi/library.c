@@ -43,6 +43,7 @@ static void *find_substitute(const char *name)
 
 bool library_open(const struct backend *backend)
 {
+    const char *plain = getenv(ENV_PLAIN);
     bool complete = true;
 
     find = backend->find;
@@ -50,7 +51,7 @@ bool library_open(const struct backend *backend)
     complete &= (library.name = find("PMPI_" #name) ?: find_substitute(#name)) != NULL;
     LIBRARY_FUNCTIONS(RESOLVE)
     library.Group_from_session_pset = find("PMPI_Group_from_session_pset");
-    library.is_plain = getenv(ENV_PLAIN) && strcmp(getenv(ENV_PLAIN), "1") == 0;
+    library.is_plain = plain && strcmp(plain, "1") == 0;
     library.name = backend->library;
     library.world = MPI_COMM_WORLD;
     library.self = MPI_COMM_SELF;

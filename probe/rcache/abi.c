@@ -1,6 +1,9 @@
 #include "probe/rcache/abi.h"
 
 #include <dlfcn.h>
+#include <sys/auxv.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 enum {
     WITH_ALIGNMENTS = UCX_MAX_SETTINGS_OFFSET,
@@ -41,9 +44,20 @@ const size_t *abi_unreleased(const void *cache)
 {
     enum { PREVIOUS, NEXT, REGIONS, BYTES, UNRELEASED, LAST_START = 40 };
 
-    for (const word *list = cache; list <= (const word *)cache + LAST_START; list++)
-        if (list[PREVIOUS] == (word)list && list[NEXT] == (word)list && list[REGIONS] == 0 &&
+    const word *const original = cache, *words = cache;
+    word copy[LAST_START + UNRELEASED + 1];
+    const struct iovec to = { copy, sizeof copy }, from = { (void *)cache, sizeof copy };
+
+    /* The search passes over padding. Valgrind, which hides the vDSO, allows that only in a copy
+     * that the kernel made. */
+    if (!getauxval(AT_SYSINFO_EHDR) &&
+        process_vm_readv(getpid(), &to, 1, &from, 1, 0) == sizeof copy)
+        words = copy;
+    for (size_t start = 0; start <= LAST_START; start++) {
+        const word *list = &words[start], address = (word)&original[start];
+        if (list[PREVIOUS] == address && list[NEXT] == address && list[REGIONS] == 0 &&
             list[BYTES] == 0 && list[UNRELEASED] == 0)
-            return &list[UNRELEASED];
+            return &original[start + UNRELEASED];
+    }
     return NULL;
 }

@@ -79,11 +79,11 @@ load lib/probe
             printf 'ProbeMemory=4M\nDatabase=%s\n' "$PWD/capped.db" >capped.conf
             local -x MPIACCT_CONF=$PWD/capped.conf
         fi
-        unmonitored=$(bare 1 many_requests $count all)
-        run -0 monitor "$mpi" 1 many_requests $count each
+        unmonitored=$(bare 1 many_requests "$count" all)
+        run -0 monitor "$mpi" 1 many_requests "$count" each
         holds "${output% *} - ${unmonitored% *} <= $cap_kib"
         assert_equal "$(last ranks P2PMsgs,P2PRecvBytes)" "$count|$((4 * count))"
-        run -0 monitor "$mpi" 1 many_requests $count all
+        run -0 monitor "$mpi" 1 many_requests "$count" all
         holds "${output% *} - ${unmonitored% *} <= $cap_kib"
         assert_equal "$(last ranks P2PMsgs,P2PRecvBytes)" "$count|"
         assert_contains "$(last_job Reason)" "raise ProbeMemory"

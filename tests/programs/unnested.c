@@ -99,6 +99,7 @@ static void fibers(void)
 }
 
 /* Compiled to a jump, so that MPI_Barrier returns straight to the library. */
+/* NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): gcc builds it */
 __attribute__((optimize("O2"))) static int end_with_barrier(MPI_Comm comm, int key, void *value,
                                                             void *state)
 {
