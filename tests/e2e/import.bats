@@ -61,7 +61,10 @@ allreduce|8|usec|12|14|36|70|3|5"
     for layout in '' -f -v '-b sizes' '-b sizes -v' '-b sizes -f'; do
         # shellcheck disable=SC2086
         timeout 60 ucx_perftest -l -t tag_bw -s 64 -n 100 -w 10 $layout >out.txt
-        mpiacct import --size 64 out.txt
+        # The CSV of UCX 1.18 has nothing that tells bandwidth from latency.
+        named=()
+        [[ $layout != *-v ]] || named=(--test tag_bw)
+        mpiacct import --size 64 "${named[@]}" out.txt
         assert_equal "$(fields nettest Test,Size,Avg)" \
             "$(tail -n 1 out.txt | tr , ' ' | awk '{ printf "tag-bandwidth|64|%.15g", $(NF - 2) }')"
     done
