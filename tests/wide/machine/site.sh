@@ -31,7 +31,7 @@ mungekey --create --force
 chown munge: /etc/munge/munge.key
 
 # Commands must not find the controller's files, as they would not on another host.
-mkdir -p /etc/slurm/controller /var/spool/private
+mkdir -p /etc/slurm/controller /var/spool/private/n1
 cd /etc/slurm/controller
 cat >slurm.conf <<CONF
 ClusterName=emulated
@@ -61,7 +61,7 @@ NodeName=n1 CPUs=2 RealMemory=2000
 PartitionName=debug Nodes=ALL Default=YES State=UP
 CONF
 printf '%s\n' ConstrainCores=yes ConstrainRAMSpace=yes >cgroup.conf
-echo AutoBasePath=true BasePath=/var/spool/private >job_container.conf
+echo BasePath=/var/spool/private >job_container.conf
 printf '%s\n' PMIxCollFence=ring PMIxTimeout=900 >mpi.conf
 echo 'include /etc/slurm/plugstack.conf.d/*.conf' >plugstack.conf
 echo "SLURM_CONF=$PWD/slurm.conf" >/etc/default/slurmctld
