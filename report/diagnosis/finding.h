@@ -23,6 +23,7 @@ struct finding {
 struct findings {
     struct finding *items;
     size_t count, capacity;
+    const char *verdict; /* for when there are none: why the job is healthy, or was not judged */
 };
 
 #define ENTRY(name) int find_##name(struct call *call, struct findings *findings);

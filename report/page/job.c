@@ -90,6 +90,7 @@ static int add_findings(struct call *call, json_t *job)
                                               "evidence", lines_of(call, finding->evidence),
                                               "advice", lines_of(call, finding->advice)));
     json_object_set_new(job, "findings", list);
+    json_object_set_new(job, "verdict", data_text(findings.verdict));
     return status;
 }
 

@@ -159,7 +159,11 @@ static const char *headline(struct call *call, const struct finding *finding)
 
 static void print_findings(struct call *call, const struct findings *findings)
 {
-    printf("\n%s\n", findings->count ? "Findings" : "No findings.");
+    putchar('\n');
+    if (findings->count)
+        puts("Findings");
+    else
+        text_wrap(stdout, "No findings. ", findings->verdict);
     for (size_t i = 0; i < findings->count && i < MOST_FINDINGS; i++) {
         const struct finding *finding = &findings->items[i];
         const char *cost = finding_cost_text(call, finding);

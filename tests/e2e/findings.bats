@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Each finding on a real MPI program that provokes it, and on a near miss. Those that need two
-# nodes are in sacct.bats, and the thresholds themselves in tests/unit/report_findings.c.
+# nodes are in sacct.bats, and the thresholds themselves in tests/unit/report_causes.c.
 
 load lib/common
 load lib/output
@@ -41,9 +41,9 @@ missed() {
     missed straggler
 }
 
-@test "ranks that are late in turn are waiting, with no straggler" {
-    assert_equal "$(kinds waiting)" waiting
-    missed waiting
+@test "ranks that are late in turn are imbalance, with no straggler" {
+    assert_equal "$(kinds imbalance)" imbalance
+    missed imbalance
 }
 
 @test "many tiny messages" {

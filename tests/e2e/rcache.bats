@@ -13,7 +13,7 @@ setup() {
 # assert_findings KINDS [TEXT...]: the last job has just these findings, and show has these words.
 assert_findings() {
     local part shown
-    assert_equal "$(mpiacct show -nP -o Kind | xargs)" "$1"
+    assert_equal "$(mpiacct show -nP -o Kind | grep ^rcache- | xargs)" "$1"
     shown=$(mpiacct show | tr -s ' \n' ' ')
     for part in "${@:2}"; do assert_contains "$shown" "$part"; done
 }

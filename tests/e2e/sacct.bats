@@ -110,10 +110,11 @@ kinds() (
         mpiacct show >&2 && mpiacct show -nP -o Kind | xargs
 )
 
-@test "a slow node is named, but not one slow rank on each" {
-    assert_equal "$(kinds slow-node)" slow-node
-    assert_contains "$(mpiacct show)" "--exclude=n2"
-    assert_equal "$(kinds near-slow-node)" waiting
+@test "late ranks on one node are imbalance, and the node is only something to rule out" {
+    assert_equal "$(kinds late-node)" imbalance
+    assert_contains "$(mpiacct show -nP -o Advice)" "--exclude=n2"
+    assert_equal "$(kinds late-on-each-node)" imbalance
+    assert_lacks "$(mpiacct show -nP -o Advice)" "--exclude"
 }
 
 @test "five sixths of the bytes off the node are a finding, and four sixths are not" {

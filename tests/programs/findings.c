@@ -50,9 +50,10 @@ static void slightly_late(int ranks)
 
 static void late_in_ring(int ranks)
 {
-    usleep(ranks >> rank & 1 ? 1000 * MILLISECOND : 0);
-    for (int round = 0; round < RANKS; round++)
+    for (int round = 0; round < 40; round++) {
+        usleep(ranks >> rank & 1 ? 25 * MILLISECOND : 0);
         pass_round(1024);
+    }
 }
 
 static void late_in_turn(int milliseconds)
@@ -160,10 +161,10 @@ static const struct {
     { "straggler", late, 1 << 1 },
     { "straggler-in-ring", late_in_ring, 1 << 3 },
     { "near-straggler", slightly_late, 1 << 1 },
-    { "slow-node", late, 1 << 2 | 1 << 3 },
-    { "near-slow-node", late, 1 << 1 | 1 << 2 },
-    { "waiting", late_in_turn, 300 },
-    { "near-waiting", late_in_turn, 10 },
+    { "late-node", late, 1 << 2 | 1 << 3 },
+    { "late-on-each-node", late, 1 << 1 | 1 << 2 },
+    { "imbalance", late_in_turn, 300 },
+    { "near-imbalance", late_in_turn, 10 },
     { "tiny-messages", many_messages, 8 },
     { "near-tiny-messages", many_messages, 256 },
     { "tiny-collectives", many_collectives, 8 },

@@ -98,35 +98,43 @@ static void expect(struct job job, const char *expected)
     }
 }
 
-static void a_straggler_leads_by_a_tenth_of_the_time(void **state)
+/* These bundles have no word of the kernel's, as those of format 1 have none. */
+static void a_straggler_costs_an_eighth_of_the_time(void **state)
 {
     (void)state;
-    expect((struct job){ .world = { 13, 14, 2, 13 } },
-           "world waits 34 for 2; straggler costs 33; ");
-    expect((struct job){ .world = { 2, 13, 14, 13 } },
-           "world waits 34 for 0; straggler costs 33; ");
-    expect((struct job){ .world = { 11, 11, 2, 11 } }, "world waits 27 for 2; ");
+    expect((struct job){ .world = { 20, 21, 2, 20 } },
+           "world waits 55 for 2; straggler costs 55; ");
+    expect((struct job){ .world = { 2, 20, 21, 20 } },
+           "world waits 55 for 0; straggler costs 55; ");
+    expect((struct job){ .world = { 18, 18, 2, 18 } }, "world waits 48 for 2; ");
     expect((struct job){ .world = { 6, 6, 2, 6 } }, "world waits 12 for nan; ");
-    expect((struct job){ .world = { 52, 52, 40, 52 } }, "world waits 36 for nan; ");
-    expect((struct job){ .world = { 60, 60, 60, 60 } }, "");
+}
+
+static void time_that_old_data_cannot_explain_is_waiting(void **state)
+{
+    (void)state;
+    expect((struct job){ .world = { 52, 52, 40, 52 } },
+           "world waits 36 for nan; waiting costs 196; ");
+    expect((struct job){ .world = { 21, 21, 21, 21 } }, "waiting costs 84; ");
+    expect((struct job){ .world = { 19, 19, 19, 19 } }, "");
 }
 
 static void a_rank_that_was_held_up_itself_is_no_straggler(void **state)
 {
     (void)state;
-    expect((struct job){ .pair = { 0, 0, 1, 31 } }, "pair waits 30 for 2; straggler costs 30; ");
+    expect((struct job){ .pair = { 0, 0, 1, 31 } }, "pair waits 30 for 2; ");
     expect((struct job){ .pair = { 0, 0, 1, 31 }, .receive = { 31, 31, 30, 0 } },
-           "pair waits 30 for nan; ");
+           "pair waits 30 for nan; waiting costs 124; ");
 }
 
-static void two_late_ranks_are_a_node_only_if_they_share_one(void **state)
+static void two_late_ranks_are_imbalance_on_whichever_nodes(void **state)
 {
     (void)state;
     expect((struct job){ .world = { 61, 61, 1, 1 } },
-           "world waits 120 for nan; slow-node costs 120; ");
+           "world waits 120 for nan; imbalance costs 120; ");
     expect((struct job){ .world = { 61, 1, 61, 1 } },
-           "world waits 120 for nan; waiting costs 120; ");
-    expect((struct job){ .world = { 41, 1, 41, 1 } }, "world waits 80 for nan; ");
+           "world waits 120 for nan; imbalance costs 120; ");
+    expect((struct job){ .world = { 21, 1, 21, 1 } }, "world waits 40 for nan; ");
 }
 
 static void a_rank_stuck_in_a_call_is_no_straggler(void **state)
@@ -143,9 +151,10 @@ static void a_rank_stuck_in_a_call_is_no_straggler(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_straggler_leads_by_a_tenth_of_the_time),
+        cmocka_unit_test(a_straggler_costs_an_eighth_of_the_time),
+        cmocka_unit_test(time_that_old_data_cannot_explain_is_waiting),
         cmocka_unit_test(a_rank_that_was_held_up_itself_is_no_straggler),
-        cmocka_unit_test(two_late_ranks_are_a_node_only_if_they_share_one),
+        cmocka_unit_test(two_late_ranks_are_imbalance_on_whichever_nodes),
         cmocka_unit_test(a_rank_stuck_in_a_call_is_no_straggler),
     };
 

@@ -30,8 +30,8 @@ function jobNotes(job) {
   ].filter(Boolean).map((text) => html("p", { class: "note" }, text));
 }
 
-function findingsSection({ findings }) {
-  return section("findings", "Findings", findings.length ? "The most costly first." : "Nothing stands out.",
+function findingsSection({ findings, verdict }) {
+  return section("findings", "Findings", findings.length ? "The most costly first." : verdict,
     findings.map((finding) => html("article", { class: "finding" },
       html("h3", {}, finding.title, " ", finding.cost && html("span", {}, finding.cost)),
       html("p", {}, finding.evidence.join("\n")),
