@@ -8,6 +8,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "collector/dumps/pulse.h"
 #include "collector/node/step.h"
 #include "collector/sites/naming.h"
 #include "common/paths.h"
@@ -47,8 +48,9 @@ static bool name_sites(const struct job_dir *job, const char *name, const struct
     return is_chosen;
 }
 
-static int watch_in(const struct job_dir *job, const char *name, struct error *err)
+static int watch_in(const struct job_dir *job, const char *dump_dir, struct error *err)
 {
+    const char *name = basename(dump_dir);
     struct step_note note;
 
     if (job_dir_read_note(job, name, NOTE_SUFFIX, &note, err) < 0)
@@ -61,14 +63,15 @@ static int watch_in(const struct job_dir *job, const char *name, struct error *e
     const int directory = openat(job->fd, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (directory < 0)
         return fail_errno(err, "cannot open %s", name);
+    pulse_start(dump_dir);
     setpriority(PRIO_PROCESS, 0, LOW_PRIORITY);
     unsigned seconds = 1;
     do {
         sleep(seconds);
         seconds = MIN(2 * seconds, LONGEST_PAUSE_SECONDS);
     } while (name_sites(job, name, &note, directory));
-    close(directory);
-    return 0;
+    for (;;)
+        pause();
 }
 
 int watch_step(const char *dump_dir, struct error *err)
@@ -82,7 +85,7 @@ int watch_step(const char *dump_dir, struct error *err)
         return -1;
     if (job_dir_open(&job, path) < 0)
         return fail_errno(err, "cannot open %s", path);
-    const int status = watch_in(&job, name, err);
+    const int status = watch_in(&job, dump_dir, err);
     job_dir_close(&job);
     return status;
 }

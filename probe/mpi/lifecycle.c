@@ -10,7 +10,6 @@
 #include "common/hash.h"
 #include "common/launch.h"
 #include "probe/count/launcher.h"
-#include "probe/count/pulse.h"
 #include "probe/count/store.h"
 #include "probe/mpi/backend.h"
 #include "probe/mpi/call.h"
@@ -122,7 +121,6 @@ static void begin_run(int rank, int size)
 
 static void end_run(void)
 {
-    pulse_stop();
     if (has_rank) {
         store_header->seal = dump_seal(store_header);
         store_header->state = DUMP_FINALIZED;
@@ -136,10 +134,7 @@ static void after_start(struct mark mark, bool succeeded, const session_handle *
     int rank, size, level = MPI_THREAD_MULTIPLE;
 
     pthread_mutex_lock(&lock);
-    const bool is_first = !instances_remain();
     if (is_open && succeeded && instance_add(session, &rank, &size)) {
-        if (is_first)
-            pulse_start();
         if (!session) {
             library.Query_thread(&level);
             comms_add_predefined();

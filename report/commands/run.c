@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "collector/dumps/pulse.h"
 #include "common/child.h"
 #include "common/clock.h"
 #include "common/environment.h"
@@ -84,6 +85,7 @@ static int run_command(struct call *call)
         end_as(supervise(call->operands, stay_as_is, NULL));
     }
 
+    pulse_start(run.dump_dir);
     run.start_ns = clock_wall_ns();
     run.wait_status = supervise(call->operands, enter_monitoring, &run);
     run.end_ns = clock_wall_ns();

@@ -3,6 +3,7 @@
 # the finding are in tests/unit/hangs.c.
 
 load lib/common
+load lib/output
 load lib/cluster
 
 WAITS=Rank,LastCall,WaitsFor,LastComm,LastTag
@@ -126,6 +127,21 @@ waits_for_work() {
     sleep 0.5
     cat pid.* | xargs kill -KILL
     wait $!
+    assert_equal "$(mpiacct show -nP -o Kind | grep -x -e deadlock -e stopped)" stopped
+    mpiacct ranks -nP -o StuckFor | awk '{ print } $1 >= 2 { exit 1 }'
+}
+
+@test "nor is a ring that was suspended, and its ranks have no thread of ours" {
+    use_own_database
+    cd "$BATS_TEST_TMPDIR"
+    mpiacct run -- mpirun.openmpi -n 3 "$PROGRAMS/hangs.openmpi" ring 3>&- &
+    eventually 60 test -s pid.0 -a -s pid.1 -a -s pid.2
+    sleep 0.5
+    assert_lacks "$(cat /proc/"$(<pid.0)"/task/*/comm)" mpiacct
+    cat pid.* | xargs kill -STOP
+    sleep 2.5
+    cat pid.* | xargs kill -KILL
+    wait $! || true
     assert_equal "$(mpiacct show -nP -o Kind | grep -x -e deadlock -e stopped)" stopped
     mpiacct ranks -nP -o StuckFor | awk '{ print } $1 >= 2 { exit 1 }'
 }

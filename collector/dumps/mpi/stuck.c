@@ -3,8 +3,8 @@
 #include <sys/param.h>
 
 #include "collector/dumps/mpi/waits.h"
+#include "collector/dumps/pulse.h"
 #include "common/clock.h"
-#include "common/dump/pulse.h"
 #include "common/operations.h"
 
 enum {
@@ -29,7 +29,7 @@ uint64_t dump_last_alive_ns(const struct bundle *bundle, const struct dump_recor
     uint64_t alive_ns = header->alive_ns;
 
     if (alive_ns && bundle->step.end_ns == UNKNOWN &&
-        now - alive_ns < dump_pulse_interval_ns(now - header->start_ns) + LATE_PULSE_NS)
+        now - alive_ns < pulse_interval_ns(now - header->start_ns) + LATE_PULSE_NS)
         alive_ns = now;
     EACH (thread, records->threads)
         alive_ns = MAX(alive_ns, dump_call_start_ns(*thread));
