@@ -40,7 +40,7 @@ static const struct column library_columns[] = {
     { "Ranks", COLUMN_COUNT, COLUMN_DEFAULT | COLUMN_SUMS, "their ranks" },
     { "RankHours", COLUMN_REAL, COLUMN_DEFAULT | COLUMN_SUMS, "their time, summed over ranks" },
     { "RankHoursPct", COLUMN_PERCENT, COLUMN_DEFAULT | COLUMN_SUMS, "its share of all libraries'" },
-    { "Uncounted", COLUMN_COUNT, COLUMN_SUMS,
+    { "Uncounted", COLUMN_COUNT, COLUMN_DEFAULT | COLUMN_SUMS,
       "those of the ranks that are known to have run uncounted, and are not in RankHours" },
     { 0 },
 };

@@ -66,6 +66,7 @@ verdict() {
     assert_contains "$(verdict)" "partial|20|step $job.1: known_answer.openmpi is not monitored"
     assert_equal "$(login mpiacct site --by library -n -P -o Library,Uncounted |
         grep -c '^Open MPI [0-9.]*|2$')" 1
+    assert_contains "$(login mpiacct site --by library)" Uncounted
 }
 
 @test "an index that has lost its rows is an error, not an empty table" {
