@@ -42,9 +42,10 @@ enum dump_state {
     DUMP_NO_BACK_END,
     DUMP_SESSIONS_ONLY,
     DUMP_EXCLUDED,
-    DUMP_OTHER_RELEASE,    /* the shim and its back end do not match */
-    DUMP_BYPASSED,         /* MPI was started by a call that did not pass through the shim */
-    DUMP_PRELOAD_REPLACED, /* a launcher, told to start its programs without the shim */
+    DUMP_OTHER_RELEASE,   /* the shim and its back end do not match */
+    DUMP_BYPASSED,        /* MPI was started by a call that did not pass through the shim */
+    DUMP_PARTLY_BYPASSED, /* the header's library is one whose calls do not pass through it */
+    DUMP_BACK_END_FAILED, /* the header's library is the loader's message */
     DUMP_STATES
 };
 

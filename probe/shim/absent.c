@@ -7,17 +7,6 @@
 #include "probe/shim/objects.h"
 #include "probe/shim/stubs.h"
 
-/* The kinds of relocation: of a function's address, of a call, and of a variable's first value. */
-#ifdef __aarch64__
-enum {
-    ADDRESS = R_AARCH64_GLOB_DAT,
-    CALL_TARGET = R_AARCH64_JUMP_SLOT,
-    VARIABLE = R_AARCH64_ABS64
-};
-#else
-enum { ADDRESS = R_X86_64_GLOB_DAT, CALL_TARGET = R_X86_64_JUMP_SLOT, VARIABLE = R_X86_64_64 };
-#endif
-
 struct correction {
     const function (*next)[ENTRY_POINTS]; /* NULL before the first call of MPI */
     const void *global_init;              /* the MPI_Init that any library could find, or NULL */
@@ -123,13 +112,17 @@ static int count_object(struct dl_phdr_info *info, size_t size, void *context)
 }
 
 /*
- * Another thread may be relocating the newest objects. The look-up waits for its dlopen to end, so
+ * Another thread may be relocating the newest objects. Any look-up waits for its dlopen to end, so
  * those that were counted before it are safe to write to.
  */
 static void correct_newest(const struct census *census, size_t newest)
 {
+    lookup_global("dlsym");
+
+    /* A look-up that fails calls malloc, which a process without MPI must not see. */
+    const void *global_init = objects_define("MPI_Init") ? lookup_global("MPI_Init") : NULL;
     struct correction correction = { .next = __atomic_load_n(&settled, __ATOMIC_ACQUIRE),
-                                     .global_init = lookup_global("MPI_Init"),
+                                     .global_init = global_init,
                                      .from = census->objects - MIN(newest, census->objects),
                                      .to = census->objects };
 

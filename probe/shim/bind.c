@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "include/mpiacct.h"
 #include "probe/runtime/dump_header.h"
@@ -34,30 +35,34 @@ static int missing_function(void)
     return -1;
 }
 
-static void *load_backend(const char *name)
+/* Returns whether this installation has that back end. */
+static bool find_backend(const char *name, char path[PATH_MAX])
 {
-    char path[PATH_MAX];
     Dl_info shim;
 
     if (!dladdr(&backend, &shim))
-        return NULL;
+        return false;
     const char *slash = strrchr(shim.dli_fname, '/');
-    snprintf(path, sizeof path, "%.*slibmpiacct-%s.so",
-             slash ? (int)(slash + 1 - shim.dli_fname) : 0, shim.dli_fname, name);
-    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    snprintf(path, PATH_MAX, "%.*slibmpiacct-%s.so", slash ? (int)(slash + 1 - shim.dli_fname) : 0,
+             shim.dli_fname, name);
+    return !slash || access(path, F_OK) == 0 || errno != ENOENT;
 }
 
 /* Returns DUMP_RUNNING, or why the process is not counted. */
 static enum dump_state start_backend(const char *name)
 {
+    char path[PATH_MAX];
+
     if (program_is_excluded())
         return DUMP_EXCLUDED;
     if (!name)
         return DUMP_UNKNOWN_MPI;
-
-    void *object = load_backend(name);
-    if (!object)
+    if (!find_backend(name, path))
         return DUMP_NO_BACK_END;
+
+    void *object = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!object)
+        return DUMP_BACK_END_FAILED;
 
     const struct backend_interface *offered = lookup_in(object, BACKEND_SYMBOL);
     if (!offered || offered->version != BACKEND_VERSION || offered->size != sizeof backend ||
@@ -75,6 +80,10 @@ static bool start_counting(void)
     backend.find = lookup_next;
     backend.on_init = regions_begin_early_ones;
     const enum dump_state state = start_backend(identify_library(library, sizeof library));
+    /* The loader's message starts with a path, which could crowd out the cause. */
+    const char *failure = state == DUMP_BACK_END_FAILED ? dlerror() : NULL;
+    if (failure)
+        snprintf(library, sizeof library, "%s", basename(failure));
     if (state != DUMP_RUNNING)
         dump_excuse(&excuse, state, library);
     return state == DUMP_RUNNING;
@@ -136,7 +145,7 @@ static function choose_target(unsigned slot, const void *caller)
             bind_all();
     }
     if (bound && starts_mpi(call))
-        unseen_note_start();
+        unseen_note_start(counting ? backend.next : NULL);
     if (backend.next[call][entry])
         return target_of(call, entry);
 

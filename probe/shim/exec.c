@@ -1,21 +1,32 @@
 #include "probe/shim/exec.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/launch.h"
-#include "probe/runtime/dump_header.h"
-#include "probe/runtime/selection.h"
+#include "common/unprobed.h"
 #include "probe/shim/lookup.h"
 #include "probe/shim/unseen.h"
 
 static __typeof__(execve) *next_execve;
+static __typeof__(execv) *next_execv;
 static __typeof__(execvp) *next_execvp;
+
+/* A copy, because "env -i" clears the environment before it calls exec. Empty if unmonitored. */
+static char note_path[PATH_MAX];
 
 void exec_prepare(void)
 {
+    const char *directory = launch_dump_dir();
+
+    if (directory && strlen(directory) + sizeof "/" UNPROBED_FILE <= sizeof note_path)
+        memcpy(stpcpy(note_path, directory), "/" UNPROBED_FILE, sizeof "/" UNPROBED_FILE);
     next_execve = lookup_global("execve");
+    next_execv = lookup_global("execv");
     next_execvp = lookup_global("execvp");
 }
 
@@ -37,12 +48,21 @@ static bool loses_mpi(const char *program, char *const *environment)
     return is_mpi && strcmp(program, "srun") != 0 && !unseen_start_was_noted();
 }
 
-/* Kept apart, so that an ordinary exec needs little stack. */
-__attribute__((noinline)) static void leave_excuse(const char *program)
+/*
+ * This can run after vfork or in a signal handler, so it only makes system calls. A script may
+ * start any number of programs, and all but the first find the note there.
+ */
+static void leave_note(const char *program)
 {
-    struct mapping excuse;
+    const int note = open(note_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    struct rlimit limit;
 
-    dump_excuse(&excuse, DUMP_PRELOAD_REPLACED, program);
+    if (note < 0)
+        return;
+    /* Passing ulimit -f is a SIGXFSZ. */
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= UNPROBED_NAME_BYTES)
+        (void)!write(note, program, strnlen(program, UNPROBED_NAME_BYTES - 1));
+    close(note);
 }
 
 static void before_exec(const char *path, bool is_searched, char *const *environment)
@@ -53,9 +73,9 @@ static void before_exec(const char *path, bool is_searched, char *const *environ
     if (!next_execvp)
         exec_prepare();
     /* Some callers search PATH by trying each folder. */
-    if (path && loses_mpi(basename(path), environment) && selected_parts() &&
+    if (path && *note_path && loses_mpi(basename(path), environment) &&
         (is_searched || access(path, X_OK) == 0))
-        leave_excuse(basename(path));
+        leave_note(basename(path));
     errno = saved_errno;
 }
 
@@ -64,6 +84,12 @@ __attribute__((visibility("default"))) int execve(const char *path, char *const 
 {
     before_exec(path, false, envp);
     return next_execve(path, argv, envp);
+}
+
+__attribute__((visibility("default"))) int execv(const char *path, char *const argv[])
+{
+    before_exec(path, false, environ);
+    return next_execv(path, argv);
 }
 
 __attribute__((visibility("default"))) int execvp(const char *file, char *const argv[])

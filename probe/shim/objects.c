@@ -20,12 +20,16 @@ static uint64_t dynamic_value(const struct object *object, int64_t tag)
     return 0;
 }
 
-/* The dynamic linker adds the base to these only where the dynamic section is writable. */
+/*
+ * The dynamic linker adds the base to these only where the dynamic section is writable. The address
+ * in the file can be above the base: Linux 3.10 links its vDSO at 0xffffffffff700000.
+ */
 static void *dynamic_table(const struct object *object, int64_t tag)
 {
     const uintptr_t address = dynamic_value(object, tag);
+    const bool is_relocated = address >= object->start && address < object->end;
 
-    return pointer_to(address && address < object->base ? object->base + address : address);
+    return pointer_to(!address || is_relocated ? address : object->base + address);
 }
 
 static void describe(struct object *object, const struct dl_phdr_info *info)
@@ -94,6 +98,22 @@ static int inspect_all(struct dl_phdr_info *info, size_t size, void *context)
 void objects_inspect(void (*inspect)(const struct objects *objects, void *context), void *context)
 {
     dl_iterate_phdr(inspect_all, &(struct inspection){ .inspect = inspect, .context = context });
+}
+
+static int defines_name(struct dl_phdr_info *info, size_t size, void *name)
+{
+    struct object object;
+
+    (void)size;
+    describe(&object, info);
+    const uintptr_t own_code = (uintptr_t)defines_name;
+    return (own_code < object.start || own_code >= object.end) &&
+           object_symbol(&object, *(const char **)name);
+}
+
+bool objects_define(const char *name)
+{
+    return dl_iterate_phdr(defines_name, (void *)&name) != 0;
 }
 
 struct object *objects_at(const struct objects *objects, const void *address)

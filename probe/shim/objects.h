@@ -9,6 +9,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The kinds of relocation: of a function's address, of a call, and of a variable's first value. */
+#ifdef __aarch64__
+enum {
+    ADDRESS = R_AARCH64_GLOB_DAT,
+    CALL_TARGET = R_AARCH64_JUMP_SLOT,
+    VARIABLE = R_AARCH64_ABS64
+};
+#else
+enum { ADDRESS = R_X86_64_GLOB_DAT, CALL_TARGET = R_X86_64_JUMP_SLOT, VARIABLE = R_X86_64_64 };
+#endif
+
 struct object {
     const char *path;
     uintptr_t base, start, end;
@@ -33,6 +44,9 @@ struct objects {
 /* No object is unloaded while inspect runs. It must not call dlopen or dlsym, which can deadlock.
  */
 void objects_inspect(void (*inspect)(const struct objects *objects, void *context), void *context);
+
+/* Whether any but the shim defines the name. Cheaper than objects_inspect. */
+bool objects_define(const char *name);
 
 /* NULL if the address is in none. */
 struct object *objects_at(const struct objects *objects, const void *address);

@@ -72,6 +72,42 @@ run_library() {
     assert_contains "$(last_job Data,Reason)" "none|python3 calls MPI in a way that the probe cannot see"
 }
 
+@test "a library that goes round the probe in a counted rank is named" {
+    echo 'int MPI_Barrier(int); int meet(void) { return MPI_Barrier(0x44000000); }' >deep.c
+    cc -shared -fPIC -o deep.so deep.c -lmpich
+    meet() {
+        mpiacct run -- python3 -c "import ctypes, os
+mpi = ctypes.CDLL('libmpich.so', os.RTLD_GLOBAL)
+mpi.MPI_Init(None, None); ctypes.CDLL('./deep.so', $1).meet(); mpi.MPI_Finalize()"
+    }
+    meet 0
+    assert_equal "$(last_job Data,CollCalls)" "complete|1"
+    meet os.RTLD_DEEPBIND
+    assert_contains "$(last_job Data,Reason)" "partial|the MPI calls of deep.so are not counted"
+}
+
+@test "a library that is linked like the vDSO of Linux 3.10 does no harm" {
+    echo 'int high(void) { return 1; }' >high.c
+    cc -shared -fPIC -Wl,-Ttext-segment=0xffffffffff700000 -o high.so high.c
+    # Makes its dynamic section read-only, so that the loader leaves the addresses in it alone.
+    python3 - <<'END'
+import struct
+elf = bytearray(open("high.so", "rb").read())
+for header in range(64, 64 + 56 * elf[56], 56):
+    if struct.unpack_from("I", elf, header) == (2,):
+        elf[header + 4] = 4
+open("high.so", "wb").write(elf)
+END
+    same_both_ways sh -c 'LD_PRELOAD=$LD_PRELOAD:./high.so exec /bin/echo unharmed'
+}
+
+@test "a process without MPI gets no call of malloc from the probe" {
+    echo '#include <malloc.h>
+        int main(void) { return mallinfo2().arena != 0; }' >heap.c
+    cc -o heap heap.c
+    same_both_ways ./heap
+}
+
 @test "ranks or a launcher that are started with another LD_PRELOAD are named" {
     is_named() {
         mpiacct run -- "${@:2}"
@@ -80,6 +116,13 @@ run_library() {
     is_named ring-c.openmpi mpirun.openmpi -n 1 -x LD_PRELOAD=libm.so.6 "$PROGRAMS/ring-c.openmpi"
     is_named ring-c.mpich mpirun.mpich -n 1 -genv LD_PRELOAD libm.so.6 "$PROGRAMS/ring-c.mpich"
     is_named mpirun.mpich bash -c 'export LD_PRELOAD=libm.so.6; mpirun.mpich -n 1 true; :'
+    is_named mpirun.mpich env -i PATH="$PATH" mpirun.mpich -n 1 true
+    is_named mpirun.mpich python3 -c 'import os; del os.environ["LD_PRELOAD"]
+os.execv("/usr/bin/mpirun.mpich", ["mpirun.mpich", "-n", "1", "true"])'
+    # However many programs a rank's script starts in that way, they leave one file.
+    run -0 is_named true env PMIX_RANK=0 bash -c 'unset LD_PRELOAD; /bin/true
+        before=$(ls -A "$MPIACCT_DUMP_DIR"); /bin/true; [[ $before == "$(ls -A "$MPIACCT_DUMP_DIR")" ]] && echo same'
+    assert_contains "$output" same
     mpiacct run -- env -u LD_PRELOAD true
     assert_equal "$(last_job Reason)" "no MPI call was seen"
 }

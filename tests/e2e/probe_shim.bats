@@ -36,9 +36,9 @@ build_foreign() {
     under_each_mpi check
 }
 
-@test "the probe exports MPI's, UCX's and its own names, and only four others" {
+@test "the probe exports MPI's, UCX's and its own names, and only five others" {
     assert_equal "$(exports "$SHIM" | grep -vE '^(P?MPIX?_|mpiacct_)' | xargs)" \
-        "__asan_default_options dlsym execve execvp ucp_init_version ucs_pgtable_lookup ucs_rcache_create ucs_rcache_destroy ucs_rcache_get"
+        "__asan_default_options dlsym execv execve execvp ucp_init_version ucs_pgtable_lookup ucs_rcache_create ucs_rcache_destroy ucs_rcache_get"
     for mpi in $MPIS; do
         assert_equal "$(exports "${SHIM%.so}-$mpi.so" | xargs)" "mpiacct_backend mpiacct_backend_start"
     done
@@ -73,6 +73,12 @@ build_foreign() {
         assert_equal "$output" "$ARGUMENTS_IN_ORDER"
         assert_contains "$(last_job Data,Reason)" "none|mpiacct was upgraded while program was starting"
     done
+    : >lib/mpiacct/libmpiacct-mpich.so
+    run -14 mpiacct run -- sh -c "LD_PRELOAD=$PWD/lib/mpiacct/libmpiacct.so exec ./program"
+    assert_contains "$(last_job Reason)" "could not load the probe's back end: libmpiacct-mpich.so: file too short"
+    rm lib/mpiacct/libmpiacct-mpich.so
+    run -14 mpiacct run -- sh -c "LD_PRELOAD=$PWD/lib/mpiacct/libmpiacct.so exec ./program"
+    assert_contains "$(last_job Reason)" "MPICH 4.0, for which this installation has no back end"
 }
 
 @test "a static program runs unchanged, with the reason" {

@@ -35,11 +35,15 @@ static const char *excuse(struct arena *arena, const struct dump_header *header)
                             "%s calls MPI in a way that the probe cannot see: MPI is linked into "
                             "it, or loaded with RTLD_DEEPBIND, or is its second MPI library",
                             app);
-    if (header->state == DUMP_PRELOAD_REPLACED)
+    if (header->state == DUMP_PARTLY_BYPASSED)
         return arena_printf(arena,
-                            "%s was started without the probe, as LD_PRELOAD was replaced; add to "
-                            "it instead: LD_PRELOAD=$LD_PRELOAD:LIBRARY",
-                            library ? library : "a program");
+                            "the MPI calls of %s are not counted: it is bound straight to MPI, as "
+                            "after dlopen with RTLD_DEEPBIND",
+                            library ? library : app);
+    if (header->state == DUMP_BACK_END_FAILED)
+        return arena_printf(arena,
+                            "%s is not counted, as it could not load the probe's back end: %s", app,
+                            library ? library : "the loader gave no cause");
     if (!library)
         return arena_printf(arena, "%s uses an unknown MPI library", app);
     if (header->state == DUMP_NO_BACK_END)
