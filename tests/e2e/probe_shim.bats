@@ -14,7 +14,7 @@ exports() {
 
 # unaccounted HEADER: the functions in it that the probe neither has nor lists as passed through.
 unaccounted() {
-    "mpicc.$mpi" -fsyntax-only -aux-info declared -x c "$1"
+    CCACHE_DISABLE=1 "mpicc.$mpi" -fsyntax-only -aux-info declared -x c "$1"
     grep -oE '\bMPIX?_\w+ \(' declared | tr -d ' (' | LC_ALL=C sort -u | LC_ALL=C comm -23 - <(exports "$SHIM") |
         sed -E 's/^MPIX?_//' | grep -vxEf <(grep '^[^#]' "$ROOT/probe/calls/passed_through.txt") || true
 }
