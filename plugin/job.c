@@ -1,10 +1,15 @@
 #include "plugin/job.h"
 
+#include <ctype.h>
+#include <fcntl.h>
 #include <slurm/slurm.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/clock.h"
+#include "common/files.h"
 #include "common/quantity.h"
 #include "plugin/directories.h"
 
@@ -61,6 +66,31 @@ static const char *step_name(const struct job *job)
     return basename(job->argv[0]);
 }
 
+/* Of a list such as "0-3,8". */
+static long count_members(const char *list)
+{
+    long count = 0;
+
+    for (char *end; list && isdigit((unsigned char)*list); list = end + (*end == ',')) {
+        const long first = strtol(list, &end, 10);
+        count += *end == '-' ? strtol(end + 1, &end, 10) - first + 1 : 1;
+    }
+    return count;
+}
+
+static bool has_every_core(spank_t spank)
+{
+    const char *cores = NULL;
+    size_t size;
+    char *siblings = read_file_at(
+        AT_FDCWD, "/sys/devices/system/cpu/cpu0/topology/thread_siblings_list", 4096, &size);
+    const long threads_per_core = count_members(siblings);
+
+    free(siblings);
+    spank_get_item(spank, S_STEP_ALLOC_CORES, &cores);
+    return count_members(cores) * threads_per_core >= sysconf(_SC_NPROCESSORS_ONLN);
+}
+
 int job_describe(struct job *job, spank_t spank, struct error *err)
 {
     struct step_note *note = &job->note;
@@ -79,6 +109,7 @@ int job_describe(struct job *job, spank_t spank, struct error *err)
         return fail(err, "Slurm does not describe the step");
     if (job_is_script(job))
         note->nodes = note->tasks = 1;
+    job->has_whole_node = has_every_core(spank);
     note->version = NOTE_VERSION;
     note->restart = restart_hint(spank);
     note->start_ns = clock_wall_ns();

@@ -10,6 +10,7 @@ struct job {
     struct step_note note;
     uint32_t node_index; /* among the step's nodes */
     uint32_t local_tasks;
+    bool has_whole_node;
     char **argv;
 };
 

@@ -7,6 +7,7 @@
 #include "common/executable.h"
 #include "common/files.h"
 #include "common/paths.h"
+#include "common/ports.h"
 #include "plugin/guard.h"
 
 struct silence {
@@ -14,6 +15,7 @@ struct silence {
     const char *cause; /* or NULL to look at the command */
     char *const *argv;
     const char *search_path;
+    bool has_whole_node;
 };
 
 static int write_silence(void *state, struct error *err)
@@ -35,6 +37,15 @@ static int write_silence(void *state, struct error *err)
     return result;
 }
 
+static int note_start(void *state, struct error *err)
+{
+    const struct silence *silence = state;
+    const int result = write_silence(state, err);
+
+    ports_note_start(silence->dump_dir, silence->has_whole_node);
+    return result;
+}
+
 int task_monitor(const struct environment *environment, const struct config *config,
                  const struct job *job, const char *dump_dir, bool leaves_word, struct error *err)
 {
@@ -42,11 +53,11 @@ int task_monitor(const struct environment *environment, const struct config *con
                      ? fail_errno(err, "the task cannot write to %s", dump_dir)
                      : environment_monitor(environment, config, job->note.parts, dump_dir, err);
     struct silence silence = { dump_dir, result < 0 ? err->text : NULL, job->argv,
-                               environment_get(environment, "PATH") };
+                               environment_get(environment, "PATH"), job->has_whole_node };
     struct error ignored;
 
     if (leaves_word)
-        guard_run(write_silence, &silence, sizeof silence, &ignored);
+        guard_run(note_start, &silence, sizeof silence, &ignored);
     /* Unguarded, since the task is about to open the same file. */
     if (executable_is_32_bit(job->argv[0], environment_get(environment, "PATH")))
         environment_unmonitor(environment);

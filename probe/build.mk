@@ -46,7 +46,7 @@ $(BUILD)/obj/%/probe/mpi/quick.o: HARDENING += -fno-stack-protector
 # A back end needs its MPI's header but is linked to no MPI, so it can never load a second one.
 define probe_backend
 TREE_FILES += $(TREE)/lib/mpiacct/libmpiacct-$1.so
-$(TREE)/lib/mpiacct/libmpiacct-$1.so: $(call probe_objects,probe/count probe/runtime probe/sites) \
+$(TREE)/lib/mpiacct/libmpiacct-$1.so: $(call probe_objects,probe/count probe/runtime probe/sites probe/usage) \
 		$(patsubst %.c,$(BUILD)/obj/preload-$1/%.o,$(call sources,probe/mpi)) $(PROBE_LIBS)
 	$$(call say,LINK)
 	$(Q)$$(PROBE_LINK) -o $$@ $$^

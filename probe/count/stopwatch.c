@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "probe/count/timeline.h"
+#include "probe/usage/usage.h"
 
 enum {
     /* An operation earns credit by taking time, and each of its calls spends this much. */
@@ -33,6 +34,7 @@ static void change_point(struct thread *thread, uint64_t now, uint64_t busy_ns)
     thread->point = timeline_advance(thread->record, now, busy_ns);
     thread->totals.p2p_bytes -= thread->point->bytes[DUMP_P2P];
     thread->totals.coll_bytes -= thread->point->bytes[DUMP_COLL];
+    usage_offer(now);
 }
 
 static inline void note_time(struct thread *thread, uint64_t now, uint64_t busy_ns)

@@ -62,6 +62,7 @@ static const struct column columns[] = {
     { "TotalCPU", COLUMN_SECONDS, 0, "user and system CPU time, summed over ranks" },
     { "MaxRSS", COLUMN_BYTES, 0, "the most memory that one rank had resident" },
     { "UsefulTime", COLUMN_SECONDS, 0, "time outside MPI, summed over ranks", "estimated" },
+    { "Settings", COLUMN_TEXT, 0, "the environment that shapes MPI, if all runs had the same" },
     { 0 },
 };
 
@@ -78,6 +79,7 @@ static int run(struct call *call)
         return status;
     call_set_flag(call, "efficiencies",
                   table_uses(call, table, "ParallelEff,LoadBalance,CommEff,UsefulTime"));
+    call_set_flag(call, "settings", table_uses(call, table, "Settings"));
     if ((status = call_find_source(call)) || (status = table_fill(call, table)))
         return status;
     if (table_row_count(table) == 0 && table_is_for_people(call) &&

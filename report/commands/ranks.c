@@ -37,6 +37,16 @@ static const struct column columns[] = {
     { "LastComm", COLUMN_TEXT, COLUMN_SHRINKS, "the communicator that it waits on" },
     { "LastTag", COLUMN_TEXT, COLUMN_SHRINKS, "the tags that it waits for, or any" },
     { "LastSite", COLUMN_TEXT, COLUMN_SHRINKS, "where the program made the call" },
+    { "TotalCPU", COLUMN_SECONDS, COLUMN_SUMS, "user and system CPU time of its process" },
+    { "CPUWait", COLUMN_SECONDS, COLUMN_SUMS,
+      "time runnable but not running since MPI_Init, of the thread that waited most" },
+    { "CPUs", COLUMN_TEXT, COLUMN_SHRINKS, "where its busy threads may run, as 0-3" },
+    { "Threads", COLUMN_INTEGER, 0, "the most threads that it had, MPI's own too" },
+    { "MaxRSS", COLUMN_BYTES, 0, "the most memory that it had resident" },
+    { "WireBytes", COLUMN_BYTES, COLUMN_SUMS,
+      "what it sent to other nodes over TCP, with collectives and headers; unknown over RDMA" },
+    { "BusyThreads", COLUMN_INTEGER, 0,
+      "threads that ran or waited to run for a tenth of the time" },
     { 0 },
 };
 
@@ -82,6 +92,8 @@ const struct command command_ranks = {
     .examples =
         (const struct example[]){
             { "mpiacct ranks -j 4711 --sort=MPITime --top=5", "The five that waited least." },
+            { "mpiacct ranks -j 4711 -o Rank,Node,CPUs,BusyThreads,TotalCPU,CPUWait",
+              "Whether ranks had to share cores." },
             { "mpiacct ranks -j 4711 --live -b", "Where each rank of a running job is now." },
             { "mpiacct ranks -j 4711 -o Rank,LastCall,StuckFor,WaitsFor,LastSite",
               "Who waited for whom when the job was killed." },

@@ -1,7 +1,7 @@
 -- A row for each job, which sums its selected steps, and for each of those unless :allocations.
 -- As in sacct, a job that was named only by its steps then has no row of its own.
 -- The step that Open MPI's mpirun starts for its other nodes is summed with the script that ran it.
--- The efficiencies take longer, so they are worked out only with :efficiencies.
+-- The efficiencies take longer, so they are worked out only with :efficiencies; likewise :settings.
 WITH hosted AS (
     SELECT step.job, step.id, (
         SELECT script.id
@@ -92,15 +92,18 @@ WITH hosted AS (
     LEFT JOIN used ON used.step = step.id
     GROUP BY entry.job, entry.step
 ), joined AS (
-    SELECT DISTINCT entry.job, entry.step, part.world
+    SELECT DISTINCT entry.job, entry.step, part.world,
+           CASE WHEN :settings THEN (SELECT ifnull(group_concat(name || '=' || value, ' '), '')
+                                     FROM world_setting WHERE world = part.world) END AS settings
     FROM entry CROSS JOIN part ON part.step = entry.summed
 ), worlds AS (
     SELECT job, step, count(*) AS worlds, sum(max(size - ranks, 0)) AS missing,
-           group_concat(DISTINCT library) AS library
+           group_concat(DISTINCT library) AS library,
+           CASE count(DISTINCT settings) WHEN 1 THEN max(settings) END AS settings
     FROM joined CROSS JOIN world ON world.id = joined.world
     GROUP BY job, step
 ), judged AS (
-    SELECT summed.*, worlds, missing, library
+    SELECT summed.*, worlds, missing, library, settings
     FROM summed LEFT JOIN worlds ON worlds.job = summed.job AND worlds.step IS summed.step
 )
 SELECT coalesce((SELECT label FROM step_label WHERE id = step.id),
@@ -172,7 +175,8 @@ SELECT coalesce((SELECT label FROM step_label WHERE id = step.id),
            AS Transport,
        CASE WHEN is_sampled THEN total_cpu END AS TotalCPU,
        CASE WHEN is_sampled THEN max_rss END AS MaxRSS,
-       useful AS UsefulTime, peak AS peak_time, capacity AS capacity_time, wire_shared,
+       useful AS UsefulTime, CASE WHEN is_sampled THEN settings END AS Settings,
+       peak AS peak_time, capacity AS capacity_time, wire_shared,
        rcache_sampled,
        judged.estimated_time > 0.01 * judged.mpi_time AS estimated,
        judged.detail_dropped,

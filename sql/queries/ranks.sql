@@ -8,6 +8,8 @@ SELECT label AS JobID, number AS World, rank AS Rank, nullif(node, '') AS Node, 
        offnode_bytes AS OffNodeBytes, coll_calls AS CollCalls,
        coll_bytes AS CollBytes, rma_bytes AS RMABytes,
        (SELECT nullif(name, '') FROM operation WHERE id = last_op) AS LastCall,
+       total_cpu AS TotalCPU, cpu_wait AS CPUWait, cpus AS CPUs, threads AS Threads,
+       max_rss AS MaxRSS, wire_bytes AS WireBytes, busy_threads AS BusyThreads,
        estimated_time > 0.01 * mpi_time AS estimated
 FROM selected_step
 CROSS JOIN bundle ON bundle.step = selected_step.id

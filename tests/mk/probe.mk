@@ -27,4 +27,5 @@ TEST_PROGRAMS += $(patsubst %,$(BUILD)/tests/programs/%.$1,generator tool ring-c
 endef
 $(foreach mpi,$(MPIS),$(eval $(call probe_programs,$(mpi))))
 
-$(BUILD)/tests/unit/stopwatch: $(call objects,probe/count/stopwatch.c probe/count/timeline.c)
+$(BUILD)/tests/unit/stopwatch: $(call objects,probe/count/stopwatch.c probe/count/timeline.c \
+	probe/runtime/mapping.c $(call sources,probe/usage))

@@ -119,6 +119,7 @@ CREATE TABLE part_usage (
     tcp_least_rtt REAL,                    -- that socket's shortest
     tcp_interface TEXT,                    -- that socket's
     tcp_link_rate INTEGER,                 -- what that interface claims, whatever throttles it
+    tcp_delivery_rate INTEGER,             -- that socket's by the kernel: the median of its last samples
     PRIMARY KEY (part, bundle)
 ) WITHOUT ROWID;
 

@@ -1,0 +1,65 @@
+#!/usr/bin/env bats
+# Bytes on the wire between two nodes, against the counters of their interfaces.
+
+load lib/common
+load lib/cluster
+
+setup_file() {
+    cluster_start 2
+}
+
+setup() {
+    cluster_enter
+}
+
+teardown_file() {
+    cluster_stop
+}
+
+sent_by_nodes() {
+    { on_node n1 cat /proc/net/dev && on_node n2 cat /proc/net/dev; } |
+        awk '$1 == "eth0:" { sum += $10 } END { printf "%.0f\n", sum }'
+}
+
+holds() {
+    awk "BEGIN { exit !($1) }" || { echo "expected $1" >&2 && return 1; }
+}
+
+# assert_as_counted SRUN-ARGUMENT...
+assert_as_counted() {
+    local before counted wire
+    before=$(sent_by_nodes)
+    login srun --monitor -N2 "$@"
+    counted=$(($(sent_by_nodes) - before))
+    wire=$(login mpiacct -j last -XnP -o WireBytes)
+    echo "WireBytes $wire, and the interfaces $counted"
+    holds "$wire >= 0.95 * $counted && $wire <= 1.05 * $counted"
+    assert_equal "$(login mpiacct ranks -j last -nP -o WireBytes | awk '{ sum += $1 } END { printf "%.0f", sum }')" "$wire"
+}
+
+@test "WireBytes is what the interfaces sent for collectives, in large messages and in small ones" {
+    assert_as_counted --mpi=pmix --ntasks-per-node=2 "$(program evidence.openmpi)" reduce 10 1048576
+    assert_equal "$(login mpiacct -j last -XnP -o OffNodeBytes,WireShared,Transport)" "0|no|shm,tcp"
+    assert_contains "$(login mpiacct show -j last)" "Transport    shm,tcp, with "
+
+    assert_as_counted --mpi=pmi2 --ntasks-per-node=1 "$(program evidence.mpich)" reduce 10 1048576
+    assert_equal "$(login mpiacct -j last -XnP -o Transport)" tcp
+
+    # Headers are most of these, and they are enough to outweigh Slurm's own messages.
+    assert_as_counted --mpi=pmix --ntasks-per-node=1 "$(program evidence.openmpi)" reduce 6000 8
+}
+
+@test "a killed job keeps its last sample" {
+    run ! login srun --monitor --mpi=pmix -N2 --ntasks-per-node=1 "$(program evidence.openmpi)" killed
+    wait_for_jobs
+    local state wire cpu
+    run -0 login mpiacct ranks -j last -nP -o State,WireBytes,TotalCPU
+    assert_equal "${#lines[@]}" 2
+    for line in "${lines[@]}"; do
+        IFS='|' read -r state wire cpu <<<"$line"
+        [[ $state != finalized ]]
+        # Each of two ranks sends as much as it reduces.
+        holds "$wire >= 4 * 2 ^ 20 && $wire <= 4.4 * 2 ^ 20 && $cpu >= 0.2"
+    done
+    assert_equal "$(login mpiacct -j last -XnP -o Transport)" tcp
+}
