@@ -151,6 +151,13 @@ static const struct {
     { "p2p_bytes", "mpiacct_usage_p2p_bytes", "Point-to-point payload" },
     { "offnode_bytes", "mpiacct_usage_offnode_bytes", "The part of it that left its node" },
     { "coll_bytes", "mpiacct_usage_collective_bytes", "Payload handed to collectives" },
+    { "useful_time", "mpiacct_usage_useful_rank_seconds", "Rank time outside MPI" },
+    { "imbalance_time", "mpiacct_usage_imbalance_rank_seconds", "Rank time lost to imbalance" },
+    { "communication_time", "mpiacct_usage_communication_rank_seconds",
+      "Rank time lost to communication" },
+    { "parallel_eff", "mpiacct_usage_parallel_efficiency_ratio", "ParallelEff so far" },
+    { "load_balance", "mpiacct_usage_load_balance_ratio", "LoadBalance so far" },
+    { "comm_eff", "mpiacct_usage_communication_efficiency_ratio", "CommEff so far" },
 };
 
 /* Prometheus needs all samples of a metric to be adjacent, so each metric has its own buffer. */

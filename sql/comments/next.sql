@@ -34,6 +34,9 @@ SELECT job.id AS job, (SELECT label FROM job_label WHERE id = job.id) AS label, 
             || CASE WHEN offnode IS NULL THEN '' ELSE printf(' offnode=%.1f%%', offnode) END
             || coalesce((SELECT ' coll=' || printf(format, coll / bytes) FROM unit
                          WHERE bytes <= max(coll, 1) ORDER BY bytes DESC LIMIT 1), '')
+            || coalesce((SELECT printf(' eff=%.1f%% lb=%.1f%% comm=%.1f%%', parallel_eff,
+                                       load_balance, comm_eff)
+                         FROM v1_jobs WHERE job_key = job.id AND load_balance IS NOT NULL), '')
             || (SELECT CASE data WHEN 'partial' THEN ' partial' ELSE '' END
                 FROM job_verdict WHERE job_verdict.id = job.id)
        END AS text

@@ -18,6 +18,8 @@ sums AS (
            giga_sum(offnode_gb, offnode_rest) AS offnode,
            sum(coll_steps) AS coll_steps, giga_sum(coll_gb, coll_rest) AS coll,
            sum(rma_steps) AS rma_steps, giga_sum(rma_gb, rma_rest) AS rma,
+           total(useful_us) AS useful_us, total(peak_us) AS peak_us,
+           total(capacity_us) AS capacity_us,
            max(rcache_peak) AS rcache_peak
     FROM slice
     CROSS JOIN usage ON usage.span = slice.span AND period BETWEEN first AND last
@@ -43,6 +45,9 @@ SELECT CASE :by WHEN 'user' THEN coalesce(nullif(user, ''), CAST(key AS TEXT))
        CASE WHEN coll_steps THEN coll END AS CollBytes,
        CASE WHEN rma_steps THEN rma END AS RMABytes,
        nullif(rcache_peak, -1) AS RcachePeak,
+       round(100.0 * useful_us / capacity_us, 4) AS ParallelEff,
+       round(100.0 * useful_us / peak_us, 4) AS LoadBalance,
+       round(100.0 * peak_us / capacity_us, 4) AS CommEff,
        estimated_us > 0.01 * mpi_us AS estimated
 FROM sums
 ORDER BY CASE WHEN :by NOT IN ('day', 'month') THEN node_ms END DESC, 1

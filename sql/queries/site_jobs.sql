@@ -26,6 +26,9 @@ SELECT (SELECT label FROM job_label WHERE id = job) AS JobID,
        round(100 * (offnode_gb * 1e9 + offnode_rest) / (placed_gb * 1e9 + placed_rest), 4)
            AS OffNodePct,
        (SELECT data FROM job_verdict WHERE id = job) AS Data,
+       round(100.0 * useful_us / capacity_us, 4) AS ParallelEff,
+       round(100.0 * useful_us / peak_us, 4) AS LoadBalance,
+       round(100.0 * peak_us / capacity_us, 4) AS CommEff,
        estimated_us > 0.01 * mpi_us AS estimated
 FROM top CROSS JOIN usage_share USING (job, usage_group)
 CROSS JOIN usage_group ON usage_group.id = top.usage_group

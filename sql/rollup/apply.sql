@@ -7,7 +7,7 @@ SELECT span.name, substr(day, 1, span.length), usage_group, :sign,
        :sign * offnode_gb, :sign * offnode_rest,
        :sign * coll_steps, :sign * coll_gb, :sign * coll_rest,
        :sign * rma_steps, :sign * rma_gb, :sign * rma_rest,
-       coalesce(rcache_peak, -1), -1
+       coalesce(rcache_peak, -1), -1, :sign * useful_us, :sign * peak_us, :sign * capacity_us
 FROM usage_share CROSS JOIN span
 WHERE job = :job
 ON CONFLICT (span, period, usage_group) DO UPDATE SET
@@ -33,4 +33,7 @@ ON CONFLICT (span, period, usage_group) DO UPDATE SET
     rma_steps = rma_steps + excluded.rma_steps,
     rma_gb = rma_gb + excluded.rma_gb,
     rma_rest = rma_rest + excluded.rma_rest,
+    useful_us = useful_us + excluded.useful_us,
+    peak_us = peak_us + excluded.peak_us,
+    capacity_us = capacity_us + excluded.capacity_us,
     rcache_peak = max(rcache_peak, excluded.rcache_peak)

@@ -23,7 +23,13 @@ WITH piece AS (
            count(rma_bytes) AS rma_steps,
            coalesce(sum(rma_bytes / 1000000000), 0) AS rma_gb,
            coalesce(sum(rma_bytes % 1000000000), 0) AS rma_rest,
-           max(peak_bytes) AS rcache_peak
+           max(peak_bytes) AS rcache_peak,
+           CAST(1e6 * total((SELECT useful FROM step_efficiency WHERE id = step.id)) AS INTEGER)
+               AS useful_us,
+           CAST(1e6 * total((SELECT peak FROM step_efficiency WHERE id = step.id)) AS INTEGER)
+               AS peak_us,
+           CAST(1e6 * total((SELECT capacity FROM step_efficiency WHERE id = step.id)) AS INTEGER)
+               AS capacity_us
     FROM job
     LEFT JOIN step ON step.job = job.id AND (step_id >= 0 OR ranks > 0)
     LEFT JOIN step_rcache ON step_rcache.step = step.id
@@ -56,7 +62,7 @@ SELECT job.id, usage_group.id, coalesce(date(last_seen, 'unixepoch', 'localtime'
        CAST(round(measured * of_measured) AS INTEGER), CAST(round(in_mpi * of_measured) AS INTEGER),
        wall_us, mpi_us, estimated_us, p2p_steps, p2p_gb, p2p_rest, placed_gb, placed_rest,
        offnode_gb, offnode_rest, coll_steps, coll_gb, coll_rest, rma_steps, rma_gb, rma_rest,
-       rcache_peak
+       rcache_peak, useful_us, peak_us, capacity_us
 FROM job CROSS JOIN rate CROSS JOIN piece CROSS JOIN usage_group
 WHERE job.id = :job
   AND (usage_group.uid, usage_group.app, usage_group.account, usage_group.partition,

@@ -142,5 +142,11 @@ SELECT id AS step_key, job AS job_key,
        wall_time AS rank_seconds, mpi_time AS mpi_seconds, estimated_time AS sampled_seconds,
        p2p_msgs, p2p_bytes, offnode_bytes, coll_calls, coll_bytes, rma_bytes,
        (SELECT peak_bytes FROM step_rcache WHERE step_rcache.step = step.id) AS rcache_peak_bytes,
-       (SELECT evictions FROM step_rcache WHERE step_rcache.step = step.id) AS rcache_evictions
+       (SELECT evictions FROM step_rcache WHERE step_rcache.step = step.id) AS rcache_evictions,
+       (SELECT 100 * useful / capacity FROM step_efficiency WHERE step_efficiency.id = step.id)
+           AS parallel_eff,
+       (SELECT 100 * useful / peak FROM step_efficiency WHERE step_efficiency.id = step.id)
+           AS load_balance,
+       (SELECT 100 * peak / capacity FROM step_efficiency WHERE step_efficiency.id = step.id)
+           AS comm_eff
 FROM step;
