@@ -38,12 +38,13 @@ static bool add_rank(struct flows *flows, const struct rank_record *rank,
 
     const uint64_t offnode = total(&totals, TOTAL_OFFNODE_BYTES);
     const double p2p = known(total(&totals, TOTAL_P2P_BYTES));
-    const double calls =
-        known(total(&totals, TOTAL_P2P_MSGS)) + known(total(&totals, TOTAL_COLL_CALLS));
+    const double headers = known(total(&totals, TOTAL_P2P_MSGS)) * LEAST_MESSAGE_BYTES;
+    const bool is_all_local = offnode == 0 && p2p > 0;
     flows->remote_p2p += known(offnode);
     flows->local_p2p += offnode == UNKNOWN ? 0 : p2p - known(offnode);
-    flows->elsewhere += (offnode == UNKNOWN ? p2p : 0) + known(total(&totals, TOTAL_COLL_BYTES)) +
-                        known(total_rma_bytes(&totals)) + calls * LEAST_MESSAGE_BYTES;
+    flows->elsewhere += (offnode == UNKNOWN ? p2p : 0) + (is_all_local ? 0 : headers) +
+                        known(total(&totals, TOTAL_COLL_BYTES)) + known(total_rma_bytes(&totals)) +
+                        known(total(&totals, TOTAL_COLL_CALLS)) * LEAST_MESSAGE_BYTES;
     /* A message to the rank itself is only copied. */
     EACH (comm, rank->comms)
         flows->local_p2p -= offnode == UNKNOWN ? 0 : known(bytes_sent_to(comm, rank, 1));
@@ -79,7 +80,7 @@ static uint64_t remote_transport(const struct flows *flows, double on_ports, dou
 {
     const double expected = flows->remote_p2p + flows->elsewhere * remote_share;
     const bool has_tcp = flows->remote_tcp + flows->received_tcp > 0;
-    const bool much_tcp = has_tcp && flows->remote_tcp >= expected / TRICKLE_ONE_IN;
+    const bool much_tcp = has_tcp && expected > 0 && flows->remote_tcp >= expected / TRICKLE_ONE_IN;
     const bool all_tcp =
         much_tcp && flows->remote_tcp >= flows->remote_p2p * (flows->is_stale ? 0.25 : 0.9);
 

@@ -262,6 +262,8 @@ without_date() {
     assert_equal "$(metric 'mpiacct_uploads_total{outcome="ok"}')" 9
     assert_equal "$(metric 'mpiacct_usage_p2p_bytes{cluster="test",partition="a\"b\\c"}')" \
         $((3 * JOB_BYTES))
+    # A synthetic rank spends about 33 of its 600 seconds in MPI.
+    [[ $(metric 'mpiacct_usage_parallel_efficiency_ratio{cluster="test",partition="a\"b\\c"}') == 0.9[3-6]* ]]
     assert_equal "$(scrape | grep -oE '[a-z]+="' | sort -u | tr -d '="' | xargs)" \
         "cluster le outcome partition version"
 }

@@ -73,8 +73,9 @@ every_reader() {
 }
 
 @test "a migration that is killed at any write leaves the database whole, and loses no bundle" {
-    local write kills=0 expected
+    local write kills=0 expected released
     expected=$(sqlite3 old/mpiacct.db 'SELECT * FROM v1_steps')
+    released=$(sqlite3 old/mpiacct.db "SELECT group_concat(name) FROM pragma_table_info('v1_steps')")
     for ((write = 1; ; write += 1 + write / 4)); do
         rm -rf try && cp -R old try
         printf '%s\n' "Database=$PWD/try/mpiacct.db" "SpoolDir=$PWD/try/bundles" "RunDir=$PWD/try/run" >try.conf
@@ -89,7 +90,7 @@ every_reader() {
         kills=$((kills + 1))
     done
     ((kills >= 3))
-    assert_equal "$(sqlite3 try/mpiacct.db 'SELECT * FROM v1_steps')" "$expected"
+    assert_equal "$(sqlite3 try/mpiacct.db "SELECT $released FROM v1_steps")" "$expected"
 
     cd killed
     load_bundles mpiacct.db

@@ -116,16 +116,16 @@ all_views() {
     assert_equal "$(jobs_seen_by alice -a)" 9001
 }
 
-# has_comments JOBS TEXT, with the share of time left out.
+# has_comments JOBS TEXT, with the shares of time left out.
 has_comments() {
     assert_equal "$(as_user alice sacct -XnP -j "$1" -o JobID,AdminComment |
-        sed -E 's/ mpi=~?[0-9.]+%/ mpi/' | sort)" "$2"
+        sed -E 's/ (mpi|eff|lb|comm)=~?[0-9.]+%/ \1/g' | sort)" "$2"
 }
 
 @test "plain sacct shows a job's summary once the daemon has the right, and only on that job" {
     local array parts run
     # 4,010,000 and 401,024 bytes: see tests/programs/known_answer.c.
-    local summary="mpiacct: mpi p2p=3.8m offnode=100.0% coll=391.6k"
+    local summary="mpiacct: mpi p2p=3.8m offnode=100.0% coll=391.6k eff lb comm"
     run="srun --monitor --mpi=pmix -N2 -n4 $(program known_answer.openmpi)"
     reload AdminComment=yes
     # The array's last task, like a heterogeneous job's first part, has the id of the whole.

@@ -42,7 +42,7 @@ assert_as_counted() {
     assert_equal "$(login mpiacct -j last -XnP -o OffNodeBytes,WireShared,Transport)" "0|no|shm,tcp"
     assert_contains "$(login mpiacct show -j last)" "Transport    shm,tcp, with "
 
-    assert_as_counted --mpi=pmi2 --ntasks-per-node=1 "$(program evidence.mpich)" reduce 10 1048576
+    UCX_TLS=self,tcp UCX_NET_DEVICES=eth0 assert_as_counted --mpi=pmi2 --ntasks-per-node=1 "$(program evidence.mpich)" reduce 10 1048576
     assert_equal "$(login mpiacct -j last -XnP -o Transport)" tcp
 
     # Headers are most of these, and they are enough to outweigh Slurm's own messages.
@@ -53,7 +53,7 @@ assert_as_counted() {
     run ! login srun --monitor --mpi=pmix -N2 --ntasks-per-node=1 "$(program evidence.openmpi)" killed
     wait_for_jobs
     local state wire cpu
-    run -0 login mpiacct ranks -j last -nP -o State,WireBytes,TotalCPU
+    run -0 --separate-stderr login mpiacct ranks -j last -nP -o State,WireBytes,TotalCPU
     assert_equal "${#lines[@]}" 2
     for line in "${lines[@]}"; do
         IFS='|' read -r state wire cpu <<<"$line"
