@@ -17,6 +17,7 @@
 #include "probe/runtime/dump_header.h"
 #include "probe/runtime/selection.h"
 #include "probe/sites/sites.h"
+#include "probe/usage/usage.h"
 
 /* Guards what follows. Sessions may begin and end on several threads at once. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -34,6 +35,7 @@ static void stop_in_child(void)
     threads_set_mode(COUNTING_OFF);
     store_detach();
     sites_detach();
+    usage_detach();
     is_open = false;
     pthread_mutex_init(&lock, NULL);
 }
@@ -59,6 +61,7 @@ static bool open_dump(void)
         pthread_atfork(NULL, NULL, stop_in_child) != 0)
         return false;
     comms_open();
+    usage_open();
     direct_ompi_monitoring();
     return true;
 }
@@ -114,6 +117,7 @@ static void begin_run(int rank, int size)
     if (size == 1)
         header->world = hash_add(hash_add(header->world, header->pid), header->start_ns);
     sites_open(header);
+    usage_begin(header->start_ns);
     if (this_thread)
         stopwatch_restart(this_thread);
     has_rank = true;
@@ -121,6 +125,7 @@ static void begin_run(int rank, int size)
 
 static void end_run(void)
 {
+    usage_note_totals();
     if (has_rank) {
         store_header->seal = dump_seal(store_header);
         store_header->state = DUMP_FINALIZED;
@@ -184,6 +189,7 @@ static bool before_end(struct mark mark, const session_handle *session)
         world_was_finalized |= !session;
         if (!instances_remain())
             store_header->end_ns = clocks_exact();
+        usage_sample(clocks_exact());
     }
     pthread_mutex_unlock(&lock);
     errno = saved_errno;

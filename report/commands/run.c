@@ -14,6 +14,7 @@
 #include "common/files.h"
 #include "common/parts.h"
 #include "common/paths.h"
+#include "common/ports.h"
 #include "report/cli/command.h"
 #include "report/run/record.h"
 #include "report/run/supervise.h"
@@ -86,6 +87,7 @@ static int run_command(struct call *call)
     }
 
     pulse_start(run.dump_dir);
+    ports_note_start(run.dump_dir, false);
     run.start_ns = clock_wall_ns();
     run.wait_status = supervise(call->operands, enter_monitoring, &run);
     run.end_ns = clock_wall_ns();

@@ -14,6 +14,7 @@
 #include "tests/support/unit.h"
 
 #define SECONDS(count) ((uint64_t)(count)*NS_PER_SECOND)
+#define NOT_KNOWN "NULL|NULL|NULL"
 
 enum { MB = 1000000 };
 
@@ -84,7 +85,7 @@ static void efficiencies_come_with_the_last_node_and_sum_over_runs(void **state)
     add_rank(&bundle, 0, 4, 8, 10);
     add_rank(&bundle, 1, 4, 4, 10);
     finish_node(store, &bundle);
-    assert_string_equal(efficiencies(store, "v1_steps"), "||");
+    assert_string_equal(efficiencies(store, "v1_steps"), NOT_KNOWN);
 
     /* Rank 3 waits for 6 s in MPI_Finalize. */
     begin_node(&bundle, 1, 0, 2);
@@ -104,7 +105,7 @@ static void efficiencies_come_with_the_last_node_and_sum_over_runs(void **state)
     begin_node(&bundle, 1, 2, 1);
     add_rank(&bundle, 0, 1, 5, 10)->extra_threads = 1;
     finish_node(store, &bundle);
-    assert_string_equal(efficiencies(store, "v1_jobs"), "||");
+    assert_string_equal(efficiencies(store, "v1_jobs"), NOT_KNOWN);
     assert_string_equal(efficiencies(store, "v1_daily_usage"), "52|62|84");
     store_close(store);
 }
@@ -122,7 +123,7 @@ static void efficiencies_are_unknown_after_uneven_pauses_or_an_untimed_hang(void
         other->state = step == 2 ? RANK_IN_CALL : RANK_FINALIZED;
         finish_node(store, &bundle);
     }
-    assert_string_equal(efficiencies(store, "v1_steps"), "60|75|80;||;||");
+    assert_string_equal(efficiencies(store, "v1_steps"), "60|75|80;" NOT_KNOWN ";" NOT_KNOWN);
     store_close(store);
 }
 
@@ -145,7 +146,7 @@ static void a_serial_tail_is_found_in_any_order_and_at_any_resolution(void **sta
 {
     for (uint64_t seed = 0; seed < 200000; seed += 1000) {
         uint64_t random = seed;
-        const uint32_t ranks = 2 + random_below(&random, 8), busy = random_below(&random, ranks);
+        const uint64_t ranks = 2 + random_below(&random, 8), busy = random_below(&random, ranks);
         const uint64_t common = 4 * (1 + random_below(&random, 30));
         const uint64_t alone = 4 * (1 + random_below(&random, 30));
         const uint64_t first = 4 * random_below(&random, 1000), turn = random_below(&random, ranks);
@@ -154,7 +155,8 @@ static void a_serial_tail_is_found_in_any_order_and_at_any_resolution(void **sta
         struct phases sum = { 0 };
 
         for (uint32_t i = 0; i < ranks; i++) {
-            const uint32_t rank = (i + turn) % ranks, shift = random_below(&random, 3);
+            const uint32_t rank = (uint32_t)((i + turn) % ranks);
+            const uint32_t shift = (uint32_t)random_below(&random, 3);
             const struct phases own = {
                 .ranks = 1,
                 .shift = shift,
@@ -282,7 +284,7 @@ static void ports_count_in_their_own_units_and_can_be_reset_or_full(void **state
     finish_node(store, &bundle);
     assert_string_equal(rows_of(store, "SELECT device, rate, sent_bytes, recv_bytes, send_waits, "
                                        "shared FROM node_port ORDER BY device"),
-                        "efa_0:1||23|||0;mlx5_0:1|25000000000|1000|||0");
+                        "efa_0:1|NULL|23|NULL|NULL|0;mlx5_0:1|25000000000|1000|NULL|NULL|0");
     store_close(store);
 }
 
