@@ -11,6 +11,12 @@
     }
 
 /* clang-format off */
+#define EFFICIENCY_COLUMNS                                                                         \
+    { "ParallelEff", COLUMN_PERCENT, 0,                                                            \
+      "as in the list, over the steps for which it is known", "estimated" },                       \
+    { "LoadBalance", COLUMN_PERCENT, 0, "likewise", "estimated" },                                 \
+    { "CommEff", COLUMN_PERCENT, 0, "likewise", "estimated" }
+
 #define USAGE_VIEW(key, field, help)                                                               \
     &(const struct view){ "site --by " key, "site", (const struct column[]){                       \
         { field, COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_BRIEF | COLUMN_SHRINKS, help },              \
@@ -30,6 +36,7 @@
           "the data that ranks handed in to collectives" },                                        \
         { "RMABytes", COLUMN_BYTES, COLUMN_SUMS, "one-sided payload" },                            \
         { "RcachePeak", COLUMN_BYTES, COLUMN_SPARE, "the most that one UCX cache had registered" },\
+        EFFICIENCY_COLUMNS,                                                                        \
         { 0 } }, "-NodeHours" }
 /* clang-format on */
 
@@ -71,6 +78,7 @@ static const struct column job_columns[] = {
     { "OffNodePct", COLUMN_PERCENT, COLUMN_DEFAULT,
       "the share of point-to-point bytes sent to another node" },
     { "Data", COLUMN_TEXT, 0, "the job's, as in the list: complete or partial" },
+    EFFICIENCY_COLUMNS,
     { 0 },
 };
 
@@ -190,6 +198,8 @@ const struct command command_site = {
         (const struct example[]){
             { "mpiacct site --by app -S 2025-01-01 -E 2026-01-01 --top 10",
               "The ten programs with the most node-hours in 2025." },
+            { "mpiacct site --by app -o App,NodeHours,ParallelEff,LoadBalance,CommEff",
+              "How well each program uses its allocation." },
             { "mpiacct site --by job -S now-7days", "Last week's jobs with the most to gain." },
             { "mpiacct site --by month -A physics --csv", "One account, for a spreadsheet." },
             { 0 },
