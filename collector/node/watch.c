@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/inotify.h>
 #include <sys/param.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "collector/dumps/pulse.h"
@@ -16,21 +16,35 @@
 
 enum { LONGEST_PAUSE_SECONDS = 600, LOW_PRIORITY = 10 };
 
-/* A step's end replaces its note, and the epilog removes it. Either then sends a fatal SIGIO. */
-static int die_with_note(const char *dump_dir, struct error *err)
+static int note_fd;
+
+static void exit_if_note_is_gone(int signal_number)
 {
-    const int events = inotify_init1(IN_CLOEXEC);
+    struct stat status;
+
+    (void)signal_number;
+    if (fstat(note_fd, &status) < 0 || status.st_nlink == 0)
+        _exit(0);
+}
+
+/*
+ * A step's end replaces its note, and the epilog removes it. Not inotify: root has 128 instances by
+ * default, which a node full of one-core jobs would take from systemd and from Slurm itself.
+ */
+static int exit_with_note(const struct job_dir *job, const char *dump_dir, struct error *err)
+{
+    const struct sigaction action = { .sa_handler = exit_if_note_is_gone, .sa_flags = SA_RESTART };
     char note[PATH_MAX];
     sigset_t none;
 
-    if (path_format(note, err, "%s" NOTE_SUFFIX, dump_dir) < 0)
+    if (path_format(note, err, "%s" NOTE_SUFFIX, basename(dump_dir)) < 0)
         return -1;
+    note_fd = openat(job->fd, note, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+    if (note_fd < 0 || sigaction(SIGIO, &action, NULL) < 0 ||
+        fcntl(job->fd, F_NOTIFY, DN_RENAME | DN_DELETE | DN_MULTISHOT) < 0)
+        return fail_errno(err, "cannot watch %s" NOTE_SUFFIX, dump_dir);
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    if (events < 0 || fcntl(events, F_SETOWN, getpid()) < 0 ||
-        fcntl(events, F_SETFL, O_ASYNC) < 0 ||
-        inotify_add_watch(events, note, IN_ATTRIB | IN_MODIFY | IN_DELETE_SELF) < 0)
-        return fail_errno(err, "cannot watch %s", note);
     return 0;
 }
 
@@ -53,7 +67,8 @@ static int watch_in(const struct job_dir *job, const char *dump_dir, struct erro
     const char *name = basename(dump_dir);
     struct step_note note;
 
-    if (job_dir_read_note(job, name, NOTE_SUFFIX, &note, err) < 0)
+    if (exit_with_note(job, dump_dir, err) < 0 ||
+        job_dir_read_note(job, name, NOTE_SUFFIX, &note, err) < 0)
         return -1;
     if (note.has_ended)
         return 0;
@@ -67,7 +82,9 @@ static int watch_in(const struct job_dir *job, const char *dump_dir, struct erro
     setpriority(PRIO_PROCESS, 0, LOW_PRIORITY);
     unsigned seconds = 1;
     do {
-        sleep(seconds);
+        /* Other steps' notes interrupt the sleep. */
+        for (unsigned left = seconds; left > 0;)
+            left = sleep(left);
         seconds = MIN(2 * seconds, LONGEST_PAUSE_SECONDS);
     } while (name_sites(job, name, &note, directory));
     for (;;)
@@ -80,8 +97,7 @@ int watch_step(const char *dump_dir, struct error *err)
     char path[PATH_MAX];
     struct job_dir job;
 
-    if (die_with_note(dump_dir, err) < 0 ||
-        path_format(path, err, "%.*s", (int)(name - dump_dir), dump_dir) < 0)
+    if (path_format(path, err, "%.*s", (int)(name - dump_dir), dump_dir) < 0)
         return -1;
     if (job_dir_open(&job, path) < 0)
         return fail_errno(err, "cannot open %s", path);

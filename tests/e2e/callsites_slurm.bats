@@ -45,6 +45,12 @@ names_are_kept() {
     eventually 60 test -e hidden/up
     assert_equal "$(barrier_of alice "$job" --live)" "MPI_Barrier|waits.c:$BARRIER|2"
     eventually 60 names_are_kept
+    # Root has few inotify instances, and a node may run hundreds of steps.
+    local watchers
+    watchers=$(pgrep -f "watch $CLUSTER/")
+    for watcher in $watchers; do
+        assert_equal "$(find "/proc/$watcher/fd" -lname '*inotify*')" ""
+    done
     rm hidden/*waits*
     touch hidden/go
     wait_for_job "$job"
