@@ -7,5 +7,5 @@
 
 #include <sys/types.h>
 
-/* pid is a child of the caller's, or 0 for the caller. Outside such a step, it does nothing. */
+/* pid is a process of the step, or 0 for the caller. Outside such a step, it does nothing. */
 void cgroup_leave_step(pid_t pid);

@@ -82,6 +82,6 @@ void script_summary_print(spank_t spank, const struct job *job, const char *conf
     struct printing printing = { spank, &job->note, config_path };
     struct error err;
 
-    if (guard_run(print_as_user, &printing, sizeof printing, &err) < 0)
+    if (guard_run_programs(print_as_user, &printing, sizeof printing, &err) < 0)
         dprintf(STDERR_FILENO, "mpiacct: no summary: %s\n", err.text);
 }

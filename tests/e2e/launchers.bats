@@ -67,6 +67,28 @@ $job.0||none|||its ranks are counted with the job's script"
     assert_one_summary_of_known_answer
 }
 
+@test "nothing that a script's summary started outlives it" {
+    cc -shared -fPIC -o linger.so -x c - <<'END'
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+__attribute__((constructor)) static void linger(int argc, char **argv)
+{
+    const pid_t child = argc > 2 && strcmp(argv[2], "--summary") == 0 ? fork() : -1;
+    if (child == 0)
+        _exit(sleep(100));
+    if (child > 0)
+        fprintf(stderr, "lingering: %d\n", child);
+}
+END
+    batch "mpirun.openmpi -n 1 $(program ring-c.openmpi)" -N1 -n1 --export="ALL,LD_PRELOAD=$PWD/linger.so,ASAN_OPTIONS=verify_asan_link_order=0"
+    local child
+    child=$(sed -n 's/^lingering: //p' <<<"$errors")
+    ((child > 0))
+    has_ended() { [[ $(ps -o state= -p "$child") != [RSD] ]]; }
+    eventually 10 has_ended
+}
+
 @test "each task of an array gets the summary of its own ranks" {
     batch "srun --mpi=pmi2 $(program ring-c.mpich)" --array=1-2%1 --open-mode=append
     assert_equal "$(grep -c 'messages: 40 with' <<<"$errors")" 2
