@@ -1,5 +1,5 @@
 #!/bin/bash
-# "make demo": LAMMPS and a network test on a private Slurm, and what mpiacct says about them.
+# "make demo": LAMMPS and a network test on a private Slurm, then a slow run, its cause and its cure.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 build=${BUILD:-build}
@@ -31,6 +31,10 @@ show() {
     while [[ -n $("$rig" exec "$cluster" squeue --noheader) ]]; do sleep 0.1; done
 }
 
+say() {
+    printf '\n# %s\n' "$1"
+}
+
 echo "Starting a private Slurm with $nodes node(s) in $cluster"
 "$rig" up "$cluster" "$nodes" || { tail -n 5 "$cluster"/log/*.out >&2; exit 1; }
 
@@ -51,6 +55,17 @@ if ((nodes > 1)); then
 else
     show srun --monitor --mpi=pmix -n3 mpiacct-nettest --node-per-rank --time 3
 fi
+
+say "Now a slow run: a leftover taskset holds both ranks on one core."
+core=$(taskset -pc $$ | sed 's/.*: //; s/[,-].*//')
+sed 's/^run.*/run 1000/' "$input" >"$cluster/in.melt"
+lammps=(lmp -in "$cluster/in.melt" -log none -screen none)
+show srun --monitor --mpi=pmix -N1 -n2 taskset -c "$core" "${lammps[@]}"
+show mpiacct show -j 3
+say "Follow the advice, and compare the two runs."
+show srun --monitor --mpi=pmix -N1 -n2 "${lammps[@]}"
+show mpiacct show -j 4
+show mpiacct diff 3 4
 show mpiacct
 
 cat <<END

@@ -55,6 +55,17 @@ static struct times times_of_busiest(const struct node_evidence *node)
                            node->busiest_cpu_wait * counted_share(node) };
 }
 
+static double queued_on_node(const struct node_evidence *node)
+{
+    const struct times all = times_of_node(node), busiest = times_of_busiest(node);
+
+    if (isnan(busiest.wait))
+        return queued_at_work(all);
+    return queued_at_work(busiest) +
+           queued_at_work((struct times){ all.length - busiest.length, all.useful - busiest.useful,
+                                          all.cpu - busiest.cpu, all.wait - busiest.wait });
+}
+
 static double queued_share(const struct node_evidence *node)
 {
     const double share = node->most_cpu_wait * counted_share(node) / node->longest;
@@ -74,7 +85,7 @@ void weigh_cores(struct ledger *ledger)
         recorded &= !isnan(node->cpu_wait);
         if (isnan(node->cpu_wait))
             continue;
-        queued += queued_at_work(times_of_node(node));
+        queued += queued_on_node(node);
         ledger->asleep += node->useful - runnable_work(times_of_node(node));
         ledger->queued_share = fmax(ledger->queued_share, queued_share(node));
     }

@@ -18,10 +18,10 @@
     X(node_cpus) X(busy_threads) X(crowded_cpu_count) X(crowded_threads)                           \
     X(local_transport) X(remote_transport) X(local_tcp_bytes)                                      \
     X(tcp_bytes) X(tcp_retransmits) X(tcp_busy_time) X(most_tcp_busy_time) X(tcp_receiver_time)    \
-    X(tcp_rtt) X(tcp_least_rtt) X(tcp_link_rate)                                                   \
+    X(tcp_rtt) X(tcp_least_rtt) X(tcp_link_rate) X(tcp_delivery_rate)                              \
     X(port_rate) X(port_bytes)
 #define NODE_TEXTS(X)                                                                              \
-    X(node) X(waiting_ranks) X(crowded_cpus) X(crowded_ranks) X(tcp_interface) X(port)
+    X(node) X(waiting_ranks) X(crowded_cpus) X(crowded_ranks) X(port)
 
 #define WORLD_NUMBERS(X)                                                                           \
     X(world) X(job) X(size) X(threaded) X(unevenly_paused) X(stopped) X(longest_stuck)             \

@@ -48,6 +48,13 @@ static double latency_time(const struct ledger *ledger, const struct node_eviden
                                                   : 0;
 }
 
+/* What the busiest rank's bytes need at the rate at which the kernel saw them arrive. */
+static double delivery_time(const struct node_evidence *node)
+{
+    return node->tcp_bytes * (node->most_tcp_busy_time / node->tcp_busy_time) /
+           node->tcp_delivery_rate;
+}
+
 static bool is_lossy(const struct node_evidence *node)
 {
     return node->tcp_retransmits >=
@@ -95,6 +102,9 @@ static const char *tcp_proof(const struct ledger *ledger, const struct node_evid
     if (is_lossy(node))
         return arena_printf(arena, "%s segments were sent again.",
                             format_count(node->tcp_retransmits).text);
+    if (delivery_time(node) >= FULL_SHARE * waited(ledger))
+        return arena_printf(arena, "A connection delivered %s/s.",
+                            format_size(node->tcp_delivery_rate).text);
     if (nobody_was_late(ledger, node))
         return "No rank worked for long enough to cause that.";
     return NULL;
