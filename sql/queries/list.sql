@@ -21,7 +21,7 @@ WITH hosted AS (
     UNION ALL
     SELECT job, id, NULL, 0 FROM hosted WHERE script IS NOT NULL
 ), older_work AS (
-    -- Of worlds that format 1 loaded, which view "node_efficiency" cannot judge.
+    -- Of worlds that format 1 loaded, which are not in table "step_work".
     SELECT step, work.ranks, useful,
            work.ranks * max(most_useful) OVER whole AS peak,
            work.ranks * max(longest) OVER whole AS capacity,
@@ -36,17 +36,17 @@ WITH hosted AS (
                       WHERE world_work.world = world.id AND world_work.ranks = world.ranks)
     WINDOW whole AS (PARTITION BY world.id)
 ), efficiency AS (
-    SELECT step, sum(ranks) AS judged_ranks, sum(useful) AS useful, sum(peak) AS peak,
+    SELECT step, sum(judged_ranks) AS judged_ranks, sum(useful) AS useful, sum(peak) AS peak,
            sum(capacity) AS capacity
-    FROM (SELECT node_efficiency.*
-          FROM selected_step CROSS JOIN node_efficiency ON step = selected_step.id
+    FROM (SELECT step_work.*
+          FROM selected_step CROSS JOIN step_work ON step = selected_step.id
           WHERE :efficiencies
           UNION ALL
           SELECT step, ranks, useful, peak, capacity FROM older_work WHERE is_known)
     GROUP BY step
 ), used AS (
     SELECT step, ranks AS sampled_ranks, total_cpu, max_rss, wire_bytes, wire_shared, transport
-    FROM step_usage
+    FROM selected_step CROSS JOIN step_usage ON step = selected_step.id
 ), summed AS (
     SELECT entry.job, entry.step, whole_job,
            count(step.id) AS steps,

@@ -24,15 +24,13 @@ WITH piece AS (
            coalesce(sum(rma_bytes / 1000000000), 0) AS rma_gb,
            coalesce(sum(rma_bytes % 1000000000), 0) AS rma_rest,
            max(peak_bytes) AS rcache_peak,
-           CAST(1e6 * total((SELECT useful FROM step_efficiency WHERE id = step.id)) AS INTEGER)
-               AS useful_us,
-           CAST(1e6 * total((SELECT peak FROM step_efficiency WHERE id = step.id)) AS INTEGER)
-               AS peak_us,
-           CAST(1e6 * total((SELECT capacity FROM step_efficiency WHERE id = step.id)) AS INTEGER)
-               AS capacity_us
+           CAST(1e6 * total(useful) AS INTEGER) AS useful_us,
+           CAST(1e6 * total(peak) AS INTEGER) AS peak_us,
+           CAST(1e6 * total(capacity) AS INTEGER) AS capacity_us
     FROM job
     LEFT JOIN step ON step.job = job.id AND (step_id >= 0 OR ranks > 0)
     LEFT JOIN step_rcache ON step_rcache.step = step.id
+    LEFT JOIN step_work ON step_work.step = step.id AND judged_ranks = ranks
     WHERE job.id = :job
     GROUP BY 1
 ),

@@ -64,7 +64,9 @@ static int load_part(const struct load *load, const struct part *part, struct er
 
     if (!work_of(part->ranks, part->count, &work))
         return 0;
-    if (add_node(load, part, &work, err) != 0 || add_to_world(load, part, &work, err) != 0)
+    if (add_node(load, part, &work, err) != 0 || add_to_world(load, part, &work, err) != 0 ||
+        sql_run(load->store, "load/work/add_to_steps.sql",
+                SQL_BIND({ ":world", sql_integer(part->world) }), err) != 0)
         return -1;
     if (sql_each(
             load->store, "load/work/other_jobs.sql",

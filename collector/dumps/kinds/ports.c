@@ -8,9 +8,11 @@ static void gather(struct bundle *bundle, int directory, enum dumps_moment momen
 {
     struct ports start, end;
 
-    (void)moment;
     if (!bundle->ranks.count || !dump_peek(directory, PORTS_FILE, &start, sizeof start))
         return;
+    /* Nobody saw the step end, so others may have run since. */
+    if (moment == DUMPS_FINAL && bundle->step.end_ns == UNKNOWN)
+        start.has_whole_node = false;
     ports_read(PORTS_DIRECTORY, &end);
     ports_add(bundle, &start, &end);
 }

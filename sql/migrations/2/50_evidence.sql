@@ -41,15 +41,15 @@ FROM world_work CROSS JOIN world ON world.id = world_work.world
 WHERE world_work.ranks >= world.size AND NOT threaded
   AND NOT coalesce(most_paused - least_paused > 0.05 * counted / world_work.ranks, 0);
 
--- A node's share of the three sums that give the efficiencies of any set of steps: ParallelEff is
--- useful / capacity, LoadBalance useful / peak, and CommEff peak / capacity. They are known only if
--- these rows cover all of those steps' ranks.
-CREATE VIEW node_efficiency AS
-SELECT part.step, part_work.ranks, part_work.useful,
-       part_work.ranks * judged_world.most_useful AS peak,
-       part_work.ranks * judged_world.longest AS capacity
-FROM part CROSS JOIN judged_world ON judged_world.world = part.world
-CROSS JOIN part_work ON part_work.part = part.id;
+-- A step's share of those worlds. Over any set of steps, ParallelEff is useful / capacity,
+-- LoadBalance useful / peak and CommEff peak / capacity, if judged_ranks are all of their ranks.
+CREATE TABLE step_work (
+    step INTEGER PRIMARY KEY REFERENCES step ON DELETE CASCADE,
+    judged_ranks INTEGER NOT NULL,
+    useful REAL NOT NULL,
+    peak REAL NOT NULL,                    -- ranks times their world's most_useful
+    capacity REAL NOT NULL                 -- ranks times its length
+);
 
 -- Who worked when, from the ranks' timelines, whose intervals are 1/128 to 1/256 of the run and at
 -- least 17 ms. In a serial interval one rank worked and all others waited, be it in MPI_Finalize.

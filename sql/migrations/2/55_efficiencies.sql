@@ -1,16 +1,10 @@
--- The sums of view "node_efficiency" for steps, jobs and the site.
+-- The sums of table "step_work" where they are known: for steps, jobs and the site.
 
--- Read these two by id: each column is worked out on demand.
 CREATE VIEW step_efficiency AS
-SELECT id, job, ranks,
-       (SELECT CASE sum(ranks) WHEN step.ranks THEN sum(useful) END
-        FROM node_efficiency WHERE node_efficiency.step = step.id) AS useful,
-       (SELECT CASE sum(ranks) WHEN step.ranks THEN sum(peak) END
-        FROM node_efficiency WHERE node_efficiency.step = step.id) AS peak,
-       (SELECT CASE sum(ranks) WHEN step.ranks THEN sum(capacity) END
-        FROM node_efficiency WHERE node_efficiency.step = step.id) AS capacity
-FROM step;
+SELECT id, job, ranks, useful, peak, capacity
+FROM step LEFT JOIN step_work ON step_work.step = step.id AND judged_ranks = ranks;
 
+-- Read it by id: each column is worked out on demand.
 CREATE VIEW job_efficiency AS
 SELECT id,
        (SELECT CASE count(useful) WHEN count(*) THEN sum(useful) END
