@@ -84,8 +84,9 @@ static bool has_monitored_parent(const struct step *step)
 }
 
 /*
- * The first node of an outermost monitored step reports, so that slurmctld hears from one node
- * of a job. Where the variable could hide a job that may not opt out, step 0 does not believe it.
+ * Only one node of a job asks slurmctld for its facts: the first node of a monitored step that was
+ * not started from another. The environment tells that, and a user can forge it to hide the job. So
+ * where the site forbids opting out, step 0 always reports.
  */
 static bool is_reporter(const struct step *step)
 {

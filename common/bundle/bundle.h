@@ -15,7 +15,7 @@ enum {
     BUNDLE_MAX_UNPACKED = 64 << 20, /* all sections, after decompression */
 };
 
-/* Never reworded: a node tells by it that a server, even the first release's, is only too old. */
+/* Do not reword: nodes match this text to tell a server that is too old from a bad bundle. */
 #define BUNDLE_TOO_NEW "newer than this mpiacct's"
 
 enum bundle_kind { BUNDLE_STEP, BUNDLE_JOB, BUNDLE_KINDS };

@@ -150,7 +150,7 @@ void *codec_items(struct codec *codec, void *items, size_t *count, size_t *capac
     return *count ? arena_alloc(codec->arena, *count, item_size) : NULL;
 }
 
-/* Added fields follow their length in bytes. The decoder's size is theirs until they end. */
+/* Added fields follow their length in bytes. While decoding them, codec->size marks their end. */
 struct codec_added codec_begin_added(struct codec *codec)
 {
     struct codec_added added = { codec->decoding ? codec->size : codec->position,

@@ -64,7 +64,7 @@ static void encode_sections(struct encoding *encoding, struct bundle *bundle)
         add_frame(encoding, *section);
 }
 
-/* Decoding is the one complete statement of what is valid, limits on memory included. */
+/* Only the decoder checks every rule and memory limit, so what was encoded is decoded once. */
 static int check_decodes(struct bytes encoded, struct error *err)
 {
     struct bundle decoded;

@@ -17,7 +17,7 @@
 #define TEST_TAG_LATENCY "tag-latency"
 #define TEST_TAG_BANDWIDTH "tag-bandwidth"
 
-/* Between two nodes, a slow link could be either's. */
+/* With only two nodes, there is no telling which of them makes the link slow. */
 enum { LEAST_NODES_TO_BLAME = 3 };
 
 enum nettest_mode { NETTEST_ISOLATED, NETTEST_LOAD, NETTEST_PAIR, NETTEST_MODES };

@@ -3,10 +3,12 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* Ranks that wait still spend some time between their calls. */
+/* The shares of an interval outside MPI that count as working, and as waiting (never quite 0). */
 enum { WORKS_FROM = PHASE_WHOLE * 3 / 4, WAITS_UP_TO = PHASE_WHOLE * 15 / 100 };
 
-/* Where the busiest rank changes, each is taken to have been the second busiest in the other half.
+/*
+ * Merges two neighbouring intervals. If their busiest ranks differ, each one's share of the other
+ * interval is not known, and the second busiest rank's share there stands in for it.
  */
 static struct phase_point join_halves(struct phase_point early, struct phase_point late)
 {

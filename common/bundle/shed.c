@@ -88,13 +88,13 @@ void rank_fold_comms(struct arena *arena, struct rank_record *rank, enum sheddin
 
     if (level < SHED_LATER_COMMS || rank->comms.count <= spared + 1)
         return;
-    /* The id is the probe's, so that what it folded on other ranks lands in the same row. */
+    /* The probe gives its own overflow row the same id, so that the two add up in reports. */
     struct comm_record overflow = { .id = hash_add(0, COMM_OVERFLOW),
                                     .kind = COMM_OVERFLOW,
                                     .measured = rank->comms.items->measured,
                                     .name = "(overflow)" };
     EACH (comm, rank->comms) {
-        /* In a sum with another source's rows, what one did not measure would count as zero. */
+        /* Rows that measured different things stay apart: in a sum, unknown would become zero. */
         bool stays =
             kept < spared || comm->kind == COMM_NONE || comm->measured != overflow.measured;
         if (stays && comm->id != overflow.id)

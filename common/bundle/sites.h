@@ -6,7 +6,7 @@
 enum { TAG_SITES = 7, SECTION_SITES = SECTION(TAG_SITES) };
 enum { SITE_MAX_DEPTH = 8, SITE_MAX_NAMES = 16 };
 
-/* Begins the build of an object that has no build id; a stamp of its file follows. */
+/* For a file without a build id, "build" is this prefix and a hash of its size and mtime. */
 #define BUILD_OF_FILE "file-"
 
 struct site_name {

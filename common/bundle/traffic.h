@@ -56,7 +56,7 @@ struct peer_record {
     uint64_t messages, bytes;
 };
 
-/* Where a bit is clear, no operation of that sort means unknown instead of zero. */
+/* What was recorded. Where a bit is clear, that kind of traffic is unknown, not zero. */
 enum measured {
     MEASURED_P2P = 1 << 0,
     MEASURED_COLL = 1 << 1,
@@ -81,7 +81,7 @@ struct comm_record {
     const char *name;
     bool named;          /* by the program; wins over a name that shows the origin */
     uint32_t size;       /* 0 if unknown */
-    const char *members; /* world ranks, as "0-3,8,16-62:2"; one member's word is enough */
+    const char *members; /* world ranks, as "0-3,8,16-62:2"; only one member need list them */
     uint64_t instances;  /* above 1 where a create/free loop is folded into this record */
     LIST(struct op_record) ops;
     LIST(struct peer_record) peers;
@@ -121,7 +121,7 @@ struct rank_record {
     const struct bytes *unread; /* see codec_end_added */
 };
 
-/* The time of which a rank's time in MPI is a share: while counted, for each busy thread. */
+/* What a rank's time in MPI is divided by: its time outside pauses, times its busy threads. */
 uint64_t rank_time_ns(const struct rank_record *rank);
 
 /* Intervals are this times a power of two and start at its multiples, so timelines can merge. */

@@ -71,7 +71,7 @@ static void adapt_interval(uint64_t cost_ns)
     __atomic_store_n(&unwindings, unwindings + 1, __ATOMIC_RELAXED);
 }
 
-/* Intervals vary, so as not to keep step with a loop. */
+/* A random interval cannot fall into step with a loop, and so sample only one of its calls. */
 static void restart_countdown(void)
 {
     random_state = hash_add(random_state, 0);

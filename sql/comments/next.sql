@@ -20,7 +20,8 @@ unit (bytes, format) AS (
     VALUES (1, '%.0f'), (1 << 10, '%.1fk'), (1 << 20, '%.1fm'), (1 << 30, '%.1fg'),
            (1 << 40, '%.1ft'), (1 << 50, '%.1fp')
 )
--- The label, since the raw id of an array's last task or of a first component names the others too.
+-- sacctmgr gets the label (7_3, 7+0), not the raw id: that of an array's last task, or of a
+-- heterogeneous job's first component, would also change the other tasks or components.
 SELECT job.id AS job, (SELECT label FROM job_label WHERE id = job.id) AS label, cluster,
        CASE WHEN tries < 17 AND NOT EXISTS (
            SELECT 1 FROM job AS later

@@ -8,7 +8,7 @@ SET nodes_loaded = nodes_loaded + 1,
     exit_signal = coalesce(max(exit_signal, :exit_signal), exit_signal, :exit_signal),
     nodes = coalesce(nodes, :nodes),
     tasks = coalesce(tasks, :tasks),
-    -- Why something was lost says more than why another node had nothing.
+    -- A node that lost data gives the step's reason, before a node that merely saw no MPI.
     reason = CASE WHEN :incomplete > incomplete THEN coalesce(:reason, reason)
         ELSE coalesce(reason, :reason) END,
     incomplete = max(incomplete, :incomplete),

@@ -1,5 +1,5 @@
--- A key can come again when a job id wraps, so the world must be near in time and have room.
--- A user can forge a key, so it must also be that user's.
+-- The world to which a node's ranks belong. Keys repeat when job ids wrap, so it must have started at
+-- about the same time and still lack that many ranks. Keys can be forged, so it must be that user's.
 SELECT id
 FROM world
 WHERE key = :key AND abs(start_time - :start_time) <= :skew AND ranks + :ranks <= size

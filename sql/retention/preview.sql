@@ -1,4 +1,4 @@
--- How many old_detail.sql and old_job.sql find.
+-- Counts the rows that old_detail.sql and old_job.sql would find.
 SELECT (SELECT count(*) FROM detail_held WHERE ended < :detail_horizon) AS steps,
        (SELECT count(*) FROM job
         WHERE last_seen < :job_horizon AND (facts <> 1

@@ -1,4 +1,4 @@
--- A figure that one source does not know leaves the others' sum as it is.
+-- Adds one MPI function's use to its day and month. A NULL (unknown) figure leaves the sum unchanged.
 INSERT INTO usage_call
 SELECT name, substr(:day, 1, length), :uid, :cluster, :op, :calls, :sent_bytes / 1000000000,
     :sent_bytes % 1000000000, :time_us, :estimated

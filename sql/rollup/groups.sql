@@ -1,4 +1,4 @@
--- The groups that shares.sql needs for job :job.
+-- Adds the combinations of user, account, partition and program under which shares.sql files job :job.
 INSERT OR IGNORE INTO usage_group (cluster, uid, user, account, partition, app)
 SELECT DISTINCT cluster, uid, coalesce(user, ''), coalesce(account, ''), coalesce(partition, ''),
        coalesce(app, '')

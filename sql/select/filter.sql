@@ -26,8 +26,8 @@ WHERE (job.uid = :caller_uid OR :caller_sees_all)
                     AND node IN (SELECT value FROM wanted WHERE list = 'nodes')))
           END));
 
--- Of a requeued job or a wrapped id, the latest run stays. When an id has wrapped, the tasks and
--- parts that its earlier holder had go with that.
+-- Without :duplicates, only the latest run of a requeued job or a reused id stays selected. If an id
+-- was reused, the earlier job's array tasks and heterogeneous components are dropped with it.
 DELETE FROM selected_job
 WHERE NOT coalesce(:duplicates, 0) AND EXISTS (
     SELECT 1

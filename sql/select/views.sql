@@ -17,8 +17,8 @@ FROM (SELECT world, count(*) AS steps, min(step.id) AS step, min(job) AS job,
       GROUP BY world) AS chosen
 CROSS JOIN world ON world.id = chosen.world;
 
--- Whether the times of a world's ranks can be compared. They cannot if some were counted for longer
--- than others; and their totals cannot if a rank's threads may wait in MPI while it computes.
+-- Whether the times of a world's ranks can be compared. They cannot if MPI_Pcontrol paused some for
+-- longer than others, or if a rank has threads, one of which may wait in MPI while another computes.
 CREATE TEMP VIEW IF NOT EXISTS selected_evenness AS
 SELECT world, max(threaded) AS threaded,
        coalesce(max(most_paused) - min(least_paused) > 0.05 * sum(wall_time) / sum(ranks), 0)
@@ -27,7 +27,8 @@ FROM selected_part CROSS JOIN part_node ON part_node.part = selected_part.id
 GROUP BY world;
 
 -- One row for each communicator, whose rows in table "comm" are several if it spans steps.
--- Behind a prefix of fixed width, min() picks the value that belongs to the least prefix.
+-- The name is that of the row with the lowest name_rank: min() compares that number, padded and put
+-- in front of the name, and substr() takes it off again.
 CREATE TEMP VIEW IF NOT EXISTS selected_comm AS
 SELECT min(comm.id) AS id, world, key, min(kind) AS kind,
        coalesce(substr(min(printf('%09d', name_rank) || name), 10),

@@ -1,2 +1,3 @@
--- Once restored, a copy gives its ids to other jobs than the original did, so it is another source.
+-- A backup gets its own identity. Once restored, it reuses row ids that the original has given to
+-- later jobs, so an export to PostgreSQL must treat it as a different database.
 UPDATE site_state SET identity = lower(hex(randomblob(16)));

@@ -1,4 +1,5 @@
--- The other parts of a heterogeneous job, whose efficiencies a world's last node settles too.
+-- The other components of a heterogeneous job that share this world. Their efficiencies also become
+-- known when the world's last node is loaded.
 SELECT DISTINCT step.job
 FROM judged_world CROSS JOIN part USING (world) CROSS JOIN step ON step.id = part.step
 WHERE world = :world AND step.job <> (SELECT job FROM step WHERE id = :step)

@@ -1,4 +1,5 @@
--- Which steps a job started, so that one whose bundle never came is missed. See common/roster.h.
+-- Which steps a job started, so that a step whose bundle never came is noticed.
+-- See common/roster.h.
 
 -- A job from a release that kept no roster has no row.
 CREATE TABLE roster (
@@ -13,5 +14,5 @@ CREATE TABLE roster_step (
     PRIMARY KEY (job, step_id)
 ) WITHOUT ROWID;
 
--- Steps whose srun made the allocation, and beside which no other began.
+-- Steps that are their job's only one: srun made the allocation, and no other step began in it.
 CREATE TABLE only_step (step INTEGER PRIMARY KEY REFERENCES step ON DELETE CASCADE);

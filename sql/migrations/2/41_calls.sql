@@ -5,5 +5,6 @@ ALTER TABLE comm_op ADD COLUMN stuck_time REAL;
 ALTER TABLE comm_op ADD COLUMN read_bytes INTEGER;
 ALTER TABLE comm_op ADD COLUMN written_bytes INTEGER;
 
--- The longest that one of these ranks had been in its call, so that only a hang opens bundles.
+-- The longest that one of these ranks had been in its call. Reports read the details from the
+-- bundles, which is slow, only if this is long enough to be a hang.
 ALTER TABLE part_stop ADD COLUMN longest_stuck REAL;

@@ -1,5 +1,5 @@
 -- Data and Reason, for every report and view. A fault says why some MPI may not have been counted.
--- Read these by id: each column is worked out on demand.
+-- Select from these views by id: every column is a subquery, which runs for each row that is read.
 
 CREATE VIEW step_evidence AS
 SELECT id, job, step_id, name AS step_name, ranks, nodes, reason,
@@ -44,8 +44,8 @@ FROM step_evidence;
 
 CREATE VIEW step_verdict AS
 SELECT id, job, step_id, ranks, fault,
-       -- Of several steps, the one with the highest weight speaks for all: where a world spans
-       -- steps, one that knows why ranks are missing; and a script, which only wraps others, last.
+       -- A row that sums several steps takes the verdict of the one with the highest weight. A step
+       -- that knows why ranks are missing comes first, and a batch script without ranks last.
        CASE WHEN uncounted THEN 6 WHEN silent_nodes THEN 5 WHEN fault IS NOT NULL THEN 4
             WHEN ranks > 0 THEN 3 WHEN step_id >= 0 THEN 2 ELSE 1 END AS weight,
        CASE WHEN ranks = 0 THEN 'none' WHEN fault IS NULL THEN 'complete' ELSE 'partial' END AS data,
@@ -56,7 +56,8 @@ SELECT id, job, step_id, ranks, fault,
                 CASE ranks WHEN 0 THEN 'no MPI rank was recorded' END) AS reason
 FROM step_fault;
 
--- The parts of a heterogeneous job number their steps together, and one srun starts them on any.
+-- Steps that the job's roster lists, but of which no node has reported. The components of a
+-- heterogeneous job share their step numbers, so a step of any component counts as reported.
 CREATE VIEW unreported_step AS
 SELECT job, step_id, mark
 FROM roster_step AS listed
@@ -83,7 +84,8 @@ SELECT id, (SELECT label FROM job_label WHERE job_label.id = job.id) AS label,
                            || '"mpiacct doctor" on a node shows what it holds' END
             FROM unreported_step WHERE unreported_step.job = job.id AND mark IN ('m', 'w', 'x')
             ORDER BY step_id LIMIT 1),
-           -- Slurm numbers steps without gaps: from 0, unless it counts on after a requeue.
+           -- Slurm numbers steps without gaps, so a missing number is a missing step. They start at
+           -- 0, except after a requeue, when Slurm may continue from the earlier run's last.
            CASE WHEN het_job_id IS NULL AND (SELECT is_whole FROM roster WHERE roster.job = job.id)
            THEN coalesce(
                (SELECT min(step_id) FROM unreported_step

@@ -1,5 +1,6 @@
 -- A row for each operation and chain of callers; with :ranks, also those who called.
--- SQLite takes the witness from the row that has the max(): the bundle that knows most names.
+-- "witness" is the bundle that names most of the callers, and so the one that places.sql should open.
+-- SQLite takes such a bare column from the row that has the max().
 SELECT (SELECT name FROM operation WHERE id = op) AS op,
        (SELECT class FROM operation WHERE id = op) AS class,
        places, total(time) AS time, total(estimated_time) AS estimated_time,
