@@ -34,6 +34,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* How much more time the thread's short calls take before one of them is unwound. */
 static _Thread_local int64_t countdown_ns;
 
+/* A signal handler may call MPI while its thread holds the lock. That call gets no site. */
+static _Thread_local volatile bool is_sampling;
+
 void sites_open(const struct dump_header *header)
 {
     const int saved_errno = errno;
@@ -118,6 +121,9 @@ static __attribute__((noinline)) void sample(uint32_t op, uint64_t return_addres
 {
     const int saved_errno = errno;
 
+    if (is_sampling)
+        return;
+    is_sampling = true;
     pthread_mutex_lock(&lock);
     const uint64_t start = read_clock();
     if (objects_refresh()) {
@@ -129,6 +135,7 @@ static __attribute__((noinline)) void sample(uint32_t op, uint64_t return_addres
     if (countdown_ns <= 0)
         restart_countdown();
     pthread_mutex_unlock(&lock);
+    is_sampling = false;
     errno = saved_errno;
 }
 
