@@ -11,8 +11,8 @@ PROBE_LIBS := $(BUILD)/lib/old-glibc/libdl.so.2 $(BUILD)/lib/old-glibc/libpthrea
 $(PROBE_LIBS): $(BUILD)/lib/old-glibc/%: probe/runtime/%.map probe/build.mk $(FLAGS_STAMP)
 	$(call say,GEN)
 	$(Q)$(CC) -E -P -x c -o $@.map $<
-	$(Q)sed -n 's/^ *\([a-z0-9_]*\);/void \1(void) {}/p' $@.map | \
-		$(CC) -w -shared -nostdlib -Wl,-soname,$*,--version-script=$@.map -o $@ -x c -
+	$(Q)sed -n 's/^ *\([a-z0-9_]*\);/void \1(void) {}/p' $@.map >$@.c
+	$(Q)$(CC) $@.c -w -shared -nostdlib -Wl,-soname,$*,--version-script=$@.map -o $@
 
 probe_objects = $(patsubst %.c,$(BUILD)/obj/preload/%.o,$(call sources,$1))
 

@@ -26,7 +26,7 @@ build() {
 
 # planned [ARGUMENT...]: the commands that make would run.
 planned() {
-    build --dry-run V=1 "$@"
+    build --dry-run V=1 STRICT=1 "$@"
 }
 
 @test "a second make does nothing" {
