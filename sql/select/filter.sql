@@ -35,7 +35,7 @@ WHERE NOT coalesce(:duplicates, 0) AND EXISTS (
         ON later.job_id IN (job.job_id, job.array_job_id, job.het_job_id)
        AND later.cluster = job.cluster
     WHERE job.id = selected_job.id
-      AND later.id IN selected_job
+      AND +later.id IN selected_job
       AND (later.start_time, later.restart, later.id) > (job.start_time, job.restart, job.id)
       AND (later.job_id = job.job_id
            OR (later.facts > 0 AND later.array_job_id IS NULL AND later.het_job_id IS NULL)));
