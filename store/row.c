@@ -7,8 +7,9 @@ const struct value *row_value(const struct row *row, const char *name)
 {
     static const struct value null = { .type = VALUE_NULL };
 
+    /* The first letter spares most calls, in reports that read millions of values. */
     for (size_t i = 0; i < row->count; i++)
-        if (strcmp(row->names[i], name) == 0)
+        if (*row->names[i] == *name && strcmp(row->names[i], name) == 0)
             return &row->values[i];
     return &null;
 }
