@@ -19,8 +19,9 @@ static int check_sides(struct call *call, const struct side *sides, bool tests)
 
 static int print_everything(struct call *call, const struct side *sides, bool tests)
 {
+    if (!tests)
+        diff_print_changes(call, sides);
     int status = diff_print_job(call, sides, tests);
-
     putchar('\n');
     if (status || tests)
         return status ? status : diff_print_tests(call, sides);
@@ -63,7 +64,8 @@ const struct command command_diff = {
     .name = "diff",
     .summary = "two runs side by side",
     .operands = "A B",
-    .description = "Shows what changed from job or step A to B: in nodes, libraries and totals, "
+    .description = "Shows what changed from job or step A to B: first in transport, binding, "
+                   "library, settings and efficiency; then in nodes and totals, "
                    "in time for the call sites that changed most, and "
                    "then in time and bytes for each communicator and operation, the largest "
                    "change of time first. Communicators are matched by name. Of two network "

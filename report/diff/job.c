@@ -3,11 +3,13 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "report/diff/setup.h"
 #include "report/diff/tables.h"
 #include "report/text/units.h"
 
 static const struct column columns[] = {
-    { "Item", COLUMN_TEXT, COLUMN_DEFAULT, "a field of the list, or of a network test's run" },
+    { "Item", COLUMN_TEXT, COLUMN_DEFAULT,
+      "a field of the list or of a network test's run, Binding, or a setting" },
     { "A", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS, "its value in the first job" },
     { "B", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS, "its value in the second" },
     { "ChangePct", COLUMN_PERCENT, COLUMN_DEFAULT | COLUMN_SIGNED, "from A to B, for a number" },
@@ -56,40 +58,23 @@ static void add_row(struct table *table, const char *item, const struct value sh
     table_add(table, &(struct row){ LENGTH(values), names, values });
 }
 
-/* The rows' values between commas, each once; NULL if there is none. */
-static const char *distinct(struct arena *arena, const struct rows *rows, const char *column)
+static void add_aspect(struct call *call, struct table *table, struct aspect aspect)
 {
-    enum { MOST_VALUES = 8 };
-    const char *seen[MOST_VALUES], *list = NULL;
-    size_t count = 0;
+    const char *a = aspect.values[SIDE_A], *b = aspect.values[SIDE_B];
 
-    EACH (row, *rows) {
-        const char *text = row_text(row, column);
-        if (!text && !isnan(row_number(row, column)))
-            text = arena_printf(arena, "%.0f", row_number(row, column));
-        for (size_t i = 0; text && i < count; i++)
-            if (strcmp(seen[i], text) == 0)
-                text = NULL;
-        if (!text)
-            continue;
-        if (count == MOST_VALUES)
-            return arena_printf(arena, "%s,...", list);
-        seen[count++] = text;
-        list = list ? arena_printf(arena, "%s,%s", list, text) : text;
-    }
-    return list;
+    if (a || b)
+        add_row(table, aspect.name, (struct value[]){ text_value(a), text_value(b) },
+                no_change(call), aspect_differs(&aspect));
 }
 
 static void add_texts(struct call *call, struct table *table, const char *const *items,
                       const struct rows *a_rows, const struct rows *b_rows)
 {
-    for (; *items; items++) {
-        const char *a = distinct(&call->arena, a_rows, *items);
-        const char *b = distinct(&call->arena, b_rows, *items);
-        if (a || b)
-            add_row(table, *items, (struct value[]){ text_value(a), text_value(b) },
-                    no_change(call), a && b && strcmp(a, b) != 0);
-    }
+    for (; *items; items++)
+        add_aspect(call, table,
+                   (struct aspect){ *items,
+                                    { distinct_values(&call->arena, a_rows, *items),
+                                      distinct_values(&call->arena, b_rows, *items) } });
 }
 
 static void add_numbers(struct call *call, struct table *table, const char *item,
@@ -126,6 +111,27 @@ static void add_totals(struct call *call, struct table *table, const struct side
     }
 }
 
+/* These rows follow those of the first release, which scripts may take by position. */
+static void add_setup(struct call *call, struct table *table, const struct side sides[SIDES])
+{
+    const struct aspects settings = aspects_of_settings(&call->arena, sides);
+    const double wire[SIDES] = { sides[SIDE_A].overview.wire_bytes,
+                                 sides[SIDE_B].overview.wire_bytes };
+
+    for (enum efficiency which = 0; which < EFFICIENCIES; which++) {
+        const double percents[SIDES] = { side_efficiency(&sides[SIDE_A], which),
+                                         side_efficiency(&sides[SIDE_B], which) };
+        if (isfinite(percents[SIDE_A]) || isfinite(percents[SIDE_B]))
+            add_numbers(call, table, efficiency_names[which], percents, format_percent);
+    }
+    if (!isnan(wire[SIDE_A]) || !isnan(wire[SIDE_B]))
+        add_numbers(call, table, "WireBytes", wire, format_bytes);
+    add_aspect(call, table, aspect_of_field(&call->arena, sides, "Transport"));
+    add_aspect(call, table, aspect_of_binding(&call->arena, sides));
+    EACH (setting, settings)
+        add_aspect(call, table, *setting);
+}
+
 int diff_print_job(struct call *call, const struct side sides[SIDES], bool tests)
 {
     const struct side *a = &sides[SIDE_A], *b = &sides[SIDE_B];
@@ -142,6 +148,9 @@ int diff_print_job(struct call *call, const struct side sides[SIDES], bool tests
     } else {
         add_texts(call, table, job_texts, &a->overview.jobs, &b->overview.jobs);
         add_totals(call, table, sides);
+        /* Without --by, diff_print_changes has told these. */
+        if (call_option(call, "by"))
+            add_setup(call, table, sides);
     }
     return table_close(table);
 }

@@ -1,6 +1,7 @@
 #include "report/diff/side.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "report/selection/filters.h"
 #include "report/selection/jobs.h"
@@ -22,12 +23,37 @@ int side_load(struct call *call, const char *ids, struct side *side)
     if ((status = call_fetch(call, "nettest/runs", &side->runs)) ||
         (status = call_fetch(call, "nettest/results", &side->tests)) ||
         (status = sites_load(call, 1, false, &side->sites)) ||
+        (status = call_fetch(call, "diff_settings", &side->settings)) ||
+        (status = call_fetch(call, "diff_binding", &side->bindings)) ||
         (status = call_fetch(call, "diff", &side->ops)))
         return status;
     call_set_flag(call, "per_comm", true);
     status = call_fetch(call, "diff", &side->comms);
     call_set_flag(call, "per_comm", false);
     return status;
+}
+
+const char *distinct_values(struct arena *arena, const struct rows *rows, const char *column)
+{
+    enum { MOST_VALUES = 8 };
+    const char *seen[MOST_VALUES], *list = NULL;
+    size_t count = 0;
+
+    EACH (row, *rows) {
+        const char *text = row_text(row, column);
+        if (!text && !isnan(row_number(row, column)))
+            text = arena_printf(arena, "%.0f", row_number(row, column));
+        for (size_t i = 0; text && i < count; i++)
+            if (strcmp(seen[i], text) == 0)
+                text = NULL;
+        if (!text)
+            continue;
+        if (count == MOST_VALUES)
+            return arena_printf(arena, "%s,...", list);
+        seen[count++] = text;
+        list = list ? arena_printf(arena, "%s,%s", list, text) : text;
+    }
+    return list;
 }
 
 static const char *key_part(struct arena *arena, const struct row *row, const char *column)

@@ -7,15 +7,19 @@ enum { SIDE_A, SIDE_B, SIDES };
 
 struct side {
     struct overview overview;
-    struct rows comms, ops;  /* of the query "diff" */
-    struct rows sites;       /* as in the view "callsites" */
-    struct rows runs, tests; /* of network tests */
+    struct rows comms, ops;         /* of the query "diff" */
+    struct rows settings, bindings; /* of "diff_settings" and "diff_binding" */
+    struct rows sites;              /* as in the view "callsites" */
+    struct rows runs, tests;        /* of network tests */
 };
 
 /* Reads all that there is to compare of the jobs that ids name, as -j would. Returns a status. */
 int side_load(struct call *call, const char *ids, struct side *side);
 
 bool side_has_mpi(const struct side *side);
+
+/* The rows' values between commas, each once; NULL if there is none. */
+const char *distinct_values(struct arena *arena, const struct rows *rows, const char *column);
 
 /* One of the two is NULL where only the other side has such a row. */
 struct pair {

@@ -6,6 +6,9 @@
 
 extern const struct view diff_job_view, diff_traffic_view, diff_sites_view, diff_test_view;
 
+/* No table, but a few lines: what differs in the set-up, and which efficiency moved. */
+void diff_print_changes(struct call *call, const struct side sides[SIDES]);
+
 /* With tests, it compares how two network tests were set up in place of the jobs' traffic. */
 int diff_print_job(struct call *call, const struct side sides[SIDES], bool tests);
 

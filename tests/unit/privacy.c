@@ -3,6 +3,7 @@
 
 #include "common/bundle/regions.h"
 #include "common/bundle/sites.h"
+#include "common/bundle/usage.h"
 #include "common/operations.h"
 #include "store/statement.h"
 #include "tests/support/database.h"
@@ -102,6 +103,19 @@ static void add_site(struct bundle *bundle)
         (struct site_stop){ rank->pid, rank->rank, place->key };
 }
 
+static void add_usage(struct bundle *bundle)
+{
+    struct usage_section *section = bundle_data(bundle, &data_kind_usage);
+    const struct rank_record *rank = bundle->ranks.items;
+
+    *LIST_ADD(&bundle->arena, &section->ranks) = (struct rank_usage){
+        .pid = rank->pid,
+        .start_ns = rank->start_ns,
+        .cpus = arena_printf(&bundle->arena, "%u", (unsigned)bundle->uid),
+        .settings = arena_printf(&bundle->arena, "UCX_TLS=%s", bundle->user),
+    };
+}
+
 /* A killed job with every kind of data, so that every query has something to give away. */
 static void load_job(struct store *store, const struct synthetic *job)
 {
@@ -114,6 +128,7 @@ static void load_job(struct store *store, const struct synthetic *job)
         add_hang(&bundle);
         add_region(&bundle);
         add_site(&bundle);
+        add_usage(&bundle);
         if (node == 0) {
             add_rcache(&bundle);
             add_nettest(&bundle);
