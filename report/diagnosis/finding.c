@@ -50,6 +50,7 @@ static int add_lines(struct call *call, struct finding *finding)
                            ? sites_costliest(call, finding->calls, LINES_WIDTH, &lines)
                            : 0;
 
+    finding->where = lines;
     if (lines)
         finding->evidence = arena_printf(&call->arena, "%s\nSeen at %s.", finding->evidence, lines);
     return status;

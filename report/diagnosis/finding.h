@@ -18,6 +18,9 @@ struct finding {
     bool first;           /* goes before the costly ones, as why a job died does */
     /* The calls in which that time shows, as for sites_costliest; their lines join the evidence. */
     const char *calls;
+    const char *where; /* those lines alone; set by findings_collect */
+    /* Whose it is, for report/losses: the key of a row of table "world", or else of "step". */
+    int64_t world, step;
 };
 
 struct findings {

@@ -210,6 +210,7 @@ static void add_world(struct call *call, struct findings *findings, struct held_
             .advice = advise(&deadlock),
             .cost = lost,
             .first = true,
+            .world = world->id,
         });
 }
 

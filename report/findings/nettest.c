@@ -12,6 +12,7 @@ static void add(struct call *call, struct findings *findings, const struct row *
     finding.advice = arena_printf(&call->arena, "%s \"mpiacct nettest -j %s\" has the figures.",
                                   finding.advice, row_text(run, "JobID"));
     finding.cost = NAN;
+    finding.step = row_value(run, "step")->integer;
     findings_add(call, findings, finding);
 }
 

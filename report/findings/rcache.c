@@ -168,6 +168,7 @@ static void add_finding(struct call *call, struct findings *findings, const stru
         finding.evidence = arena_printf(&call->arena, "%s It is the worst of %.0f processes.",
                                         finding.evidence, processes);
     finding.cost = row_number(row, "seconds");
+    finding.step = row_value(row, "step")->integer;
     findings_add(call, findings, finding);
 }
 

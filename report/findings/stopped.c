@@ -65,6 +65,7 @@ static void add_world(struct call *call, struct findings *findings, const struct
                      .advice = advice,
                      .cost = NAN,
                      .first = true,
+                     .world = row_value(groups, "world")->integer,
                  });
 }
 

@@ -166,6 +166,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)'
     assert_equal "$(mpiacct nettest -S 2025-03-02T12:00 -nP -o JobID)" L3.0
     assert_contains "$(mpiacct nettest -j L3)" 'Regressed: ring-latency (8 B) is 3.00 times worse than in 2 comparable runs'
     assert_equal "$(mpiacct show -j L3 -nP -o Kind)" network-regression
+    assert_equal "$(mpiacct findings -j L1,L2,L3 -nP -o JobID,Kind)" 'L3|network-regression'
     assert_equal "$(mpiacct show -j L2 -nP -o Kind)" ''
     assert_contains "$(mpiacct diff L2 L3 -nP -o Test,Slowdown)" 'ring-latency|3'
     assert_fits "$(mpiacct nettest)" 80

@@ -14,6 +14,7 @@ setup() {
 assert_findings() {
     local part shown
     assert_equal "$(mpiacct show -nP -o Kind | grep ^rcache- | xargs)" "$1"
+    assert_equal "$(mpiacct findings -j last -nP -o Kind | grep ^rcache- | sort | xargs)" "$(xargs -n1 <<<"$1" | sort | xargs)"
     shown=$(mpiacct show | tr -s ' \n' ' ')
     for part in "${@:2}"; do assert_contains "$shown" "$part"; done
 }

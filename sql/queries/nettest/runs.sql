@@ -24,7 +24,8 @@ SELECT run.id AS run_id, step_label.label AS JobID, run.number AS Run, job.user 
                 THEN 'regressed'
             WHEN EXISTS (SELECT 1 FROM nettest_node
                          WHERE run = run.id AND (slow_latency OR slow_bandwidth)) THEN 'slow-node'
-            WHEN problem IS NOT NULL THEN 'incomplete' END AS Flag
+            WHEN problem IS NOT NULL THEN 'incomplete' END AS Flag,
+       run.step
 FROM selected_step
 CROSS JOIN nettest_run AS run ON run.step = selected_step.id
 CROSS JOIN step_label ON step_label.id = run.step
