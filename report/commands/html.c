@@ -1,23 +1,8 @@
-#include <time.h>
 #include <unistd.h>
 
-#include "report/call/output.h"
 #include "report/cli/command.h"
-#include "report/page/data.h"
 #include "report/page/document.h"
 #include "report/page/parts.h"
-#include "report/text/units.h"
-
-static int write_page(struct call *call, const json_t *data)
-{
-    FILE *out;
-    int status = output_open(call, &out);
-
-    if (status)
-        return status;
-    document_write(out, data);
-    return output_close(call, out);
-}
 
 static int run(struct call *call)
 {
@@ -27,13 +12,10 @@ static int run(struct call *call)
 
     bool is_site = call_option(call, "site");
     json_t *content = json_object();
-    json_t *data = json_pack("{ss so so}", "version", MPIACCT_VERSION, "made",
-                             data_text(format_moment((double)time(NULL)).text),
-                             is_site ? "site" : "job", content);
     int status = is_site ? page_add_site(call, content) : page_add_job(call, content);
     if (!status)
-        status = write_page(call, data);
-    json_decref(data);
+        status = document_save(call, is_site ? "site" : "job", content);
+    json_decref(content);
     return status;
 }
 

@@ -56,10 +56,8 @@ static const struct column *column_of(const char *query, const char *name)
     return NULL;
 }
 
-static void add_field(struct data_table *table, const char *name)
+static void add_field(struct data_table *table, const char *name, const struct column *column)
 {
-    const struct column *column = column_of(table->query, name);
-
     EACH (field, table->fields)
         if (strcmp(field->name, name) == 0)
             return;
@@ -69,6 +67,8 @@ static void add_field(struct data_table *table, const char *name)
         json_object_set_new(json_object_get(table->json, "fields"), name,
                             json_pack("{ss ss ss*}", "type", TYPE_NAMES[column->type], "help",
                                       column->help, "estimated", column->estimated));
+    if (column && column->estimated)
+        add_field(table, column->estimated, column_of(table->query, column->estimated));
 }
 
 struct data_table *data_table_start(struct call *call, json_t *parent, const char *key,
@@ -80,12 +80,18 @@ struct data_table *data_table_start(struct call *call, json_t *parent, const cha
                                   .json = json_pack("{s[] s{} s[] si}", "names", "fields", "rows",
                                                     "total", 0) };
     json_object_set_new(parent, key, table->json);
-    for (char **name = text_split(&call->arena, fields); *name; name++) {
-        const struct column *column = column_of(query, *name);
-        add_field(table, *name);
-        if (column && column->estimated)
-            add_field(table, column->estimated);
-    }
+    for (char **name = text_split(&call->arena, fields); *name; name++)
+        add_field(table, *name, column_of(query, *name));
+    return table;
+}
+
+struct data_table *data_table_of_view(struct call *call, json_t *parent, const char *key,
+                                      const struct view *view, size_t most_rows)
+{
+    struct data_table *table = data_table_start(call, parent, key, "", "", most_rows);
+
+    for (const struct column *column = view->columns; column->name; column++)
+        add_field(table, column->name, column);
     return table;
 }
 

@@ -30,6 +30,11 @@ struct data_table {
 struct data_table *data_table_start(struct call *call, json_t *parent, const char *key,
                                     const char *query, const char *fields, size_t most_rows);
 
+/* The same with all fields of a view whose rows its command works out. */
+struct view;
+struct data_table *data_table_of_view(struct call *call, json_t *parent, const char *key,
+                                      const struct view *view, size_t most_rows);
+
 /* Its context is the table. Text is cut at 512 columns. */
 row_handler data_table_add;
 

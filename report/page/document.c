@@ -2,9 +2,13 @@
 
 #include <openssl/evp.h>
 #include <openssl/sha.h>
+#include <time.h>
 
 #include "common/arena.h"
 #include "common/embedded.h"
+#include "report/call/output.h"
+#include "report/page/data.h"
+#include "report/text/units.h"
 
 enum { REAL_DIGITS = 9 };
 
@@ -72,4 +76,18 @@ void document_write(FILE *out, const json_t *data)
     }
     fputs(rest, out);
     arena_free(&arena);
+}
+
+int document_save(struct call *call, const char *subject, json_t *content)
+{
+    FILE *out;
+    const int status = output_open(call, &out);
+
+    if (status)
+        return status;
+    json_t *data = json_pack("{ss so sO}", "version", MPIACCT_VERSION, "made",
+                             data_text(format_moment((double)time(NULL)).text), subject, content);
+    document_write(out, data);
+    json_decref(data);
+    return output_close(call, out);
 }

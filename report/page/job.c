@@ -45,6 +45,10 @@ static void add_overview(struct call *call, json_t *job)
         { "nodes", overview->nodes },
         { "wall_time", overview->wall_time },
         { "mpi_time", overview->mpi_time },
+        { "useful_time", overview->useful_time },
+        { "peak_time", overview->peak_time },
+        { "capacity_time", overview->capacity_time },
+        { "wire_bytes", overview->wire_bytes },
         { "p2p_msgs", overview->p2p_msgs },
         { "p2p_bytes", overview->p2p_bytes },
         { "offnode_bytes", overview->offnode_bytes },
@@ -58,7 +62,8 @@ static void add_overview(struct call *call, json_t *job)
     struct data_table *jobs =
         data_table_start(call, job, "jobs", "list",
                          "JobID,JobName,User,Account,Partition,State,ExitCode,Start,Elapsed,"
-                         "NodeList,App,Library,Ranks,Data,MPIPct,P2PBytes,CollBytes",
+                         "NodeList,App,Library,Ranks,Data,MPIPct,P2PBytes,CollBytes,"
+                         "ParallelEff,Transport,WireShared,TotalCPU,MaxRSS",
                          MOST_JOBS);
 
     EACH (row, overview->jobs)
@@ -78,6 +83,18 @@ static json_t *lines_of(struct call *call, const char *text)
     return lines;
 }
 
+static json_t *finding_json(struct call *call, const struct finding *finding)
+{
+    json_t *evidence = lines_of(call, finding->evidence);
+
+    /* The page gives the program's lines a place of their own. */
+    if (finding->where)
+        json_array_remove(evidence, json_array_size(evidence) - 1);
+    return json_pack("{so so so so so}", "title", data_text(finding->title), "cost",
+                     data_text(finding_cost_text(call, finding)), "evidence", evidence, "where",
+                     data_text(finding->where), "advice", lines_of(call, finding->advice));
+}
+
 static int add_findings(struct call *call, json_t *job)
 {
     struct findings findings = { 0 };
@@ -85,10 +102,7 @@ static int add_findings(struct call *call, json_t *job)
     json_t *list = json_array();
 
     EACH (finding, findings)
-        json_array_append_new(list, json_pack("{so so so so}", "title", data_text(finding->title),
-                                              "cost", data_text(finding_cost_text(call, finding)),
-                                              "evidence", lines_of(call, finding->evidence),
-                                              "advice", lines_of(call, finding->advice)));
+        json_array_append_new(list, finding_json(call, finding));
     json_object_set_new(job, "findings", list);
     json_object_set_new(job, "verdict", data_text(findings.verdict));
     return status;

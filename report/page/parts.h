@@ -7,7 +7,12 @@
 int page_add_job(struct call *call, json_t *job);
 int page_add_site(struct call *call, json_t *site);
 
-/* Parts of the former. */
+/* Makes and writes a page about a study, whose rows have the fields of this view. */
+struct study;
+struct view;
+int page_write_scaling(struct call *call, const struct study *study, const struct view *view);
+
+/* Parts of the page about jobs. */
 int page_add_comms(struct call *call, json_t *job);
 int page_add_hangs(struct call *call, json_t *job);
 int page_add_worlds(struct call *call, json_t *job);

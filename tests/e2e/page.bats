@@ -52,8 +52,8 @@ comm_rows() {
 @test "a real job's page begins with its finding, and has its figures" {
     monitor openmpi 4 known_answer
     open_page
-    assert_equal "$(text_of h2 | head -6 | paste -sd '|')" \
-        'Findings|Traffic|Communicators|Operations and sizes|Time per rank|Timeline'
+    assert_equal "$(text_of h2 | head -7 | paste -sd '|')" \
+        'Allocation|Findings|Traffic|Communicators|Operations and sizes|Time per rank|Timeline'
     assert_contains "$(text_of '.finding h3')" 'Straggler: rank 2'
     assert_contains "$(text_of .tile)" 'Point-to-point|3.8 MiB|in 500 messages'
     hover canvas 0.87 0.12

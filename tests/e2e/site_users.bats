@@ -7,7 +7,7 @@ load lib/output
 load lib/cluster
 
 VIEWS=(list show comms ops sizes ranks peers "peers --by node" timeline placement rcache nettest
-    html "export --prof" "diff 9001")
+    html "export --prof" "diff 9001" scaling findings "findings --by=kind")
 KEYS=(account user app partition cluster day month library call job)
 
 setup_file() {

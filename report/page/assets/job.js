@@ -1,4 +1,4 @@
-// The page about a job: its heading, findings and totals, and the order of the other sections.
+// The page about a job: its heading and totals, and the order of the other sections.
 
 const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
 
@@ -13,6 +13,9 @@ function jobFacts(job, only) {
     ["Nodes", only.NodeList],
     ["Program", only.App],
     ["MPI", only.Library],
+    ["Transport", only.Transport],
+    ["CPU time", formatSeconds(only.TotalCPU)],
+    ["Most memory of a rank", formatBytes(only.MaxRSS)],
   ]);
 }
 
@@ -30,15 +33,8 @@ function jobNotes(job) {
   ].filter(Boolean).map((text) => html("p", { class: "note" }, text));
 }
 
-function findingsSection({ findings, verdict }) {
-  return section("findings", "Findings", findings.length ? "The most costly first." : verdict,
-    findings.map((finding) => html("article", { class: "finding" },
-      html("h3", {}, finding.title, " ", finding.cost && html("span", {}, finding.cost)),
-      html("p", {}, finding.evidence.join("\n")),
-      finding.advice[0] && html("p", {}, html("b", {}, "Try: "), finding.advice.join("\n")))));
-}
-
-function jobTiles(job, isEstimate) {
+function jobTiles(job, jobs) {
+  const isEstimate = jobs.some((one) => one.estimated);
   const ifKnown = (value, text) => value != null && text;
   const offNodeShare = percentOf(job.offnode_bytes, job.p2p_bytes);
   return tiles([
@@ -52,6 +48,8 @@ function jobTiles(job, isEstimate) {
       ifKnown(offNodeShare, `${formatPercent(offNodeShare)} of point-to-point`)],
     ["Collective", formatBytes(job.coll_bytes), ifKnown(job.coll_calls, `in ${plural(job.coll_calls, "call")}`)],
     job.rma_bytes && ["One-sided", formatBytes(job.rma_bytes), "in both directions"],
+    job.wire_bytes && ["On the wire", formatBytes(job.wire_bytes),
+      jobs.some((one) => one.WireShared === "yes") ? "at most: other jobs used the ports" : "with collectives and headers"],
   ]);
 }
 
@@ -60,6 +58,7 @@ function jobsSection({ jobs }) {
     table(recordsOf(jobs), columnsOf(jobs, {
       JobID: "Job", JobName: "Name", User: "User", State: "State", Start: "Start", Elapsed: "Elapsed",
       Ranks: "Ranks", Data: "Data", MPIPct: { heading: "In MPI", bar: true },
+      ParallelEff: { heading: "Efficiency", optional: true },
       P2PBytes: "Point-to-point", CollBytes: "Collective",
     })),
     cutHint(jobs, "jobs", "list"));
@@ -72,11 +71,11 @@ function jobPage(job) {
     html("header", {},
       html("h1", {}, capitalized(job.label), only.JobName && [" ", html("span", {}, only.JobName)]),
       jobFacts(job, only), jobNotes(job)),
+    allocationSection(job),
     (job.ranks != null || job.findings.length > 0) && findingsSection(job),
-    nettestSection(job),
-    job.ranks != null && jobTiles(job, jobs.some((one) => one.estimated)),
-    [heldSection, sitesSection, regionsSection, trafficSection, commsSection, opsSection, ranksSection,
-      timelineSection, rcacheSection, jobsSection]
+    [heldSection, sitesSection, regionsSection, nettestSection].map((make) => make(job)),
+    job.ranks != null && jobTiles(job, jobs),
+    [trafficSection, commsSection, opsSection, ranksSection, timelineSection, rcacheSection, jobsSection]
       .map((make) => make(job)),
   ];
 }

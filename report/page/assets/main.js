@@ -13,11 +13,16 @@ function followTheme() {
   setDark(system.matches);
 }
 
+function pageOf({ site, scaling, job }) {
+  if (site) return sitePage(site);
+  return scaling ? scalingPage(scaling) : jobPage(job);
+}
+
 function main() {
   const data = JSON.parse(document.getElementById("data").textContent);
 
   followTheme();
-  fill(document.querySelector("main"), data.site ? sitePage(data.site) : jobPage(data.job),
+  fill(document.querySelector("main"), pageOf(data),
     html("footer", {}, `Made by mpiacct ${data.version} at ${data.made}. ` +
       `~ marks an estimate and ${UNKNOWN} an unknown value. Times and bytes are sums over ranks unless stated.`));
   fill(document.getElementById("contents"), [...document.querySelectorAll("section")].map((part) =>

@@ -40,12 +40,12 @@ function linearTicks(quantity, top, count) {
     [index * step, (quantity.tick ?? quantity.format)(index * step, top)]);
 }
 
-function logTicks(quantity, values) {
-  const powers = values.filter((value) => value > 0).map(Math.log10);
+function logTicks(quantity, values, base = 10) {
+  const powers = values.filter((value) => value > 0).map(base === 2 ? Math.log2 : Math.log10);
   const least = Math.floor(Math.min(...powers));
   const count = Math.max(Math.ceil(Math.max(...powers)) - least, 1) + 1;
   return Array.from({ length: count }, (_, index) =>
-    [10 ** (least + index), quantity.format(10 ** (least + index))]);
+    [base ** (least + index), quantity.format(base ** (least + index))]);
 }
 
 // The ticks of an x axis, given room for count of them.
@@ -92,6 +92,11 @@ function lineMark(series, slots, toX, toY) {
   return svg("path", { class: series.dashed ? "line dashed" : "line", d: path.join(""), stroke: series.color, "stroke-linecap": "round" });
 }
 
+function dotsMark(series, slots, toX, toY) {
+  return slots.map((slot, index) => series.values[index] != null && isFinite(toY(series.values[index])) &&
+    svg("circle", { cx: toX((slot.from + slot.to) / 2), cy: toY(series.values[index]), r: 3.5, fill: series.color }));
+}
+
 function whiskersMark(ranges, slots, toX, toY) {
   const path = ranges.map(([low, high], index) => (low == null || high == null ? ""
     : `M${toX((slots[index].from + slots[index].to) / 2) - 4},${toY(low)}h8m-4,0V${toY(high)}m-4,0h8`));
@@ -104,7 +109,7 @@ function drawPlot(chart, series, width) {
   const [top, bottom] = [PLOT_MARGIN.top, height - PLOT_MARGIN.bottom];
   const end = largest(slots.map((slot) => slot.to));
   const tops = [...series.flatMap((one) => one.tops), ...whiskers.flat()];
-  const ticks = chart.log ? logTicks(y, tops) : linearTicks(y, largest(tops) || 1, 4);
+  const ticks = chart.log ? logTicks(y, tops, chart.logBase) : linearTicks(y, largest(tops) || 1, 4);
   const scale = chart.log ? Math.log : Number;
   const [low, high] = [scale(ticks[0][0]), scale(ticks[ticks.length - 1][0])];
   const toX = (value) => left + (right - left) * value / end;
@@ -140,14 +145,15 @@ function drawPlot(chart, series, width) {
     ]),
     svg("text", { class: "title", x: (left + right) / 2, y: height - 4, "text-anchor": "middle" }, x.title),
     series.map((one) => (one.line ? lineMark : barsMark)(one, slots, toX, toY)),
+    series.map((one) => one.dots && dotsMark(one, slots, toX, toY)),
     whiskersMark(whiskers, slots, toX, toY),
     cursor);
   return picture;
 }
 
-// chart: {title, slots: [{from, to, title, more}], series: [{name, values, color, line, dashed}],
-// x: {title, ticks}, y: one of QUANTITIES}, and optionally log, height, estimated and whiskers, a
-// [low, high] for each slot. line is "steps" or "points", and more has lines for the tooltip.
+// chart: {title, slots: [{from, to, title, more}], series: [{name, values, color, line, dashed, dots}],
+// x: {title, ticks}, y: one of QUANTITIES}, and optionally log, logBase (2), height, estimated and whiskers,
+// a [low, high] for each slot. line is "steps" or "points", and more has lines for the tooltip.
 // A series without any known value is left out, and so is a chart without any series.
 function plot(chart) {
   const series = stackSeries(chart.series, chart.slots)
