@@ -8,7 +8,7 @@ source "$(dirname "$0")/lib.bash"
 # shellcheck source=../e2e/lib/cluster.bash
 source "$ROOT/tests/e2e/lib/cluster.bash"
 
-(($(nproc) >= 2)) || skip "it needs two cores"
+(($(OMP_NUM_THREADS='' nproc) >= 2)) || skip "it needs two cores"
 core=$(taskset -pc $$ | sed 's/.*: //; s/[,-].*//')
 runs=0 planted_runs=0 right=0 absent=0 healthy_runs=0 alarms=0 failed=0
 
@@ -40,7 +40,7 @@ try() {
         "$planted" "${found:-none}"
 }
 
-monitored() { timeout 120 mpiacct run -- "$@"; }
+monitored() { timeout 60 mpiacct run -- "$@"; }
 openmpi() { monitored mpirun.openmpi -n 2 --bind-to core "$@"; }
 mpich() { monitored mpirun.mpich -n 2 -bind-to core "$@"; }
 over_tcp() { OMPI_MCA_btl=tcp,self OMPI_MCA_btl_tcp_if_include=lo "$@"; }

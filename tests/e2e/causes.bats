@@ -43,7 +43,7 @@ words() {
     timeout 120 mpiacct run -- taskset -c "$core" mpirun.openmpi -n 2 "$PROGRAMS/planted.openmpi" steps=25
     assert_equal "$(mpiacct show -nP -o Kind | head -1)" cpu-contention
     assert_contains "$(words)" "2 busy threads of ranks 0-1 share CPU $core,"
-    (($(nproc) == 1)) || assert_contains "$(words)" "--cpu-bind=cores"
+    (($(OMP_NUM_THREADS='' nproc) == 1)) || assert_contains "$(words)" "--cpu-bind=cores"
 }
 
 @test "TCP within a node is named with its setting" {
