@@ -13,6 +13,9 @@
 /* Two ranks on one core queue for half of their time, and three on two for a third. */
 static const double CROWDED_SHARE = 0.25;
 
+/* The system's own work takes some of any core. */
+static const double LEAST_CONTENDED_SHARE = 0.15;
+
 enum { LIST_WIDTH = 24 };
 
 struct times {
@@ -93,7 +96,11 @@ void weigh_cores(struct ledger *ledger)
     most_unhindered = fmax(most_unhindered, unhindered / ledger->ranks);
     ledger->core_delay = fmax(ledger->busiest->most_useful - most_unhindered, 0);
     ledger->uneven = fmin(ledger->uneven, ledger->ranks * most_unhindered - unhindered);
-    ledger->moving = fmax(ledger->moving - ledger_turns(ledger) * queued, 0);
+    /* Whoever queues is late. Only where that cannot be all of it do ranks count as late in turn.
+     */
+    const double unqueued_moving = fmax(ledger->moving - ledger_turns(ledger) * queued, 0);
+    if (!ledger_matters(ledger, unqueued_moving, LEAST_UNEVEN_SHARE))
+        ledger->moving = unqueued_moving;
     ledger->diagnosis.cpu_wait = recorded ? queued : NAN;
 }
 
@@ -165,13 +172,12 @@ void claim_cores(struct ledger *ledger)
     const double common = common_cost(ledger);
     const double cost = ledger->ranks * ledger->core_delay + common;
 
-    if (!ledger_matters(ledger, cost, LEAST_SHARE))
+    if (!ledger_matters(ledger, cost, LEAST_CONTENDED_SHARE))
         return;
     EACH (node, ledger->world->nodes)
         if (queued_share(node) > queued_share(worst))
             worst = node;
     ledger->common -= common;
-    ledger->core_delay = 0;
     ledger_claim(ledger, NULL,
                  (struct finding){
                      .kind = "cpu-contention",

@@ -18,14 +18,15 @@ struct diagnosis diagnose_world(struct arena *arena, const struct world_evidence
     if (judged)
         weigh_cores(&ledger);
     const double communication = ledger.common - ledger.moving;
-    if (judged) {
+    if (judged)
         claim_transport(&ledger);
+    claim_tiny(&ledger);
+    if (judged) {
         claim_network(&ledger);
         claim_uneven_work(&ledger);
         claim_io(&ledger);
     }
     claim_hot_spot(&ledger);
-    claim_tiny(&ledger);
     note_off_node(&ledger, communication);
     if (judged) {
         claim_cores(&ledger);

@@ -26,7 +26,7 @@
 #define WORLD_NUMBERS(X)                                                                           \
     X(world) X(job) X(size) X(threaded) X(unevenly_paused) X(stopped) X(longest_stuck)             \
     X(busiest_time) X(serial_rank) X(serial_rank_time) X(stretch_start) X(stretch_time)            \
-    X(parallel_time)                                                                               \
+    X(parallel_time) X(interval)                                                                   \
     X(p2p_bytes) X(offnode_bytes) X(coll_bytes) X(sync_wait)                                       \
     X(p2p_count) X(p2p_tiny) X(p2p_time) X(p2p_requests)                                           \
     X(coll_count) X(coll_tiny) X(coll_time) X(coll_requests)                                       \

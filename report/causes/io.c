@@ -13,13 +13,17 @@ void claim_io(struct ledger *ledger)
     const struct world_evidence *world = ledger->world;
     const double uneven = ledger->ranks * ledger->busiest->most_useful - ledger->useful;
     const double own = fmax(world->lone_io_time, 0);
-    const double in_files = own + fmax(world->io_time - own - uneven, 0);
+    const double joint = world->io_time - own;
+    /* The waiting for late ranks may all be in the collective calls, but is likelier spread. */
+    const double least = own + fmax(joint - uneven, 0);
+    const double in_mpi = ledger->capacity - ledger->useful - own;
+    const double likely = own + fmax(joint * (1 - uneven / in_mpi), 0);
     /* Where some ranks write, the others wait for them in the next collective. */
     const double held_up = fmin((ledger->ranks - 1) * own, fmax(world->sync_wait - uneven, 0));
-    const double cost = fmin(in_files + held_up, ledger->common - ledger->moving);
+    const double cost = fmin(likely + held_up, ledger->common - ledger->moving);
     const char *moved = "";
 
-    if (!ledger_matters(ledger, cost, LEAST_SHARE))
+    if (!ledger_matters(ledger, fmin(least + held_up, cost), LEAST_SHARE))
         return;
     if (world->io_bytes > 0)
         moved = arena_printf(arena, ", and moved %s", format_size(world->io_bytes).text);

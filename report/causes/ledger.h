@@ -12,6 +12,8 @@
 /* A cause is named from this share of the capacity, and from this many seconds for each rank. */
 #define LEAST_SHARE 0.1
 #define LEAST_SECONDS 0.1
+/* Like cores differ in speed, so uneven work needs a little more. */
+#define LEAST_UNEVEN_SHARE 0.125
 
 /* The calls in which ranks wait for each other. */
 #define WAITING_CALLS "p2p,coll,wait,rma,comm"
@@ -57,11 +59,11 @@ double ledger_turns(const struct ledger *ledger);
 /* The rules, in the order in which diagnose_world applies them. */
 void weigh_cores(struct ledger *ledger);
 void claim_transport(struct ledger *ledger);
+void claim_tiny(struct ledger *ledger);
 void claim_network(struct ledger *ledger);
 void claim_uneven_work(struct ledger *ledger);
 void claim_io(struct ledger *ledger);
 void claim_hot_spot(struct ledger *ledger);
-void claim_tiny(struct ledger *ledger);
 void claim_cores(struct ledger *ledger);
 void note_off_node(struct ledger *ledger, double common);
 void claim_rest(struct ledger *ledger);

@@ -55,7 +55,8 @@ static double delivery_time(const struct node_evidence *node)
            node->tcp_delivery_rate;
 }
 
-static bool is_lossy(const struct node_evidence *node)
+/* That is no proof: a sender also repeats a segment whose acknowledgement is only delayed. */
+static bool repeats_segments(const struct node_evidence *node)
 {
     return node->tcp_retransmits >=
            fmax(LEAST_RETRANSMITS, LOSSY_SHARE * node->tcp_bytes / SEGMENT_BYTES);
@@ -63,9 +64,13 @@ static bool is_lossy(const struct node_evidence *node)
 
 static bool is_suspect(const struct ledger *ledger, const struct node_evidence *node)
 {
-    return busy_time(node) > 0 && busy_time(node) >= FULL_SHARE * waited(ledger) &&
-           (tcp_rate(node) >= LEAST_BYTES_PER_SECOND || is_lossy(node) ||
-            latency_time(ledger, node) >= FULL_SHARE * waited(ledger));
+    const double half = FULL_SHARE * waited(ledger);
+
+    if (!(busy_time(node) > 0 && busy_time(node) >= half))
+        return false;
+    return delivery_time(node) >= half || latency_time(ledger, node) >= half ||
+           (busy_time(node) >= MOST_OF_IT * waited(ledger) &&
+            (tcp_rate(node) >= LEAST_BYTES_PER_SECOND || repeats_segments(node)));
 }
 
 bool network_is_suspect(const struct ledger *ledger)
@@ -80,10 +85,12 @@ bool network_is_suspect(const struct ledger *ledger)
 static bool nobody_was_late(const struct ledger *ledger, const struct node_evidence *node)
 {
     const double hidden = (ledger_turns(ledger) - 1) * ledger->useful / ledger->ranks;
+    const double queued = ledger->queued_share * ledger->length;
 
-    if (ledger->queued_share >= CROWDED_SHARE && busy_time(node) < ALWAYS * waited(ledger))
+    if (ledger->queued_share >= CROWDED_SHARE &&
+        (busy_time(node) < ALWAYS * waited(ledger) || queued > MOST_OF_IT * busy_time(node)))
         return false;
-    return busy_time(node) >= MOST_OF_IT * waited(ledger) && waited(ledger) > hidden;
+    return hidden < MOST_OF_IT * waited(ledger);
 }
 
 /* What shows that the link held the data up, or NULL. */
@@ -99,9 +106,6 @@ static const char *tcp_proof(const struct ledger *ledger, const struct node_evid
     if (latency_time(ledger, node) >= FULL_SHARE * waited(ledger))
         return arena_printf(arena, "A round trip took at least %s.",
                             format_seconds(node->tcp_least_rtt).text);
-    if (is_lossy(node))
-        return arena_printf(arena, "%s segments were sent again.",
-                            format_count(node->tcp_retransmits).text);
     if (delivery_time(node) >= FULL_SHARE * waited(ledger))
         return arena_printf(arena, "A connection delivered %s/s.",
                             format_size(node->tcp_delivery_rate).text);

@@ -31,7 +31,8 @@ static const char *telling_run(const struct ledger *ledger)
 void claim_rest(struct ledger *ledger)
 {
     struct arena *arena = ledger->arena;
-    const double cost = ledger->uneven + ledger->common + ledger->ranks * ledger->core_delay;
+    const double cost = ledger->diagnosis.findings.count ? ledger->uneven + ledger->common
+                                                         : ledger->capacity - ledger->useful;
     const bool lacks_evidence = isnan(ledger->diagnosis.cpu_wait);
 
     if (!ledger_matters(ledger, cost, 1 - HEALTHY_EFFICIENCY))

@@ -6,8 +6,6 @@
 #include "report/text/text.h"
 #include "report/text/units.h"
 
-/* Like cores differ in speed, so uneven work needs a little more than other causes do. */
-static const double LEAST_UNEVEN_SHARE = 0.125;
 /* The part of the queueing that may have been put on the wrong ranks. */
 static const double DOUBT_OF_DELAY = 0.25;
 static const double MOST_OF_IT = 0.75, LEAST_PARALLEL_SHARE = 0.2;
@@ -51,10 +49,14 @@ static bool has_serial_phase(const struct ledger *ledger)
 static void add_serial(struct ledger *ledger, double rank, double seconds, const char *when)
 {
     struct arena *arena = ledger->arena;
-    const double cost = fmin((ledger->ranks - 1) * seconds, ledger->uneven);
+    const double cost = fmin((ledger->ranks - 1) * seconds, ledger->uneven + ledger->moving);
+    /* Where another rank is the busiest in the rest of the run, the totals hide a part of it. */
+    const double hidden = fmax(cost - ledger->uneven, 0);
 
     if (!matters(ledger, cost, LEAST_SHARE))
         return;
+    ledger->common -= hidden;
+    ledger->moving -= hidden;
     ledger_claim(
         ledger, &ledger->uneven,
         (struct finding){
@@ -173,15 +175,23 @@ static void add_imbalance(struct ledger *ledger, double fixed, double moving)
         });
 }
 
+/* The timeline misses an interval at each end of a serial stretch, which looks like uneven work. */
+static double blurred_time(const struct ledger *ledger)
+{
+    const struct world_evidence *world = ledger->world;
+    const double stretches = world->serial_rank_time / world->stretch_time;
+
+    return fmax(2 * stretches * world->interval * (ledger->ranks - 1), 0);
+}
+
 void claim_uneven_work(struct ledger *ledger)
 {
-    const double before = ledger->uneven;
+    const size_t before = ledger->diagnosis.findings.count;
 
     claim_serial(ledger);
-    const bool has_serial = ledger->uneven < before;
-    /* The timeline misses both ends of a serial stretch, which then look like uneven work. */
-    const bool fixed =
-        matters(ledger, ledger->uneven - (has_serial ? before / 4 : 0), LEAST_UNEVEN_SHARE);
+    const bool has_serial = ledger->diagnosis.findings.count > before;
+    const bool fixed = matters(ledger, ledger->uneven - (has_serial ? blurred_time(ledger) : 0),
+                               LEAST_UNEVEN_SHARE);
     const bool moving = matters(ledger, ledger->moving, LEAST_UNEVEN_SHARE);
 
     if (fixed && !has_serial && has_straggler(ledger) && ledger->uneven > ledger->moving)

@@ -107,7 +107,7 @@ static const char *verdict(const struct inquiry *inquiry)
     if (inquiry->has_dispatcher)
         return arena_printf(
             arena, "Healthy: %.0f%% useful work, but for the rank that hands it out.", percent);
-    return arena_printf(arena, "Healthy: %.0f%% useful work, only %.0f%% of it waiting for a core.",
+    return arena_printf(arena, "Healthy: %.0f%% useful work, and %.0f%% of it waiting for a core.",
                         percent, 100 * inquiry->cpu_wait / inquiry->useful);
 }
 

@@ -108,7 +108,7 @@ try slow-transport "TCP on one node, MPICH" mpich_over_tcp "$planted_mpich" work
 try slow-transport "LAMMPS, small, TCP on one node" over_tcp openmpi "${lammps[@]}" small
 
 try io-bound "both write and sync" openmpi "$planted" work=0 write=8000000 steps=60
-try io-bound "both write small pieces, MPICH" mpich "$planted_mpich" work=100 write=4096 steps=2000
+try io-bound "both write small pieces, MPICH" mpich "$planted_mpich" work=100 write=4096 steps=500
 try io-bound "one of 2 writes" openmpi "$planted" work=1000 write=8000000 writers=1 steps=100
 
 try imbalance+serial-phase "both" openmpi "$planted" heavy=1 percent=300 serial=600000 work=3000

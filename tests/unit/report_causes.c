@@ -173,7 +173,7 @@ static void waiting_for_a_core_is_found_although_it_looks_useful(void **state)
     assert_says(crowded(two, 2, 1, 1), "--ntasks-per-node=1");
     assert_says(crowded(two, 4, 2, 64), "--cpus-per-task=2");
     assert_says(crowded(two, 2, 2, 64), "--exclusive");
-    assert_string_equal(found(world_of((struct run){ 2, 1, { 100, 100 }, { 9, 9 } })), "");
+    assert_string_equal(found(world_of((struct run){ 2, 1, { 100, 100 }, { 14, 14 } })), "");
     assert_string_equal(found(world_of((struct run){ 2, 1, { 0, 0 }, { 50, 50 } })),
                         "cpu-contention 200");
 }
@@ -248,6 +248,22 @@ static void a_throttled_link_is_told_from_delayed_acknowledgements(void **state)
     assert_string_equal(found(sending(world_of(crowd), 90, 2.25e9, 25e6)), "network-bound 360");
     assert_string_equal(found(sending(even(2, 40), 60, 0.75e9, 1e9)), "unexplained 240");
     assert_string_equal(found(sending(world_of(uneven), 50, 0.75e9, 1e9)), "imbalance 100");
+}
+
+static void a_link_is_not_blamed_for_shared_cores_or_tiny_messages(void **state)
+{
+    const struct run one_core = { 2, 2, { 0, 0 }, { 50, 50 } };
+    struct world_evidence world = sending(even(2, 40), 60, 0.3e9, 1e9);
+
+    assert_string_equal(found(sending(world_of(one_core), 50, 0.4e9, 4e9)), "cpu-contention 200");
+    /* As many probes for a lost tail as steps, where the peer was only late. */
+    world.nodes.items->tcp_retransmits = 10000;
+    assert_string_equal(found(world), "unexplained 240");
+    world = sending(even(2, 10), 90, 0.3e9, 1e9);
+    assert_string_equal(found(world), "network-bound 360");
+    world.p2p_time = 360;
+    world.p2p_count = world.p2p_tiny = 20e6;
+    assert_string_equal(found(world), "tiny-messages 360");
 }
 
 static void an_rdma_port_is_believed_up_to_the_jobs_own_bytes(void **state)
@@ -376,6 +392,7 @@ int main(void)
         cmocka_unit_test(tcp_within_a_node_is_slow_if_it_carried_enough),
         cmocka_unit_test(tcp_between_nodes_is_slow_only_beside_rdma),
         cmocka_unit_test(a_throttled_link_is_told_from_delayed_acknowledgements),
+        cmocka_unit_test(a_link_is_not_blamed_for_shared_cores_or_tiny_messages),
         cmocka_unit_test(an_rdma_port_is_believed_up_to_the_jobs_own_bytes),
         cmocka_unit_test(time_in_files_is_io_unless_it_waits_for_a_late_rank),
         cmocka_unit_test(a_rank_that_hands_out_work_is_no_fault_until_others_wait_for_it),

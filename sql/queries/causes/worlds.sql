@@ -42,6 +42,7 @@ SELECT summed.*, world.id AS world, world.app, size, step.job,
        (SELECT max(longest_stuck) FROM part CROSS JOIN part_stop ON part_stop.part = part.id
         WHERE world = world.id AND +part.step IN selected_step AND op <> 0) AS longest_stuck,
        busiest_time, serial_rank, serial_rank_time, stretch_start, stretch_time, parallel_time,
+       interval,
        (SELECT group_concat(char(10) || name || '=' || replace(value, char(10), ' '), '')
         FROM world_setting WHERE world_setting.world = world.id) AS settings
 FROM summed CROSS JOIN world ON world.id = summed.id CROSS JOIN step ON step.id = summed.step
