@@ -42,15 +42,15 @@
         (MPI_Datatype, recv_type), FROM, COMM
 
 /*
- * Frees a communicator, window or file. Another thread can get the same handle before the call
- * has returned, so it is withdrawn first. One that the library frees must be noticed too.
+ * Frees a communicator, window or file. The handle stays known until the call returns, since the
+ * delete callbacks of its attributes may use it. One that the library frees must be noticed too.
  */
 /* NOLINTBEGIN(bugprone-macro-parentheses): TYPE is a type */
 #define RELEASE(op, TYPE, KEY)                                                                     \
-    WRAP(MPI_##op, op, if (handle) comm_release(comm_withdraw(KEY(*handle))),                      \
+    WRAP(MPI_##op, op, if (handle) comm_release(KEY(*handle), comm_claim(KEY(*handle))),           \
          SLOW && !call.is_accepted && on_object(&call, handle ? KEY(*handle) : NO_KEY),            \
          const uint64_t key = handle ? KEY(*handle) : NO_KEY;                                      \
-         struct comm *withdrawn = comm_withdraw(key),                                              \
-         if (result == MPI_SUCCESS) comm_release(withdrawn);                                       \
-         else comm_restore(key, withdrawn), (TYPE *, handle))
+         struct comm *claimed = comm_claim(key),                                                   \
+         if (result == MPI_SUCCESS) comm_release(key, claimed);                                    \
+         else comm_keep(claimed), (TYPE *, handle))
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -32,7 +32,7 @@ static struct comm *add(uint64_t key, struct comm model)
 {
     struct comm *comm = malloc(sizeof *comm);
 
-    /* The library has freed the handle's last holder by itself. */
+    /* The handle's last holder was freed unseen, or its free has not returned yet. */
     if (map_find(&objects, key))
         threads_invalidate();
     if (!comm || !map_put(&objects, key, comm)) {
@@ -154,24 +154,25 @@ void comm_named(MPI_Comm handle, const char *name)
     store_unlock();
 }
 
-struct comm *comm_withdraw(uint64_t key)
+struct comm *comm_claim(uint64_t key)
 {
     if (threads_mode() == COUNTING_OFF)
         return NULL;
 
     store_lock();
-    struct comm *comm = map_take(&objects, key);
-    if (comm)
-        threads_invalidate();
+    struct comm *comm = map_find(&objects, key);
+    const bool is_ours = comm && !comm->is_claimed;
+    if (is_ours)
+        comm->is_claimed = true;
     store_unlock();
-    return comm;
+    return is_ours ? comm : NULL;
 }
 
-void comm_restore(uint64_t key, struct comm *comm)
+void comm_keep(struct comm *comm)
 {
     store_lock();
     if (comm)
-        map_put(&objects, key, comm);
+        comm->is_claimed = false;
     store_unlock();
 }
 
@@ -192,13 +193,17 @@ static struct comm *take_unused(void)
     return unused;
 }
 
-void comm_release(struct comm *comm)
+void comm_release(uint64_t key, struct comm *comm)
 {
     if (!comm)
         return;
 
     const int saved_errno = errno;
     store_lock();
+    /* Another thread may have been given the same handle for a new one already. */
+    if (map_find(&objects, key) == comm)
+        map_take(&objects, key);
+    threads_invalidate();
     if (comm->owns_row)
         row_release(comm->row);
     if (this_thread && this_thread->in_use == comm)

@@ -9,6 +9,7 @@
 struct comm {
     uint32_t offset; /* of the row */
     bool owns_row;
+    bool is_claimed; /* by a call that is freeing it */
     struct shape *shape;
     struct row *row;
     struct comm *next_released;
@@ -33,7 +34,10 @@ void comm_derived(struct comm *parent, uint32_t op, MPI_Comm made);
 void comm_attach(const struct comm *comm, uint64_t key);
 void comm_named(MPI_Comm handle, const char *name);
 
-/* Forgets a handle. What it returns, NULL too, goes to one of the other two. */
-struct comm *comm_withdraw(uint64_t key);
-void comm_restore(uint64_t key, struct comm *comm);
-void comm_release(struct comm *comm);
+/*
+ * Before a call that frees the handle. NULL if it is unknown, or an outer call is freeing it. The
+ * result, NULL too, goes to comm_release if the call succeeds, and to comm_keep if it fails.
+ */
+struct comm *comm_claim(uint64_t key);
+void comm_release(uint64_t key, struct comm *comm);
+void comm_keep(struct comm *comm);

@@ -95,17 +95,29 @@ static inline uint64_t request_number(MPI_Request request)
 static inline uint64_t status_bytes(const MPI_Status *status)
 {
 #ifdef OPEN_MPI
-    return status->_cancelled ? 0 : status->_ucount;
+    return status->_ucount;
 #elif defined(STANDARD_ABI)
     MPI_Count bytes = 0;
+
+    library.Get_elements_x(status, MPI_BYTE, &bytes);
+    return bytes > 0 ? (uint64_t)bytes : 0;
+#else
+    const uint32_t high = (uint32_t)status->count_hi_and_cancelled >> 1;
+    return (uint64_t)high << 32 | (uint32_t)status->count_lo;
+#endif
+}
+
+/* Only for a receive's request. Other calls, such as MPI-IO's, leave that flag uninitialised. */
+static inline uint64_t status_bytes_unless_cancelled(const MPI_Status *status)
+{
+#ifdef OPEN_MPI
+    const int cancelled = status->_cancelled;
+#elif defined(STANDARD_ABI)
     int cancelled = 0;
 
     library.Test_cancelled(status, &cancelled);
-    if (!cancelled)
-        library.Get_elements_x(status, MPI_BYTE, &bytes);
-    return bytes > 0 ? (uint64_t)bytes : 0;
 #else
-    const uint32_t high = (uint32_t)status->count_hi_and_cancelled;
-    return high & 1 ? 0 : (uint64_t)(high >> 1) << 32 | (uint32_t)status->count_lo;
+    const int cancelled = status->count_hi_and_cancelled & 1;
 #endif
+    return cancelled ? 0 : status_bytes(status);
 }

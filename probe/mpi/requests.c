@@ -8,7 +8,7 @@ struct dump_handle *request_add(MPI_Request handle, struct dump_op *counter, enu
         handle_add(REQUEST_KEY(handle), at_start ? NEED_PEER : NEED_REQUEST);
 
     if (entry) {
-        POKE(entry->is_shared, !at_start && !at_end && library_shares(handle));
+        POKE(entry->is_shared, !at_start && library_shares(handle));
         return entry;
     }
     store_flag(at_start ? DUMP_LOST : DUMP_FOLDED);
@@ -67,7 +67,7 @@ void count_unusual_arrival(struct dump_op *counter, struct dump_handle *entry, e
                            const MPI_Status *status)
 {
     if (at_end == END_RECV) {
-        counter->recv_bytes += status_bytes(status);
+        counter->recv_bytes += status_bytes_unless_cancelled(status);
     } else if (at_end == END_READ) {
         counter->read_bytes += status_bytes(status);
     } else if (at_end == END_FIXED_RECV) {

@@ -56,7 +56,7 @@ static inline struct dump_handle *track(struct call *call, const MPI_Request *re
     if (UNLIKELY(!entry) &&
         !(entry = request_add(handle, call->counter, at_start, is_counting(call) ? at_end : 0)))
         return NULL;
-    if (!at_start && !at_end && PEEK(entry->is_shared)) {
+    if (!at_start && PEEK(entry->is_shared)) {
         *place_of(thread, request) = (struct kept_place){ place_key(handle, request), row };
         thread->last_shared_row = row;
         return NULL;
@@ -170,15 +170,24 @@ static inline void show_request(struct call *call, const MPI_Request *request)
         __builtin_memcpy(&current->requests, request, sizeof(MPI_Request));
 }
 
+/* For a hang's report. With threads, the entry may already be that of another's new request. */
+static inline void show_as_done(struct dump_handle *entry)
+{
+    if (LIKELY(entry && !PEEK(library.has_threads)) && entry->at_start == NOT_PERSISTENT)
+        entry->kind = DUMP_HANDLE_OTHER;
+}
+
 static inline void count_completion(struct call *call, struct awaited awaited,
                                     const MPI_Request *kept_at, const MPI_Status *status)
 {
+    show_as_done(awaited.entry);
     if (awaited.is_shared)
         place_of(call->thread, kept_at)->key = 0;
     else if (!awaited.at_end || !is_counting(call))
         return;
     else if (LIKELY(awaited.at_end == END_RECV && awaited.counter))
-        ((struct dump_op *)store_at(awaited.counter))->recv_bytes += status_bytes(status);
+        ((struct dump_op *)store_at(awaited.counter))->recv_bytes +=
+            status_bytes_unless_cancelled(status);
     else
         count_unusual_arrival(counter_of(call->thread, awaited.row, awaited.op), awaited.entry,
                               awaited.at_end, status);

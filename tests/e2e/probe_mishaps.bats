@@ -58,16 +58,51 @@ load lib/probe
     under_each_mpi check
 }
 
-@test "a connect and its accept make one communicator" {
+@test "a communicator keeps its row while it is being freed, and if that never returns" {
     check() {
-        export OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo
-        run -0 --separate-stderr monitor "$mpi" 2 connects
-        # Debian builds MPICH on UCX, where it has no ports.
-        [[ $mpi == openmpi || $output == connected ]] || return 0
-        assert_equal "$(last comms Kind,Members,P2PBytes | grep '^inter')" "inter|0-1|40"
-        assert_equal "$(last peers Src,Dst,Bytes)" "1|0|40"
+        monitor "$mpi" 2 habits used-while-freed
+        assert_equal "$(last ops Op,Comm,Calls | grep -v Comm_ | xargs)" "MPI_Allreduce|world/dup#1|2 \
+MPI_Allreduce|world/dup#2|2 MPI_Barrier|world/dup#1|2 MPI_Barrier|world/dup#2|2"
+        monitor "$mpi" 2 habits free-abandoned
+        assert_equal "$(last ops Op,Comm,Calls)" "MPI_Barrier|MPI_COMM_WORLD|4"
     }
     under_each_mpi check
+}
+
+@test "requests that share a handle keep their communicators, also after a receive has had it" {
+    check() {
+        monitor "$mpi" 2 habits message-from-nobody
+        assert_equal "$(last ops Op,Comm,Calls | grep Wait | xargs)" \
+            "MPI_Wait|MPI_COMM_WORLD|20 MPI_Wait|world/dup#1|20"
+    }
+    under_each_mpi check
+}
+
+@test "a read from a file counts whatever its status held before" {
+    check() {
+        monitor "$mpi" 2 habits dirty-status
+        assert_equal "$(last ops Op,ReadBytes | grep -v '|0$' | xargs)" \
+            "MPI_File_iread|240 MPI_File_read_all_end|160 MPI_File_read|80"
+    }
+    under_each_mpi check
+}
+
+# connects_once MPI
+connects_once() {
+    export OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo
+    run -0 --separate-stderr monitor "$1" 2 connects
+    [[ $1 == openmpi || $output != "no ports" ]] || skip "this MPICH has no ports, as when it is built on UCX"
+    assert_equal "$output" connected
+    assert_equal "$(last comms Kind,Members,P2PBytes | grep '^inter')" "inter|0-1|40"
+    assert_equal "$(last peers Src,Dst,Bytes)" "1|0|40"
+}
+
+@test "a connect and its accept make one communicator under Open MPI" {
+    connects_once openmpi
+}
+
+@test "a connect and its accept make one communicator under MPICH" {
+    connects_once mpich
 }
 
 @test "more requests than the cap has room for stay within it, and lose no message" {

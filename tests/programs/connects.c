@@ -1,4 +1,4 @@
-/* On 2 ranks, one connects to the other and sends it 40 B. Prints "connected" if the MPI can. */
+/* On 2 ranks, one connects to the other and sends it 40 B. Prints "connected" or "no ports". */
 #include <mpi.h>
 #include <stdio.h>
 
@@ -12,8 +12,10 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
-    if (rank == 0 && MPI_Open_port(MPI_INFO_NULL, port) != MPI_SUCCESS)
+    if (rank == 0 && MPI_Open_port(MPI_INFO_NULL, port) != MPI_SUCCESS) {
         port[0] = '\0';
+        puts("no ports");
+    }
     MPI_Bcast(port, sizeof port, MPI_CHAR, 0, MPI_COMM_WORLD);
     if (!port[0])
         return MPI_Finalize();
