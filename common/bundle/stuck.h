@@ -9,6 +9,9 @@ enum wait_kind {
     WAIT_SEND,
     WAIT_COLLECTIVE,
     WAIT_UNLISTED, /* stands for the requests that the probe had no room for */
+    /* No waits, but the rank's requests that may be unfinished, and which move during any call. */
+    WAIT_POSTED_RECEIVE,
+    WAIT_POSTED_SEND,
     WAIT_KINDS
 };
 

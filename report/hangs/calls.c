@@ -66,20 +66,24 @@ static int add_wait(void *context, const struct row *row)
 {
     struct loading *loading = context;
     struct held_call *held = call_of(loading, row);
-
-    *LIST_ADD(loading->arena, &held->waits) = (struct held_wait){
-        .record = {
-            .kind = (uint32_t)integer(row, "kind"),
-            .op = (uint32_t)integer(row, "wait_op"),
-            .comm = (uint64_t)integer(row, "wait_comm"),
-            .peer = (uint32_t)integer(row, "peer"),
-            .tag = (uint32_t)integer(row, "tag"),
-            .ordinal = (uint64_t)integer(row, "ordinal"),
-            .most_bytes = (uint64_t)integer(row, "most_bytes"),
-        },
-        .comm_name = copy_text(loading->arena, row, "wait_comm_name"),
-        .synchronising = integer(row, "synchronising") > 0,
+    const struct wait_record record = {
+        .kind = (uint32_t)integer(row, "kind"),
+        .op = (uint32_t)integer(row, "wait_op"),
+        .comm = (uint64_t)integer(row, "wait_comm"),
+        .peer = (uint32_t)integer(row, "peer"),
+        .tag = (uint32_t)integer(row, "tag"),
+        .ordinal = (uint64_t)integer(row, "ordinal"),
+        .most_bytes = (uint64_t)integer(row, "most_bytes"),
     };
+
+    if (record.kind == WAIT_POSTED_RECEIVE || record.kind == WAIT_POSTED_SEND)
+        *LIST_ADD(loading->arena, &held->posted) = record;
+    else
+        *LIST_ADD(loading->arena, &held->waits) = (struct held_wait){
+            .record = record,
+            .comm_name = copy_text(loading->arena, row, "wait_comm_name"),
+            .synchronising = integer(row, "synchronising") > 0,
+        };
     return 0;
 }
 

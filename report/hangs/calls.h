@@ -37,6 +37,7 @@ struct held_call {
     const char *op_name, *comm_name;
     const char *site; /* or NULL */
     LIST(struct held_wait) waits;
+    LIST(struct wait_record) posted; /* in a rank's first call: see WAIT_POSTED_SEND */
 };
 
 struct held_world {

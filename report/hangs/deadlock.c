@@ -43,28 +43,64 @@ static bool is_blocked(const struct search *search, size_t waiter)
 static bool is_match(const struct wait_record *send, uint32_t sender,
                      const struct wait_record *receive, uint32_t receiver)
 {
-    return send->kind == WAIT_SEND && receive->kind == WAIT_RECEIVE &&
+    return (receive->kind == WAIT_RECEIVE || receive->kind == WAIT_POSTED_RECEIVE) &&
            send->comm == receive->comm && send->peer == receiver &&
            (receive->peer == sender || receive->peer == WILDCARD) &&
            (receive->tag == send->tag || receive->tag == WILDCARD);
 }
 
+static bool may_take(const struct wait_record *send, double seconds)
+{
+    return (double)send->most_bytes > seconds * SLOWEST_BYTES_PER_SECOND;
+}
+
+/* An open receive of the send's peer that it could end, or NULL. */
+static struct held_wait *find_receive(const struct held_world *world, uint32_t sender,
+                                      const struct wait_record *send)
+{
+    for (struct held_call *receiver = held_first(world, send->peer); receiver;
+         receiver = held_next(world, receiver))
+        EACH (receive, receiver->waits)
+            if (receive->progress == WAIT_OPEN &&
+                is_match(send, sender, &receive->record, receiver->rank))
+                return receive;
+    return NULL;
+}
+
+static bool has_posted_receive(const struct held_world *world, uint32_t sender,
+                               const struct wait_record *send)
+{
+    const struct held_call *receiver = held_first(world, send->peer);
+
+    if (!receiver)
+        return false;
+    EACH (receive, receiver->posted)
+        if (is_match(send, sender, receive, receiver->rank))
+            return true;
+    return false;
+}
+
 static void match_send(const struct held_world *world, const struct held_call *sender,
                        struct held_wait *send)
 {
-    const bool may_take_so_long =
-        (double)send->record.most_bytes > sender->stuck * SLOWEST_BYTES_PER_SECOND;
-    const enum wait_progress progress = may_take_so_long ? WAIT_UNDER_WAY : WAIT_MET;
+    const bool is_large = may_take(&send->record, sender->stuck);
+    struct held_wait *receive = find_receive(world, sender->rank, &send->record);
 
-    for (struct held_call *receiver = held_first(world, send->record.peer); receiver;
-         receiver = held_next(world, receiver)) {
-        EACH (receive, receiver->waits) {
-            if (receive->progress == WAIT_OPEN &&
-                is_match(&send->record, sender->rank, &receive->record, receiver->rank)) {
-                send->progress = receive->progress = progress;
-                return;
-            }
-        }
+    if (receive)
+        send->progress = receive->progress = is_large ? WAIT_UNDER_WAY : WAIT_MET;
+    else if (is_large && has_posted_receive(world, sender->rank, &send->record))
+        send->progress = WAIT_UNDER_WAY;
+}
+
+/* After MPI_Isend a message moves on while its sender waits for something else. */
+static void match_posted_sends(const struct held_world *world, const struct held_call *sender)
+{
+    EACH (send, sender->posted) {
+        if (send->kind != WAIT_POSTED_SEND || !may_take(send, sender->stuck))
+            continue;
+        struct held_wait *receive = find_receive(world, sender->rank, send);
+        if (receive)
+            receive->progress = WAIT_UNDER_WAY;
     }
 }
 
@@ -118,7 +154,10 @@ static double latest_start(const struct held_world *world)
     return latest;
 }
 
-/* Of several requests it is unknown which are still open, so any one may be all that is lacking. */
+/*
+ * Of several requests it is unknown which are still open, so any one may be all that is lacking.
+ * That holds for one that looks met too: what it matches may have gone to an earlier request.
+ */
 static void build(struct search *search)
 {
     struct wait_graph *graph = &search->graph;
@@ -133,8 +172,7 @@ static void build(struct search *search)
     EACH (held, search->world->calls) {
         wait_graph_link(graph, rank_waiter(search, held->rank), call_waiter(search, held));
         EACH (wait, held->waits)
-            if (wait->progress == WAIT_OPEN)
-                wait_graph_link(graph, call_waiter(search, held), awaited_by(search, wait));
+            wait_graph_link(graph, call_waiter(search, held), awaited_by(search, wait));
     }
 }
 
@@ -216,6 +254,8 @@ struct deadlock deadlock_find(struct arena *arena, struct held_world *world)
         EACH (wait, held->waits)
             if (wait->record.kind == WAIT_SEND)
                 match_send(world, held, wait);
+    EACH (held, world->calls)
+        match_posted_sends(world, held);
     build(&search);
     wait_graph_settle(&search.graph);
 

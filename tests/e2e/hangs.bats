@@ -145,3 +145,26 @@ waits_for_work() {
     assert_equal "$(mpiacct show -nP -o Kind | grep -x -e deadlock -e stopped)" stopped
     mpiacct ranks -nP -o StuckFor | awk '{ print } $1 >= 2 { exit 1 }'
 }
+
+# over_a_slow_link CASE: prints the findings about a hang, once the ranks have waited for 2.5 s.
+over_a_slow_link() {
+    rm -f pid.*
+    mpiacct run -- unshare --net sh -c "ip link set lo up mtu 1500 &&
+        tc qdisc add dev lo root tbf rate 40mbit burst 64k latency 20ms &&
+        exec mpirun.openmpi -n 2 --mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo \
+            $PROGRAMS/hangs.openmpi $1" >&2 3>&- &
+    eventually 60 test -s pid.0 -a -s pid.1
+    sleep 2.5
+    cat pid.* | xargs kill -KILL
+    wait $! || true
+    mpiacct show -nP -o Kind | grep -x -e deadlock -e stopped | xargs
+}
+
+@test "nor is a large message on its way, though one that has arrived hides no deadlock" {
+    unshare --net true 2>/dev/null || skip "a throttled link needs root"
+    use_own_database
+    cd "$BATS_TEST_TMPDIR"
+    assert_equal "$(over_a_slow_link slow)" stopped
+    assert_equal "$(mpiacct ranks -nP -o LastCall,WaitsFor | xargs)" "MPI_Recv|1 MPI_Recv|0"
+    assert_equal "$(over_a_slow_link unsent)" "deadlock stopped"
+}

@@ -3,6 +3,7 @@
  * before it takes its final place.
  */
 #include <mpi.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -67,11 +68,35 @@ static void late(void)
     MPI_Barrier(MPI_COMM_WORLD);
 }
 
+/* An exchange that ends, and then one that is healthy but slow; or in which both only receive. */
+static void exchanges(bool sends_again)
+{
+    static char out[64 << 20], in[sizeof out];
+    MPI_Request request;
+
+    MPI_Isend(out, 1 << 20, MPI_CHAR, 1 - rank, 0, MPI_COMM_WORLD, &request);
+    MPI_Sendrecv(NULL, 0, MPI_CHAR, MPI_PROC_NULL, 0, in, sizeof in, MPI_CHAR, 1 - rank, 0,
+                 MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    if (sends_again)
+        MPI_Isend(out, sizeof out, MPI_CHAR, 1 - rank, 0, MPI_COMM_WORLD, &request);
+    announce();
+    MPI_Recv(in, sizeof in, MPI_CHAR, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    pause();
+}
+
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    (strcmp(argv[1], "tangle") == 0 ? tangle : strcmp(argv[1], "ring") == 0 ? ring : late)();
+    if (strcmp(argv[1], "tangle") == 0)
+        tangle();
+    else if (strcmp(argv[1], "ring") == 0)
+        ring();
+    else if (strcmp(argv[1], "late") == 0)
+        late();
+    else
+        exchanges(strcmp(argv[1], "slow") == 0);
     return MPI_Finalize();
 }

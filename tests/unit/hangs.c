@@ -16,7 +16,7 @@ enum { RUN_SECONDS = 1000 };
 /* A rank whose op is OP_NONE computes. Each wait's op and communicator are filled in. */
 struct place {
     uint32_t op;
-    struct wait_record waits[2];
+    struct wait_record waits[3];
     double stuck, usual; /* stuck is LONG_SECONDS if 0 */
     uint64_t died_early; /* by so many seconds */
     uint64_t barriers;   /* that it has entered */
@@ -26,6 +26,8 @@ struct place {
 /* clang-format off */
 #define FROM(rank, number) { WAIT_RECEIVE, .peer = (rank), .tag = (number) }
 #define TO(rank, number, bytes) { WAIT_SEND, .peer = (rank), .tag = (number), .most_bytes = (bytes) }
+#define POSTED_FROM(rank, number) { WAIT_POSTED_RECEIVE, .peer = (rank), .tag = (number) }
+#define POSTED_TO(rank, number, bytes) { WAIT_POSTED_SEND, .peer = (rank), .tag = (number), .most_bytes = (bytes) }
 #define MEETING(number) { WAIT_COLLECTIVE, .peer = WILDCARD, .tag = WILDCARD, .ordinal = (number) }
 #define BARRIER(number) { OP_Barrier, { MEETING(number) }, .barriers = (number) }
 #define FINALIZE { OP_Finalize, { MEETING(1) } }
@@ -163,6 +165,28 @@ static void a_message_that_both_ends_wait_on_is_no_cycle(void **state)
                         { OP_Waitall, { FROM(0, 7), TO(0, 8, SMALL) } }));
 }
 
+/* Rank 0's send and rank 2's message may be long done, and then rank 1 is only waiting for 3. */
+static void a_match_with_a_finished_request_makes_no_cycle(void **state)
+{
+    expect(NULL, PLACES({ OP_Waitall, { TO(1, 5, SMALL), FROM(3, 0) } },
+                        { OP_Waitall, { FROM(0, 5), FROM(2, 0) } }, { OP_Recv, { FROM(1, 0) } },
+                        COMPUTES));
+}
+
+static void a_large_message_moves_while_its_rank_waits_for_another(void **state)
+{
+    expect(NULL, PLACES({ OP_Recv, { FROM(1, 7), POSTED_TO(1, 7, 1 << 30) } },
+                        { OP_Recv, { FROM(0, 7), POSTED_TO(0, 7, 1 << 30) } }));
+    expect(NULL, PLACES({ OP_Send, { TO(1, 7, UNKNOWN), POSTED_FROM(WILDCARD, 7) } },
+                        { OP_Send, { TO(0, 7, UNKNOWN), POSTED_FROM(0, 7) } }));
+    expect("The cycle: 0 -> 1 -> 0. 2 of 2 ranks are stuck, for 60.0s or more.\n"
+           "Rank 0 waits for rank 1 to send, tag 7, in MPI_Recv on ring\n",
+           PLACES({ OP_Recv, { FROM(1, 7), POSTED_TO(1, 7, SMALL) } },
+                  { OP_Recv, { FROM(0, 7), POSTED_TO(0, 8, 1 << 30) } }));
+    expect("The cycle", PLACES({ OP_Send, { TO(1, 7, UNKNOWN), POSTED_FROM(1, 8) } },
+                               { OP_Send, { TO(0, 7, UNKNOWN), POSTED_FROM(0, 8) } }));
+}
+
 static void one_of_several_waits_is_not_given_as_certain(void **state)
 {
     expect("The cycle: 0 -> 1 -> 0. 3 of 3 ranks are stuck, for 60.0s or more.\n"
@@ -280,6 +304,8 @@ int main(void)
         cmocka_unit_test(whoever_may_still_act_ends_the_suspicion),
         cmocka_unit_test(a_receive_from_anyone_is_stuck_only_if_all_are),
         cmocka_unit_test(a_message_that_both_ends_wait_on_is_no_cycle),
+        cmocka_unit_test(a_match_with_a_finished_request_makes_no_cycle),
+        cmocka_unit_test(a_large_message_moves_while_its_rank_waits_for_another),
         cmocka_unit_test(one_of_several_waits_is_not_given_as_certain),
         cmocka_unit_test(a_collective_waits_for_those_that_have_not_come),
         cmocka_unit_test(ten_thousand_ranks_take_three_lines),

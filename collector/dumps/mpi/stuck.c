@@ -146,6 +146,9 @@ static void add_call(struct bundle *bundle, struct rank_record *rank,
     call->usual_ns = usual_ns(records, call->op, offset);
     call->stuck_ns =
         header->alive_ns && end_ns != UNKNOWN ? end_ns - MIN(start_ns, end_ns) : UNKNOWN;
+    /* They matter only to a deadlock, so a rank that was killed while at work leaves them out. */
+    if (call == rank->stuck.calls.items && call->stuck_ns >= NS_PER_SECOND)
+        dump_add_posted(&bundle->arena, call, rank, records);
 
     if (call->stuck_ns == UNKNOWN || !comm || !comm->measured || header->paused_since_ns)
         return;

@@ -82,7 +82,8 @@ static uint64_t most_bytes_sent(const struct comm_record *comm, uint32_t op)
 static void add_message(const struct reading *reading, enum wait_kind kind, uint32_t op,
                         const struct comm_record *comm, struct dump_partner partner)
 {
-    const bool is_any = partner.rank == DUMP_PEER_ANY && kind == WAIT_RECEIVE;
+    const bool is_send = kind == WAIT_SEND || kind == WAIT_POSTED_SEND;
+    const bool is_any = partner.rank == DUMP_PEER_ANY && !is_send;
 
     if (partner.rank == DUMP_PEER_NONE)
         return;
@@ -93,7 +94,7 @@ static void add_message(const struct reading *reading, enum wait_kind kind, uint
     struct wait_record *wait = add_wait(reading, kind, op, comm);
     wait->peer = is_any ? WILDCARD : partner.rank;
     wait->tag = partner.tag < 0 ? WILDCARD : (uint32_t)partner.tag;
-    if (kind == WAIT_SEND)
+    if (is_send)
         wait->most_bytes = most_bytes_sent(comm, op);
 }
 
@@ -188,4 +189,25 @@ uint32_t dump_add_waits(struct arena *arena, struct stuck_call *call,
     if (!call->waits.count)
         add_wait(&reading, WAIT_UNKNOWN, call->op, comm);
     return offset;
+}
+
+void dump_add_posted(struct arena *arena, struct stuck_call *call, const struct rank_record *rank,
+                     const struct dump_records *records)
+{
+    const struct reading reading = { arena, call, rank, records };
+    const size_t most = call->waits.count + DUMP_AWAITED;
+
+    EACH (item, records->handles) {
+        const struct dump_handle *handle = *item;
+        const bool is_send = handle->kind == DUMP_HANDLE_SEND;
+        const bool has_peer = handle->partner.rank < rank->world_size ||
+                              (handle->partner.rank == DUMP_PEER_ANY && !is_send);
+        if ((!is_send && handle->kind != DUMP_HANDLE_RECV) || !has_peer ||
+            handle->op >= OPERATION_COUNT)
+            continue;
+        const struct comm_record *comm = comm_at(&reading, handle->comm);
+        if (comm && call->waits.count < most)
+            add_message(&reading, is_send ? WAIT_POSTED_SEND : WAIT_POSTED_RECEIVE, handle->op,
+                        comm, handle->partner);
+    }
 }
