@@ -150,8 +150,8 @@ sum|main (waits.c:$(line_of 'second sum'))"
     agrees_with_gdb mpirun.openmpi MPI_Allreduce lmp -in in.melt -log none -screen none
 }
 
-@test "a signal handler that calls MPI does not hang its rank" {
-    mpicc.openmpi -O2 -o interrupted "$ROOT/tests/sites/interrupted.c"
+@test "a signal handler may call MPI while its thread takes a site" {
+    mpicc.openmpi -O2 -rdynamic -o interrupted "$ROOT/tests/sites/interrupted.c"
     mpiacct run -- timeout 60 mpirun.openmpi -n 1 ./interrupted
     assert_equal "$(last_job Data)" complete
 }
