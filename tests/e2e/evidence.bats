@@ -28,16 +28,16 @@ assert_efficiencies() {
 }
 
 @test "the efficiencies of runs, of a job and of the site are those that the program measures" {
-    monitor openmpi 4 evidence uneven >uneven
-    assert_efficiencies "$(last_job ParallelEff,LoadBalance,CommEff)" 2 uneven
+    monitor openmpi 4 evidence uneven >uneven.txt
+    assert_efficiencies "$(last_job ParallelEff,LoadBalance,CommEff)" 2 uneven.txt
 
     # shellcheck disable=SC2016
     mpiacct run -- sh -c 'mpirun.mpich -n 2 "$0" moving >moving; mpirun.mpich -n 3 "$0" tail >tail' \
         "$PROGRAMS/evidence.mpich"
     assert_efficiencies "$(last_job ParallelEff,LoadBalance,CommEff)" 2 moving tail
-    assert_efficiencies "$(mpiacct site -nP -o ParallelEff,LoadBalance,CommEff)" 2 uneven moving tail
+    assert_efficiencies "$(mpiacct site -nP -o ParallelEff,LoadBalance,CommEff)" 2 uneven.txt moving tail
     assert_efficiencies "$(stored "SELECT parallel_eff || '|' || load_balance || '|' || comm_eff
-                                   FROM v1_steps ORDER BY step_key LIMIT 1")" 2 uneven
+                                   FROM v1_steps ORDER BY step_key LIMIT 1")" 2 uneven.txt
 
     run -0 mpiacct show -j last
     [[ ${lines[1]} =~ ^\ \ Allocation\ +([0-9]+)%\ useful\ work,\ ([0-9]+)%\ imbalance,\ ([0-9]+)%\ communication$ ]]
@@ -55,10 +55,10 @@ assert_efficiencies() {
 
 @test "jobs of format 1 have the efficiencies of their ranks' times, and no evidence of the kernel's" {
     unpack 1
-    mpiacct ranks --db mpiacct.db -j 1 -nP -o Rank,RankTime,MPITime | awk -F '|' '{ print $1, $2 - $3, $2 }' >ranks
+    mpiacct ranks --db mpiacct.db -j 1 -nP -o Rank,RankTime,MPITime | awk -F '|' '{ print $1, $2 - $3, $2 }' >ranks.txt
     load_bundles new.db
     for database in mpiacct.db new.db; do
-        assert_efficiencies "$(mpiacct --db $database -j 1 -XnP -o ParallelEff,LoadBalance,CommEff)" 0.01 ranks
+        assert_efficiencies "$(mpiacct --db $database -j 1 -XnP -o ParallelEff,LoadBalance,CommEff)" 0.01 ranks.txt
         assert_equal "$(mpiacct --db $database -j 1 -XnP -o JobID,WireBytes,Transport,TotalCPU,MaxRSS)" "1||||"
         assert_equal "$(mpiacct ranks --db $database -j 1 -nP -o CPUWait,CPUs,Threads | uniq)" "||"
     done
@@ -70,16 +70,16 @@ assert_efficiencies() {
     local cpu rank total wait cpus threads busy rss time
     cpu=$(sed -n 's/^Cpus_allowed_list:\t\([0-9]*\).*/\1/p' /proc/self/status)
     monitor openmpi 2 evidence crowd "$cpu"
-    last ranks Rank,TotalCPU,CPUWait,CPUs,Threads,BusyThreads,MaxRSS,RankTime >ranks
-    assert_equal "$(wc -l <ranks)" 2
+    last ranks Rank,TotalCPU,CPUWait,CPUs,Threads,BusyThreads,MaxRSS,RankTime >ranks.txt
+    assert_equal "$(wc -l <ranks.txt)" 2
     while IFS='|' read -r rank total wait cpus threads busy rss time; do
         assert_equal "$cpus $busy" "$cpu 3"
         # The last of a rank's threads to finish has waited for the 0.4 s of the other two.
         holds "$total >= 0.6 && $wait >= 0.35 && $wait <= $time + 0.1 && $threads >= 3"
         holds "($rss >= 200 * 2 ^ 20) == ($rank == 1) && $rss < 300 * 2 ^ 20"
-    done <ranks
-    holds "($(last_job TotalCPU) - $(cut -d '|' -f 2 ranks | paste -sd - -)) ^ 2 < 1e-6"
-    assert_equal "$(last_job MaxRSS)" "$(tail -n 1 ranks | cut -d '|' -f 7)"
+    done <ranks.txt
+    holds "($(last_job TotalCPU) - $(cut -d '|' -f 2 ranks.txt | paste -sd - -)) ^ 2 < 1e-6"
+    assert_equal "$(last_job MaxRSS)" "$(tail -n 1 ranks.txt | cut -d '|' -f 7)"
     assert_equal "$(stored 'SELECT crowded_cpus, crowded_ranks, crowded_threads FROM part_usage')" "$cpu 0-1 6"
 }
 
