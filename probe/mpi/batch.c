@@ -106,10 +106,10 @@ static int cancel_nothing(void *state, int is_complete)
 }
 
 /*
- * When MPI_Waitall fails, Open MPI frees all requests that hold an error and runs the handler of
- * the first. requests[0] is that one. It still holds its error, but is no longer active, so a
- * failed generalized request behind it makes the library take that path, with its own code and
- * message.
+ * Makes Open MPI raise the error of requests[0], which its MPI_Waitall left in the probe's status.
+ * When MPI_Waitall fails, the library runs the error handler of the first request that holds an
+ * error. requests[0] still holds its own, but is inactive and cannot make a second MPI_Waitall
+ * fail. So it is waited for again together with a generalized request that does fail.
  */
 int batch_raise_error(struct thread *thread, const void *frame, int count, MPI_Request *requests,
                       const MPI_Status *statuses)

@@ -164,9 +164,10 @@ static bool follows_call_by_name(const void *caller)
 }
 
 /*
- * A callback that ends with an MPI call may jump to it, and that call then returns straight to the
- * library, behind the call through a pointer that ran the callback. MPI-IO is the one part of a
- * library that calls its own functions through pointers and MPI's from those.
+ * If a callback's last statement is an MPI call, the compiler may make it a jump. That call then
+ * returns into the library, as the library's own calls do. The instruction before the return
+ * address tells them apart: the library runs a callback through a pointer, and calls MPI by name.
+ * Its MPI-IO code also runs its own functions through pointers, so no such call counts there.
  */
 static bool is_end_of_callback(const struct thread *thread, const void *caller)
 {

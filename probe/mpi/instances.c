@@ -59,7 +59,9 @@ bool instance_remove(const session_handle *session)
     *link = instance->next;
     if (instances)
         shapes_set_world(instances->world, instances->size);
-    /* A session may refuse to end while it has a group. MPI_Finalize's callbacks may need theirs.
+    /*
+     * A session may refuse to end while one of its groups exists. The group of MPI_COMM_WORLD
+     * stays, since callbacks that run in MPI_Finalize may still need ranks translated.
      */
     if (session)
         library.Group_free(&instance->world);

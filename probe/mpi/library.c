@@ -64,8 +64,7 @@ bool library_open(const struct backend *backend)
 bool library_shares(MPI_Request request)
 {
 #ifdef OPEN_MPI
-    /* Such a request is a variable of the library's or of a component's; all others are allocated.
-     */
+    /* A shared request is a static variable, which dladdr finds. All others are on the heap. */
     const int saved_errno = errno;
     Dl_info info;
     const bool is_variable = dladdr(request, &info);
