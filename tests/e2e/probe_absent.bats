@@ -16,10 +16,13 @@ same_both_ways() {
     assert_equal "$output" "$unmonitored"
 }
 
-# run_library FLAGS: runs main of ./ring.so, which is loaded with those flags of dlopen.
+# run_library FLAGS: runs main of ./ring.so, which is loaded with those flags of dlopen. Not from
+# Debian's Python, where UCX crashes under RTLD_DEEPBIND: it then sees another copy of environ.
 run_library() {
-    timeout 120 mpiacct run -- mpirun.mpich -n 2 python3 -c \
-        "import ctypes, os; ctypes.CDLL('./ring.so', $1).main(0, None)"
+    cc -w -o loader -include dlfcn.h -x c - <<END
+int main(void) { return ((int (*)(int, char **))dlsym(dlopen("./ring.so", $1), "main"))(0, 0); }
+END
+    timeout 120 mpiacct run -- mpirun.mpich -n 2 ./loader
 }
 
 @test "dlsym and weak references find MPI and UCX only where they would unmonitored" {
@@ -66,10 +69,10 @@ run_library() {
     cc -o ring ./ring.so
     LD_BIND_NOW=1 same_both_ways mpirun.mpich -n 2 ./ring
     assert_equal "$(last_job Data,P2PBytes)" "complete|2000"
-    run -0 run_library os.RTLD_NOW
+    run -0 run_library RTLD_NOW
     assert_equal "$output|$(last_job Data,P2PBytes)" "|complete|2000"
-    run -0 run_library 'os.RTLD_NOW | os.RTLD_DEEPBIND'
-    assert_contains "$(last_job Data,Reason)" "none|python3 calls MPI in a way that the probe cannot see"
+    run -0 run_library 'RTLD_NOW | RTLD_DEEPBIND'
+    assert_contains "$(last_job Data,Reason)" "none|loader calls MPI in a way that the probe cannot see"
 }
 
 @test "a library that goes round the probe in a counted rank is named" {
