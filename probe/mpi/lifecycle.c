@@ -117,6 +117,9 @@ static void begin_run(int rank, int size)
     if (size == 1)
         header->world = hash_add(hash_add(header->world, header->pid), header->start_ns);
     sites_open(header);
+    usage_take_baseline();
+    /* Again, so that setting up is not taken for the program's work. */
+    header->start_ns = clocks_exact();
     usage_begin(header->start_ns);
     if (this_thread)
         stopwatch_restart(this_thread);

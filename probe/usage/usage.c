@@ -91,11 +91,12 @@ static void sample(struct usage_header *header, uint64_t now_ns)
     descriptors_sample(&mapping);
 
     const uint64_t cost_ns = cpu_clock_ns(CLOCK_THREAD_CPUTIME_ID) - before_ns;
-    const uint64_t saved_since = now_ns - (uint64_t)FREE_SAMPLING_NS * TIME_PER_SAMPLING_TIME;
+    const uint64_t saved_since =
+        now_ns - MIN((uint64_t)FREE_SAMPLING_NS * TIME_PER_SAMPLING_TIME, now_ns);
     next_ns = MAX(next_ns, saved_since) + cost_ns * TIME_PER_SAMPLING_TIME;
 }
 
-void usage_begin(uint64_t start_ns)
+void usage_take_baseline(void)
 {
     const int saved_errno = errno;
     struct usage_header *header = enter();
@@ -103,9 +104,18 @@ void usage_begin(uint64_t start_ns)
     if (!header)
         return;
     cpu_at_start_ns = cpu_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-    header->start_ns = start_ns;
-    sample(header, start_ns);
+    sample(header, 0);
     leave(saved_errno);
+}
+
+void usage_begin(uint64_t start_ns)
+{
+    struct usage_header *header = enter();
+
+    if (!header)
+        return;
+    header->start_ns = start_ns;
+    leave(errno);
 }
 
 static void sample_if(bool is_forced, uint64_t now_ns)

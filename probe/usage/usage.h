@@ -9,7 +9,8 @@
 /* Before MPI_Init, which changes the environment. */
 void usage_open(void);
 
-/* When MPI_Init has returned. Times are those of the MPI dump. */
+/* When MPI_Init has returned, one after the other. Times are those of the MPI dump. */
+void usage_take_baseline(void);
 void usage_begin(uint64_t start_ns);
 
 /* At a new point of a timeline. Samples as often as a thousandth of the time allows. */

@@ -122,7 +122,7 @@ int main(int argc, char **argv)
     }
 
     const double length = seconds(CLOCK_MONOTONIC) - start;
-    printf("%d %f %f\n", rank, length - in_mpi, length);
     MPI_Finalize();
+    printf("%d %f %f\n", rank, length - in_mpi, length);
     return 0;
 }
