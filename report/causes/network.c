@@ -48,11 +48,15 @@ static double latency_time(const struct ledger *ledger, const struct node_eviden
                                                   : 0;
 }
 
-/* What the busiest rank's bytes need at the rate at which the kernel saw them arrive. */
+/*
+ * What a sender's bytes need at the rate at which the kernel saw them arrive. Ranks that send next
+ * to nothing have busy sockets too, so only half of those that seem to send are counted.
+ */
 static double delivery_time(const struct node_evidence *node)
 {
-    return node->tcp_bytes * (node->most_tcp_busy_time / node->tcp_busy_time) /
-           node->tcp_delivery_rate;
+    const double senders = fmax(node->tcp_busy_time / node->most_tcp_busy_time / 2, 1);
+
+    return node->tcp_bytes / senders / node->tcp_delivery_rate;
 }
 
 /* That is no proof: a sender also repeats a segment whose acknowledgement is only delayed. */

@@ -50,10 +50,10 @@ static void add_serial(struct ledger *ledger, double rank, double seconds, const
 {
     struct arena *arena = ledger->arena;
     const double cost = fmin((ledger->ranks - 1) * seconds, ledger->uneven + ledger->moving);
-    /* Where another rank is the busiest in the rest of the run, the totals hide a part of it. */
+    /* The totals hide a part of it if another rank is busier later, and all if ranks take turns. */
     const double hidden = fmax(cost - ledger->uneven, 0);
 
-    if (!matters(ledger, cost, LEAST_SHARE))
+    if (!matters(ledger, cost, LEAST_SHARE) || hidden > cost / 2)
         return;
     ledger->common -= hidden;
     ledger->moving -= hidden;

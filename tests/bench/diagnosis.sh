@@ -69,6 +69,7 @@ lammps=(lmp -log none -screen none -in)
 espresso=(pw.x -in "$work/silicon.in")
 planted=$PROGRAMS/planted.openmpi planted_mpich=$PROGRAMS/planted.mpich
 
+echo "load at the start: $(cut -d' ' -f1 /proc/loadavg); beside other work, cpu-contention is in every run"
 printf '%-4s %-6s %-44s %-29s %s\n' Job '' Run Planted Found
 try none "2 ranks" openmpi "$planted"
 try none "2 ranks, MPICH, 64 KiB halos" mpich "$planted_mpich" bytes=65536

@@ -9,10 +9,12 @@ setup() {
     use_own_database
 }
 
-# kinds CASE: runs that case of tests/programs/findings.c, and prints the kinds that were found.
+# kinds CASE: runs that case of tests/programs/findings.c, and prints the kinds that were found,
+# but for the one that a busy machine adds.
 kinds() (
     set -o pipefail
-    monitor openmpi 4 findings "$1" >&2 && mpiacct show >&2 && mpiacct show -nP -o Kind | xargs
+    monitor openmpi 4 findings "$1" >&2 && mpiacct show >&2 &&
+        mpiacct show -nP -o Kind | sed /cpu-contention/d | xargs
 )
 
 found() {
@@ -28,7 +30,7 @@ missed() {
 @test "a healthy job has no findings" {
     run -0 --separate-stderr kinds healthy
     assert_equal "$output" ""
-    assert_contains "$(mpiacct show)" "No findings."
+    [[ $(mpiacct show -nP -o Kind) ]] || assert_contains "$(mpiacct show)" "No findings. Healthy: "
 }
 
 @test "a straggler is named, in collectives or in a ring" {

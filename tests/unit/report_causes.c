@@ -119,6 +119,9 @@ static void imbalance_may_move_from_rank_to_rank(void **state)
 
     world.busiest_time = 100;
     assert_string_equal(found(world), "imbalance 160");
+    /* Each rank has one turn of working alone. */
+    world.serial_rank_time = world.stretch_time = world.longest_call = 13;
+    assert_string_equal(found(world), "imbalance 160");
     world.busiest_time = 65;
     assert_string_equal(found(world), "unexplained 160");
 }
@@ -245,7 +248,11 @@ static void a_throttled_link_is_told_from_delayed_acknowledgements(void **state)
 
     assert_string_equal(found(sending(even(2, 10), 90, 2.25e9, 25e6)), "network-bound 360");
     assert_string_equal(found(sending(even(2, 70), 30, 0.75e9, 25e6)), "network-bound 120");
-    assert_string_equal(found(sending(world_of(crowd), 90, 2.25e9, 25e6)), "network-bound 360");
+    /* On each node one rank sends the halos, and the other only joins a reduction. */
+    const struct world_evidence crowded_link = sending(world_of(crowd), 80, 2e9, 25e6);
+    EACH (node, crowded_link.nodes)
+        node->tcp_busy_time = 160;
+    assert_string_equal(found(crowded_link), "network-bound 320");
     assert_string_equal(found(sending(even(2, 40), 60, 0.75e9, 1e9)), "unexplained 240");
     assert_string_equal(found(sending(world_of(uneven), 50, 0.75e9, 1e9)), "imbalance 100");
 }
