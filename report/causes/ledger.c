@@ -34,7 +34,7 @@ static const char *why_unjudged(const struct ledger *ledger)
     if (ledger->ranks < world->size)
         return "not every rank is recorded here";
     if (world->threaded > 0)
-        return "ranks called MPI from several threads, whose waits may cost nothing";
+        return "ranks called MPI from several threads";
     if (world->unevenly_paused > 0)
         return "ranks paused their counting for different times";
     if (world->stopped > 0 && !(world->longest_stuck < MOST_STUCK_SHARE * ledger->length))

@@ -49,6 +49,7 @@ void claim_rest(struct ledger *ledger)
             .advice = arena_printf(arena, "%s. Then: mpiacct diff %s last", telling_run(ledger),
                                    ledger->world->label),
             .cost = cost,
+            .last = true,
             .calls = "all",
         });
 }

@@ -37,6 +37,8 @@ static int by_cost(const void *left_item, const void *right_item)
 
     if (left->first != right->first)
         return right->first - left->first;
+    if (left->last != right->last)
+        return left->last - right->last;
     if (left_cost != right_cost)
         return left_cost > right_cost ? -1 : 1;
     return strverscmp(left->title, right->title);

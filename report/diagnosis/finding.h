@@ -16,6 +16,7 @@ struct finding {
     const char *advice;   /* what to try */
     double cost;          /* estimated seconds lost, summed over ranks; NaN if it cannot be told */
     bool first;           /* goes before the costly ones, as why a job died does */
+    bool last; /* goes after them, as what is left when the causes have had their share does */
     /* The calls in which that time shows, as for sites_costliest; their lines join the evidence. */
     const char *calls;
     const char *where; /* those lines alone; set by findings_collect */

@@ -5,6 +5,7 @@
 load lib/common
 load lib/output
 load lib/cluster
+load lib/frozen
 
 setup() {
     use_own_database
@@ -63,6 +64,14 @@ words() {
     assert_silent causes
     [[ $(mpiacct show -nP -o Kind) ]] ||
         assert_contains "$(words)" "useful work, but for the rank that hands it out."
+}
+
+@test "a job of format 1 has its straggler, and says what was not recorded" {
+    unpack 1
+    run -0 mpiacct show --db mpiacct.db -j 1 -nP -o Title,Evidence
+    assert_contains "$output" "Straggler: rank 2"
+    assert_contains "$output" "Waiting for a core was not recorded."
+    assert_equal "$(mpiacct show --db mpiacct.db -j 2 -nP -o Kind)" waiting
 }
 
 @test "a balanced halo exchange over a throttled link is network-bound" {

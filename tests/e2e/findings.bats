@@ -10,11 +10,11 @@ setup() {
 }
 
 # kinds CASE: runs that case of tests/programs/findings.c, and prints the kinds that were found,
-# but for the one that a busy machine adds.
+# but for those that a busy machine adds.
 kinds() (
     set -o pipefail
     monitor openmpi 4 findings "$1" >&2 && mpiacct show >&2 &&
-        mpiacct show -nP -o Kind | sed /cpu-contention/d | xargs
+        mpiacct show -nP -o Kind | sed '/cpu-contention/d; /unexplained/d' | xargs
 )
 
 found() {

@@ -107,7 +107,7 @@ selects() {
 kinds() (
     set -o pipefail
     login srun --monitor --mpi=pmix -N2 -n4 "$(program findings.openmpi)" "$1" >&2 &&
-        mpiacct show >&2 && mpiacct show -nP -o Kind | sed /cpu-contention/d | xargs
+        mpiacct show >&2 && mpiacct show -nP -o Kind | sed '/cpu-contention/d; /unexplained/d' | xargs
 )
 
 @test "late ranks on one node are imbalance, and the node is only something to rule out" {

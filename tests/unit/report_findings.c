@@ -115,6 +115,8 @@ static void time_that_old_data_cannot_explain_is_waiting(void **state)
     (void)state;
     expect((struct job){ .world = { 52, 52, 40, 52 } },
            "world waits 36 for nan; waiting costs 196; ");
+    expect((struct job){ .world = { 70, 70, 40, 70 } },
+           "world waits 90 for 2; straggler costs 90; waiting costs 160; ");
     expect((struct job){ .world = { 21, 21, 21, 21 } }, "waiting costs 84; ");
     expect((struct job){ .world = { 19, 19, 19, 19 } }, "");
 }
