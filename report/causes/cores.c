@@ -5,6 +5,7 @@
  * for.
  */
 #include <math.h>
+#include <string.h>
 
 #include "report/causes/ledger.h"
 #include "report/text/text.h"
@@ -117,6 +118,15 @@ static double common_cost(const struct ledger *ledger)
     return fmax(open - (ledger_turns(ledger) - 1) * ledger->asleep, 0);
 }
 
+/* A rank that yields wastes nobody's turn, so the run loses no more than the time in the queue. */
+static double most_cost(const struct ledger *ledger)
+{
+    const char *yields =
+        evidence_setting(ledger->arena, ledger->world, "OMPI_MCA_mpi_yield_when_idle");
+
+    return ledger->capacity * (yields && strcmp(yields, "1") == 0 ? ledger->queued_share : 1);
+}
+
 static const char *short_list(struct arena *arena, const char *list)
 {
     char *text = text_inert(arena, list ? list : "?");
@@ -170,7 +180,7 @@ void claim_cores(struct ledger *ledger)
     struct arena *arena = ledger->arena;
     const struct node_evidence *worst = ledger->busiest;
     const double common = common_cost(ledger);
-    const double cost = ledger->ranks * ledger->core_delay + common;
+    const double cost = fmin(ledger->ranks * ledger->core_delay + common, most_cost(ledger));
 
     if (!ledger_matters(ledger, cost, LEAST_CONTENDED_SHARE))
         return;

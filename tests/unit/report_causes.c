@@ -181,6 +181,14 @@ static void waiting_for_a_core_is_found_although_it_looks_useful(void **state)
                         "cpu-contention 200");
 }
 
+static void two_ranks_that_yield_one_core_lose_half(void **state)
+{
+    struct world_evidence world = world_of((struct run){ 2, 1, { 50, 50 }, { 50, 50 } });
+
+    world.settings = "\nOMPI_MCA_mpi_yield_when_idle=1";
+    assert_string_equal(found(world), "cpu-contention 100");
+}
+
 static void ranks_that_wait_for_a_core_are_not_also_stragglers(void **state)
 {
     assert_string_equal(found(world_of((struct run){ 4, 1, { 100, 50, 50, 50 }, { 50 } })),
@@ -394,6 +402,7 @@ int main(void)
         cmocka_unit_test(a_serial_phase_is_a_stretch_and_not_a_part_of_every_step),
         cmocka_unit_test(format_1_shows_a_serial_tail_and_says_what_it_lacks),
         cmocka_unit_test(waiting_for_a_core_is_found_although_it_looks_useful),
+        cmocka_unit_test(two_ranks_that_yield_one_core_lose_half),
         cmocka_unit_test(ranks_that_wait_for_a_core_are_not_also_stragglers),
         cmocka_unit_test(queueing_that_delays_nobody_is_no_contention),
         cmocka_unit_test(tcp_within_a_node_is_slow_if_it_carried_enough),
