@@ -57,6 +57,9 @@ int study_load(struct call *call, struct study *study)
     struct rows rows = { 0 };
     int status = call_need_mpi(call);
 
+    if (!status && study->runs.count + call->overview.worlds > STUDY_MOST_RUNS)
+        return call_fail(call, STATUS_USAGE, "a study has at most %d runs; choose fewer",
+                         STUDY_MOST_RUNS);
     if (status || (status = call_fetch(call, "scaling", &rows)))
         return status;
     for (size_t first = 0, end = 0; first < rows.count; first = end) {

@@ -3,6 +3,8 @@
 
 #include "report/call/call.h"
 
+enum { STUDY_MOST_RUNS = 2000 };
+
 struct scaled_run {
     const struct row *row; /* of the query "scaling" */
     size_t given;          /* its place on the command line */

@@ -171,10 +171,12 @@ On 8 nodes (32 ranks) it is 50.0%, mostly because CommEff falls from 100% to 50%
     assert_fits "$(mpiacct findings -a -S 2023-01-01 --by=kind)" 80
 }
 
-@test "findings has each of many killed jobs once" {
+@test "findings has each of many killed jobs once, and scaling refuses too many runs" {
     use_own_database
     timed 100 jobs=250 length=10 killed=1
     assert_equal "$(rows findings -S 2020-01-01 -o JobID,Kind,Runs)" "$(seq -f '%g|stopped|1' 100 349 | xargs)"
+    timed 1000 jobs=1751 ranks_per_node=1 length=10
+    refused 2 "at most 2000 runs" scaling -S 2020-01-01
 }
 
 @test "findings says why it lists nothing" {

@@ -14,8 +14,6 @@ function jobFacts(job, only) {
     ["Program", only.App],
     ["MPI", only.Library],
     ["Transport", only.Transport],
-    ["CPU time", formatSeconds(only.TotalCPU)],
-    ["Most memory of a rank", formatBytes(only.MaxRSS)],
   ]);
 }
 
@@ -35,6 +33,7 @@ function jobNotes(job) {
 
 function jobTiles(job, jobs) {
   const isEstimate = jobs.some((one) => one.estimated);
+  const cpuTime = jobs.length === 1 && jobs[0].TotalCPU;
   const ifKnown = (value, text) => value != null && text;
   const offNodeShare = percentOf(job.offnode_bytes, job.p2p_bytes);
   return tiles([
@@ -50,6 +49,7 @@ function jobTiles(job, jobs) {
     job.rma_bytes && ["One-sided", formatBytes(job.rma_bytes), "in both directions"],
     job.wire_bytes && ["On the wire", formatBytes(job.wire_bytes),
       jobs.some((one) => one.WireShared === "yes") ? "at most: other jobs used the ports" : "with collectives and headers"],
+    cpuTime && ["CPU time", formatSeconds(cpuTime), `memory: up to ${formatBytes(jobs[0].MaxRSS)} a rank`],
   ]);
 }
 

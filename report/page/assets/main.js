@@ -24,7 +24,8 @@ function main() {
   followTheme();
   fill(document.querySelector("main"), pageOf(data),
     html("footer", {}, `Made by mpiacct ${data.version} at ${data.made}. ` +
-      `~ marks an estimate and ${UNKNOWN} an unknown value. Times and bytes are sums over ranks unless stated.`));
+      `~ marks an estimate and ${UNKNOWN} an unknown value.`,
+      !data.scaling && " Times and bytes are sums over ranks unless stated."));
   fill(document.getElementById("contents"), [...document.querySelectorAll("section")].map((part) =>
     html("a", { href: "#" + part.id }, part.firstChild.textContent)));
   document.title = `${document.querySelector("h1").textContent} – mpiacct`;

@@ -39,7 +39,6 @@ function scalingPage(scaling) {
         JobID: "Job", NNodes: "Nodes", Ranks: "Ranks", Elapsed: "Elapsed", RunTime: "Run time", NodeHours: "Node hours",
         Speedup: "Speedup", Ideal: "Ideal", Efficiency: { heading: "Efficiency", bar: true },
         LoadBalance: "Load balance", CommEff: "Comm. efficiency",
-      })),
-      cutHint(scaling.runs, "runs", "scaling")),
+      }))),
   ];
 }
