@@ -10,7 +10,8 @@ int page_write_scaling(struct call *call, const struct study *study, const struc
                   "by_elapsed", study->by_elapsed, "threshold", study->threshold, "verdict",
                   data_text(study_verdict(&call->arena, study)));
 
-    study_rows(study, data_table_add, data_table_of_view(call, scaling, "runs", view, STUDY_MOST_RUNS));
+    study_rows(study, data_table_add,
+               data_table_of_view(call, scaling, "runs", view, STUDY_MOST_RUNS));
     const int status = document_save(call, "scaling", scaling);
     json_decref(scaling);
     return status;

@@ -68,6 +68,7 @@ has_the_cycle() {
     assert_equal "$(view ranks "$1" $WAITS "${@:2}" | xargs)" \
         "0|MPI_Recv|1|MPI_COMM_WORLD|7 1|MPI_Recv|0|MPI_COMM_WORLD|8"
     assert_equal "$(view show "$1" Kind "${@:2}" | xargs)" "deadlock stopped"
+    assert_equal "$(view findings "$1" JobID,Kind "${@:2}" | xargs)" "$1|deadlock $1|stopped"
     evidence=$(view show "$1" Evidence "${@:2}")
     assert_contains "$evidence" "The cycle: 0 -> 1 -> 0"
     assert_contains "$evidence" "Rank 0 waits for rank 1 to send, tag 7, in MPI_Recv on MPI_COMM_WORLD${SITE:+ at $SITE}"

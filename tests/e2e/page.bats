@@ -52,9 +52,11 @@ comm_rows() {
 @test "a real job's page begins with its finding, and has its figures" {
     monitor openmpi 4 known_answer
     open_page
-    assert_equal "$(text_of h2 | head -7 | paste -sd '|')" \
-        'Allocation|Findings|Traffic|Communicators|Operations and sizes|Time per rank|Timeline'
+    assert_equal "$(text_of h2 | head -8 | paste -sd '|')" \
+        'Allocation|Findings|Call sites|Traffic|Communicators|Operations and sizes|Time per rank|Timeline'
     assert_contains "$(text_of '.finding h3')" 'Straggler: rank 2'
+    assert_contains "$(text_of '.finding dl')" '|Where|known_answer.c:'
+    assert_lacks "$(text_of '.finding dl')" 'Seen at'
     assert_contains "$(text_of .tile)" 'Point-to-point|3.8 MiB|in 500 messages'
     hover canvas 0.87 0.12
     assert_contains "$(text_of '#tooltip')" '|Bytes|9.8 KiB (10,000 B)|Messages|100|Mean size|100 B'
