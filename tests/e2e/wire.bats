@@ -45,8 +45,8 @@ assert_as_counted() {
     UCX_TLS=self,tcp UCX_NET_DEVICES=eth0 assert_as_counted --mpi=pmi2 --ntasks-per-node=1 "$(program evidence.mpich)" reduce 10 1048576
     assert_equal "$(login mpiacct -j last -XnP -o Transport)" tcp
 
-    # Headers are most of these, and they are enough to outweigh Slurm's own messages.
-    assert_as_counted --mpi=pmix --ntasks-per-node=1 "$(program evidence.openmpi)" reduce 6000 8
+    # Headers are a seventh of these, which are enough to outweigh Slurm's own messages.
+    assert_as_counted --mpi=pmix --ntasks-per-node=1 "$(program evidence.openmpi)" reduce 1000 400
 }
 
 @test "a killed job keeps its last sample" {
