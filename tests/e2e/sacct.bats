@@ -52,7 +52,7 @@ alike() {
     local expected
     expected=$(login sacct -P -o JobID "$@" | sed 's/CANCELLED by [0-9]*/CANCELLED/')
     output=$(login mpiacct -P -o JobID "$@")
-    assert_same "$output" "$expected"
+    assert_equal "$output" "$expected"
 }
 
 # selects COUNT OPTION...: both choose the same COUNT jobs.
