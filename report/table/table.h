@@ -31,6 +31,7 @@ enum column_flag {
     COLUMN_SHRINKS = 1 << 4, /* text that may be cut, ending in "+", so that the default fits */
     COLUMN_SPARE = 1 << 5,   /* a default one, left out (last first) where the screen lacks room */
     COLUMN_SIGNED = 1 << 6,  /* a change, shown to people with its sign */
+    COLUMN_ADDED = 1 << 7,   /* not the query's: the command adds it to each row */
 };
 
 struct column {

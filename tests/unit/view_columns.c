@@ -45,7 +45,7 @@ static const char *lacking(struct store *store, const struct view *view)
         const char *const names[] = { column->name, column->estimated };
         given += gives(statement, column->name);
         for (size_t i = 0; i < LENGTH(names); i++)
-            if (names[i] && !gives(statement, names[i]))
+            if (names[i] && !(column->flags & COLUMN_ADDED) && !gives(statement, names[i]))
                 list = arena_printf(&store->arena, "%s%s: %s\n", list, view->title, names[i]);
     }
     return given ? list : "";
