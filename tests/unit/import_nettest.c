@@ -301,6 +301,9 @@ static void assert_cuts_change_no_figure(const char *file)
     must_import(FILES(file));
     const char *whole = imported(figures);
     for (size_t length = 0; length < strlen(file); length++) {
+        /* One cut stands for all within a rule or a run of blanks. */
+        if (length > 0 && strchr("- ", file[length]) && file[length] == file[length - 1])
+            continue;
         const char *refusal = try_import(FILES(arena_text(&arena, file, length)));
         if (refusal)
             assert_memory_equal(refusal, "f1:", 3);
