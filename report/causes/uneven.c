@@ -9,6 +9,8 @@
 /* The part of the queueing that may have been put on the wrong ranks. */
 static const double DOUBT_OF_DELAY = 0.25;
 static const double MOST_OF_IT = 0.75, LEAST_PARALLEL_SHARE = 0.2;
+/* In a serial interval, no other rank works for more than the rest of it. */
+static const double LEAST_SERIAL_LEAD = 0.85;
 /* A serial phase comes once or twice, or else rarely among the program's steps. */
 static const double FEW_STRETCHES = 2.5, CALLS_BETWEEN_STRETCHES = 20;
 
@@ -29,6 +31,20 @@ static double time_in_finalize(const struct ledger *ledger)
     return ledger->world->size * ledger->length - ledger->counted;
 }
 
+/*
+ * The timeline takes a rank with very little work for one that waits. If that is all, the busiest
+ * rank leads by nearly as much in the intervals that count as parallel.
+ */
+static bool is_parallel_otherwise(const struct ledger *ledger)
+{
+    const struct world_evidence *world = ledger->world;
+    const double most = ledger->busiest->most_useful;
+    const double lead = most - (ledger->useful - most) / (ledger->ranks - 1);
+
+    return world->parallel_time >= LEAST_PARALLEL_SHARE * ledger->length &&
+           lead - LEAST_SERIAL_LEAD * world->serial_rank_time < world->parallel_time / 2;
+}
+
 /* A rank that is late in every step also works alone, but that is no phase of the program. */
 static bool has_serial_phase(const struct ledger *ledger)
 {
@@ -39,7 +55,7 @@ static bool has_serial_phase(const struct ledger *ledger)
 
     if (!(world->stretch_time >= LEAST_SECONDS))
         return false;
-    if (stretches <= FEW_STRETCHES && world->parallel_time >= LEAST_PARALLEL_SHARE * ledger->length)
+    if (stretches <= FEW_STRETCHES && is_parallel_otherwise(ledger))
         return true;
     return longest_wait >= MOST_OF_IT * world->stretch_time &&
            (stretches <= FEW_STRETCHES ||

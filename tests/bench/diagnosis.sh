@@ -57,6 +57,8 @@ lammps_input() {
 }
 
 lammps_input even 10 600
+# Over TCP, the smaller box is below 80% of useful work, and so is not healthy.
+lammps_input large 20 100
 lammps_input small 4 8000
 lammps_input lopsided 12 400 's/^create_box.*/region part block 0 8 0 12 0 12\n&/
     s/^create_atoms.*/& \nfix walls all wall\/reflect xlo EDGE xhi EDGE/
@@ -135,7 +137,7 @@ if ((EUID == 0)); then
     unset OMPI_MCA_btl OMPI_MCA_oob_tcp_if_include UCX_TLS
     cluster_start 2
     try none "2 nodes, 64 KiB halos" nodes 2 "$planted" bytes=65536
-    try none "2 nodes, LAMMPS" nodes 2 "${lammps[@]}" "$work/even"
+    try none "2 nodes, LAMMPS" nodes 2 "${lammps[@]}" "$work/large"
     try imbalance "2 nodes, twice the work on one" nodes 2 "$planted" heavy=2 bytes=65536 steps=50
     try imbalance "the same, 2 ranks on each" yielding nodes 4 "$planted" sleep=1 heavy=12 steps=50
     try imbalance "2 nodes, the heavy rank changes" nodes 2 "$planted" heavy=1 percent=400 turn=1 work=30000 steps=10 bytes=262144

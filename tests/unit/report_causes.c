@@ -143,6 +143,20 @@ static void a_serial_phase_is_a_stretch_and_not_a_part_of_every_step(void **stat
     assert_string_equal(found(world), "serial-phase 120");
 }
 
+static void a_rank_with_little_work_in_every_step_makes_no_serial_phase(void **state)
+{
+    struct world_evidence world = world_of((struct run){ 2, 1, { 100, 16 } });
+
+    world.serial_rank = 0;
+    world.serial_rank_time = world.stretch_time = 40;
+    world.parallel_time = 60;
+    world.longest_call = 0.01;
+    assert_string_equal(found(world), "imbalance 84");
+    /* Rank 0 reads the input, and broadcasts it piece by piece. */
+    world.nodes = world_of((struct run){ 2, 1, { 100, 60 } }).nodes;
+    assert_string_equal(found(world), "serial-phase 40");
+}
+
 static void format_1_shows_a_serial_tail_and_says_what_it_lacks(void **state)
 {
     struct world_evidence world = world_of((struct run){ 2, 1, { 100, 10 } });
@@ -400,6 +414,7 @@ int main(void)
         cmocka_unit_test(twice_the_work_on_half_is_imbalance_and_on_one_a_straggler),
         cmocka_unit_test(imbalance_may_move_from_rank_to_rank),
         cmocka_unit_test(a_serial_phase_is_a_stretch_and_not_a_part_of_every_step),
+        cmocka_unit_test(a_rank_with_little_work_in_every_step_makes_no_serial_phase),
         cmocka_unit_test(format_1_shows_a_serial_tail_and_says_what_it_lacks),
         cmocka_unit_test(waiting_for_a_core_is_found_although_it_looks_useful),
         cmocka_unit_test(two_ranks_that_yield_one_core_lose_half),
