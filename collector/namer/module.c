@@ -28,10 +28,24 @@ static const char *build_of(struct arena *arena, Dwfl_Module *module, const stru
     return text;
 }
 
+/*
+ * Finds separate debug data, by build id or debug link, and checks that it belongs. Not the C
+ * library's: every stack ends there, it makes no MPI call, and unpacking its data takes 50 ms.
+ */
+static int find_debug_data(Dwfl_Module *module, void **context, const char *name, Dwarf_Addr base,
+                           const char *file, const char *link, GElf_Word checksum, char **found)
+{
+    const char *own_name = basename(name);
+
+    if (strncmp(own_name, "libc.so", strlen("libc.so")) == 0 ||
+        strncmp(own_name, "libc-2.", strlen("libc-2.")) == 0)
+        return -1;
+    return dwfl_standard_find_debuginfo(module, context, name, base, file, link, checksum, found);
+}
+
 static Dwfl_Module *open_if_same(struct arena *arena, const char *path, const char *build)
 {
-    /* Finds separate debug data, by build id or debug link, and checks that it belongs. */
-    static const Dwfl_Callbacks callbacks = { .find_debuginfo = dwfl_standard_find_debuginfo };
+    static const Dwfl_Callbacks callbacks = { .find_debuginfo = find_debug_data };
     struct stat file;
 
     /* Opening a device or a FIFO has effects. */
