@@ -70,6 +70,15 @@ static double queued_on_node(const struct node_evidence *node)
                                           all.cpu - busiest.cpu, all.wait - busiest.wait });
 }
 
+/* Were all CPU time outside MPI, and all time after the last sample on a core. */
+static double least_off_cpu(const struct node_evidence *node)
+{
+    const struct times times = times_of_node(node);
+    const double unsampled = fmax(node->wall_time - node->sampled_time, 0);
+
+    return fmax(times.useful - times.cpu - times.wait - unsampled, 0);
+}
+
 static double queued_share(const struct node_evidence *node)
 {
     const double share = node->most_cpu_wait * counted_share(node) / node->longest;
@@ -91,6 +100,7 @@ void weigh_cores(struct ledger *ledger)
             continue;
         queued += queued_on_node(node);
         ledger->asleep += node->useful - runnable_work(times_of_node(node));
+        ledger->diagnosis.off_cpu += least_off_cpu(node);
         ledger->queued_share = fmax(ledger->queued_share, queued_share(node));
     }
     const double unhindered = fmax(ledger->useful - queued, 0);

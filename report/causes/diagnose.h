@@ -13,6 +13,7 @@ struct diagnosis {
     /* Seconds over the ranks that work, which leaves out one that only hands work out. */
     double capacity, useful;
     double cpu_wait;   /* the part of useful that went on waiting for a core; NaN if not recorded */
+    double off_cpu;    /* the part of useful in which ranks surely wanted no core */
     double dispatcher; /* the rank that was left out, or NaN */
     double ranks;
 };

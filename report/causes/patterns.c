@@ -5,6 +5,7 @@
  */
 #include <math.h>
 
+#include "common/bundle/transport.h"
 #include "report/causes/ledger.h"
 #include "report/text/units.h"
 
@@ -13,23 +14,31 @@ enum { LEAST_RANKS = 4, LEAST_BYTES = 8 << 20, LEAST_BYTES_PER_SECOND = 1 << 20 
 enum { LEAST_PER_RANK = 2500, LEAST_PER_RANK_UNTIMED = 100000, LEAST_PER_RANK_SECOND = 500 };
 enum { LEAST_RANKS_PER_NODE = 2 };
 static const double HUB_RATIO = 2.5, TINY_SHARE = 0.8, OFF_NODE_SHARE = 0.75, TIME_SHARE = 0.2;
-/* The slowest that a working transport is: within a node, between nodes, and in bulk. */
-static const double LOCAL_SECONDS = 5e-6, REMOTE_SECONDS = 50e-6, BYTES_PER_SECOND = 400e6;
+/* The slowest that a working transport is: shared memory or RDMA, any other, and in bulk. */
+static const double FAST_SECONDS = 5e-6, SLOW_SECONDS = 50e-6, BYTES_PER_SECOND = 400e6;
+
+/* The common time on a core, without what a later rule is to claim. */
+static double unclaimed(const struct ledger *ledger, double reserved)
+{
+    const double left = ledger_common_on_core(ledger) - reserved * (1 - ledger->queued_share);
+
+    return left < 0 ? 0 : left;
+}
 
 /* Gives what is left for a pattern, out of the time that ranks spent on a core. */
-static double left_share(const struct ledger *ledger, double most)
+static double left_share(const struct ledger *ledger, double most, double reserved)
 {
     const double on_core = 1 - ledger->queued_share;
     /* Too short a run has no finding of uneven work, so that time is left too. */
     const bool is_short = ledger->uneven < LEAST_SECONDS * ledger->ranks;
-    const double left = ledger_common_on_core(ledger) + (is_short ? ledger->uneven * on_core : 0);
+    const double left = unclaimed(ledger, reserved) + (is_short ? ledger->uneven * on_core : 0);
 
     return (most < left ? most : left) / (ledger->capacity * on_core);
 }
 
-static double cost_up_to(const struct ledger *ledger, double most)
+static double cost_up_to(const struct ledger *ledger, double most, double reserved)
 {
-    const double left = ledger_common_on_core(ledger);
+    const double left = unclaimed(ledger, reserved);
 
     return most < left ? most : left;
 }
@@ -46,7 +55,7 @@ void claim_hot_spot(struct ledger *ledger)
     EACH (node, ledger->world->nodes)
         next = node == hub ? next : fmax(next, node->busiest_bytes);
     if (bytes < fmax(LEAST_BYTES, HUB_RATIO * next) ||
-        bytes < LEAST_BYTES_PER_SECOND * ledger->length || left_share(ledger, most) < TIME_SHARE)
+        bytes < LEAST_BYTES_PER_SECOND * ledger->length || left_share(ledger, most, 0) < TIME_SHARE)
         return;
     ledger_claim(
         ledger, &ledger->common,
@@ -62,7 +71,7 @@ void claim_hot_spot(struct ledger *ledger)
                                    "MPI-IO, or share its role among ranks. Its partners: mpiacct "
                                    "peers -j %s --rank=%.0f",
                                    ledger->world->label, hub->busiest_rank),
-            .cost = cost_up_to(ledger, most),
+            .cost = cost_up_to(ledger, most, 0),
         });
 }
 
@@ -71,6 +80,14 @@ struct transfers {
     double all, tiny, time, requests;
     double hops; /* messages in a row that one takes */
 };
+
+static double latency(const struct world_evidence *world)
+{
+    EACH (node, world->nodes)
+        if (world->nodes.count > 1 && node->remote_transport != TRANSPORT_RDMA)
+            return SLOW_SECONDS;
+    return FAST_SECONDS;
+}
 
 static void claim_transfers(struct ledger *ledger, struct transfers transfers,
                             struct finding finding)
@@ -90,10 +107,10 @@ static void claim_transfers(struct ledger *ledger, struct transfers transfers,
         return;
 
     /* A call that takes far longer than a message can is waiting for something else. */
-    const double latency = world->nodes.count > 1 ? REMOTE_SECONDS : LOCAL_SECONDS;
-    const double most = fmin(time * tiny / transfers.all, tiny * transfers.hops * latency);
+    const double most = fmin(time * tiny / transfers.all, tiny * transfers.hops * latency(world));
+    const double in_files = fmax(world->io_time, 0);
     if (timed && (tiny < LEAST_PER_RANK_SECOND * wall || time < TIME_SHARE * wall ||
-                  left_share(ledger, most) < TIME_SHARE))
+                  left_share(ledger, most, in_files) < TIME_SHARE))
         return;
     const char *rate =
         timed ? arena_printf(arena, ", or %s a second", format_count(tiny / wall).text) : "";
@@ -101,7 +118,7 @@ static void claim_transfers(struct ledger *ledger, struct transfers transfers,
         arena_printf(arena, "%s of %s %s carried less than 256 bytes: %s for each rank%s.",
                      format_count(tiny).text, format_count(transfers.all).text, transfers.noun,
                      format_count(tiny / ranks).text, rate);
-    finding.cost = cost_up_to(ledger, most);
+    finding.cost = cost_up_to(ledger, most, in_files);
     ledger_claim(ledger, &ledger->common, finding);
 }
 

@@ -22,7 +22,7 @@ struct inquiry {
     LIST(struct joined) small;
     LIST(double) unjudged_worlds;
     const char *unjudged;
-    double capacity, useful, cpu_wait;
+    double capacity, useful, cpu_wait, off_cpu;
     bool has_dispatcher;
 };
 
@@ -72,6 +72,7 @@ static void add_world(void *context, struct arena *scratch, const struct world_e
     inquiry->capacity += diagnosis.capacity;
     inquiry->useful += diagnosis.useful;
     inquiry->cpu_wait += diagnosis.cpu_wait;
+    inquiry->off_cpu += diagnosis.off_cpu;
     inquiry->has_dispatcher |= !isnan(diagnosis.dispatcher);
 }
 
@@ -107,6 +108,9 @@ static const char *verdict(const struct inquiry *inquiry)
     if (inquiry->has_dispatcher)
         return arena_printf(
             arena, "Healthy: %.0f%% useful work, but for the rank that hands it out.", percent);
+    if (inquiry->off_cpu > inquiry->useful / 2)
+        return arena_printf(
+            arena, "Healthy: %.0f%% useful work, but mostly off the CPU, as in file I/O.", percent);
     return arena_printf(arena, "Healthy: %.0f%% useful work, and %.0f%% of it waiting for a core.",
                         percent, 100 * inquiry->cpu_wait / inquiry->useful);
 }

@@ -366,6 +366,48 @@ static void tiny_collectives_are_not_blamed_for_waiting(void **state)
     assert_string_equal(found(world), "imbalance 160");
 }
 
+static void tiny_collectives_do_not_take_the_time_in_files(void **state)
+{
+    /* The imbalance is waited out in the collectives, and all else is MPI-IO. */
+    struct world_evidence world = world_of((struct run){ 4, 1, { 70, 20, 70, 20 } });
+
+    world.io_time = world.lone_io_time = 120;
+    world.coll_time = 100;
+    world.coll_count = world.coll_tiny = 10e6;
+    assert_string_equal(found(world), "imbalance 100, io-bound 120");
+}
+
+static void rdma_is_not_taken_to_be_as_slow_as_tcp(void **state)
+{
+    struct world_evidence world = even(2, 50);
+
+    /* Each takes 200 microseconds. */
+    world.coll_time = 200;
+    world.coll_count = world.coll_tiny = 1e6;
+    assert_string_equal(found(world), "tiny-collectives 200");
+    EACH (node, world.nodes)
+        node->remote_transport = RDMA;
+    assert_string_equal(found(world), "unexplained 200");
+    world.coll_count = world.coll_tiny = 20e6;
+    assert_string_equal(found(world), "tiny-collectives 200");
+}
+
+static double off_cpu(struct world_evidence world)
+{
+    return diagnose_world(&arena, &world).off_cpu;
+}
+
+static void useful_time_off_the_cpu_is_told_as_far_as_it_was_sampled(void **state)
+{
+    const struct world_evidence asleep = world_of((struct run){ 2, 1, { 100, 100 }, { 0 }, true });
+
+    assert_true(off_cpu(asleep) == 200);
+    assert_true(off_cpu(even(1, 100)) == 0);
+    assert_true(off_cpu(world_of((struct run){ 2, 1, { 100, 100 }, { 50, 50 } })) == 0);
+    asleep.nodes.items->sampled_time = 20;
+    assert_true(off_cpu(asleep) == 20);
+}
+
 static double up_to(double most, unsigned *seed)
 {
     return most * rand_r(seed) / RAND_MAX;
@@ -428,6 +470,9 @@ int main(void)
         cmocka_unit_test(time_in_files_is_io_unless_it_waits_for_a_late_rank),
         cmocka_unit_test(a_rank_that_hands_out_work_is_no_fault_until_others_wait_for_it),
         cmocka_unit_test(tiny_collectives_are_not_blamed_for_waiting),
+        cmocka_unit_test(tiny_collectives_do_not_take_the_time_in_files),
+        cmocka_unit_test(rdma_is_not_taken_to_be_as_slow_as_tcp),
+        cmocka_unit_test(useful_time_off_the_cpu_is_told_as_far_as_it_was_sampled),
         cmocka_unit_test(no_second_is_counted_twice),
     };
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
