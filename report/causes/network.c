@@ -88,7 +88,8 @@ bool network_is_suspect(const struct ledger *ledger)
 /* Whether ranks waited longer than any other rank's work, or turn on a core, can account for. */
 static bool nobody_was_late(const struct ledger *ledger, const struct node_evidence *node)
 {
-    const double hidden = (ledger_turns(ledger) - 1) * ledger->useful / ledger->ranks;
+    /* In a pipeline, a rank can wait for the work of all the others in turn. */
+    const double hidden = (ledger->ranks - 1) * ledger->useful / ledger->ranks;
     const double queued = ledger->queued_share * ledger->length;
 
     if (ledger->queued_share >= CROWDED_SHARE &&

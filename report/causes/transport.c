@@ -29,14 +29,20 @@ static const struct choice {
     { "I_MPI_OFI_PROVIDER", NULL, "verbs,mlx,psm2,psm3,opx,cxi,efa,ucx" },
 };
 
+/* Sites often exclude one of these, and the transport then works by another. */
+#define REPLACEABLE                                                                                \
+    ",openib,uct,ofi,usnic,smcuda,cm,xpmem,posix,sysv,ud,dc,rc_x,rc_v,ud_x,ud_v,dc_x,"
+
 static bool shuts_out(struct arena *arena, const char *value, const char *words)
 {
     const bool negated = *value == '^';
     const char *wanted = arena_printf(arena, ",%s,", words);
 
-    for (char **item = text_split(arena, value + negated); *item; item++)
-        if (strstr(wanted, arena_printf(arena, ",%s,", *item)))
+    for (char **item = text_split(arena, value + negated); *item; item++) {
+        const char *word = arena_printf(arena, ",%s,", *item);
+        if (strstr(wanted, word) && !(negated && strstr(REPLACEABLE, word)))
             return negated;
+    }
     return !negated;
 }
 

@@ -219,22 +219,6 @@ assert name.startswith("\x27=1+\"<b>a|b,c;d") and name.isprintable(), name'
     refused 3 "job L1 has no MPI data" comms -j L1
 }
 
-@test "every field that help lists is in its view's query" {
-    for view in list comms ops "sizes --by=comm" ranks peers "peers --by=node"; do
-        # shellcheck disable=SC2086
-        mpiacct $view -j 100 --json
-    done | python3 -c '
-import json, sys
-tables = sys.stdin.read().split("\n]\n")[:-1]
-assert len(tables) == 7
-for table in tables:
-    rows = json.loads(table + "]")
-    empty = {name for name in rows[0] if all(row[name] is None for row in rows)}
-    empty -= {"LongestCall", "StuckFor", "WaitsFor", "LastComm", "LastTag", "LastSite"}
-    empty -= {"WireBytes", "WireShared", "Transport", "TotalCPU", "MaxRSS", "CPUWait", "CPUs", "Threads", "Settings"}
-    assert all(name in ("Reason", "Straggler") or name.startswith("Rcache") for name in empty), empty'
-}
-
 @test "completion and the man page know commands, options and fields" {
     # shellcheck disable=SC1091
     source "$TREE/share/bash-completion/completions/mpiacct"

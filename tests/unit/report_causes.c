@@ -233,6 +233,8 @@ static void tcp_within_a_node_is_slow_if_it_carried_enough(void **state)
     assert_says(world, "The job had OMPI_MCA_btl=tcp,self. let MPI choose: unset OMPI_MCA_btl");
     world.settings = "\nOMPI_MCA_btl=^openib\nUCX_TLS=^sm";
     assert_says(world, "The job had UCX_TLS=^sm.");
+    world.settings = "\nUCX_TLS=^xpmem";
+    assert_says(world, "over TCP. look for a transport");
     world.nodes.items->local_tcp_bytes = 1e6;
     assert_string_equal(found(world), "unexplained 200");
 }
@@ -277,6 +279,9 @@ static void a_throttled_link_is_told_from_delayed_acknowledgements(void **state)
     assert_string_equal(found(crowded_link), "network-bound 320");
     assert_string_equal(found(sending(even(2, 40), 60, 0.75e9, 1e9)), "unexplained 240");
     assert_string_equal(found(sending(world_of(uneven), 50, 0.75e9, 1e9)), "imbalance 100");
+    /* Eight ranks that work strictly in turn fill the whole run. */
+    const struct run pipeline = { 8, 2, { 12, 12, 12, 12, 12, 12, 12, 12 } };
+    assert_string_equal(found(sending(world_of(pipeline), 88, 2.25e9, 1e9)), "unexplained 704");
 }
 
 static void a_link_is_not_blamed_for_shared_cores_or_tiny_messages(void **state)
