@@ -122,6 +122,9 @@ int main(int argc, char **argv)
     }
 
     const double length = seconds(CLOCK_MONOTONIC) - start;
+    /* Over TCP, MPICH 4.0 can hang in MPI_Finalize if a peer is still in an earlier call. */
+    if (!strcmp(argv[1], "reduce"))
+        usleep(300000);
     MPI_Finalize();
     printf("%d %f %f\n", rank, length - in_mpi, length);
     return 0;

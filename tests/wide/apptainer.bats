@@ -76,7 +76,8 @@ setup_file() {
 setup() {
     can_run || skip "conda-forge's Apptainer and old glibc need micromamba and x86-64"
     cluster_enter
-    export UCX_TLS=self,tcp UCX_NET_DEVICES=lo FI_PROVIDER=tcp
+    # Over TCP, Debian's MPICH often hangs in MPI_Finalize, monitored or not.
+    export UCX_TLS=self,sysv FI_PROVIDER=tcp
     RUN_DIR=$CLUSTER/local/run
     CLUSTER_USER='' on_node n1 mkdir -p "$RUN_DIR"
     # The cluster is under /tmp, which would show a container all of it.

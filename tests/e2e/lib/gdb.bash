@@ -19,6 +19,7 @@ agrees_with_gdb() {
     last callsites Op,RankList,Function | sed -nE "s/^$2\|0(-1)?\|//p" |
         sed "s/.*+0x.*/??/" | LC_ALL=C sort -u >ours
     paste theirs ours
-    (($(wc -l <ours) >= 3))
+    # Sites are sampled, so how many of the cheap ones show depends on the machine's speed.
+    grep -qvxF '??' ours
     assert_equal "$(LC_ALL=C comm -13 theirs ours)" ""
 }
