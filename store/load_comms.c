@@ -211,7 +211,7 @@ static int load_comm(const struct load *load, const struct part *part, const str
 int load_comms(const struct load *load, const struct part *part, struct error *err)
 {
     struct arena arena = { 0 };
-    struct op_sums *sums = malloc(sizeof *sums);
+    struct op_sums *sums = calloc(1, sizeof *sums);
     LIST(struct member) members = { 0 };
     int status = 0;
 

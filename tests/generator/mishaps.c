@@ -199,7 +199,7 @@ static MPI_Datatype make_words(int count)
 static void type_freed_early(void)
 {
     const int words = 1 + choose(WORDS);
-    const long bytes = 3L * words * sizeof(int);
+    const long bytes = 3L * words * (long)sizeof(int);
     const bool persistent = choose(2);
     MPI_Datatype type = make_words(words);
     MPI_Request requests[2];
