@@ -229,6 +229,7 @@ static void many_caches_share_records_and_keep_their_counts(void **state)
         damage;                                                                                    \
         assert_text_contains(read_dump(&bundle, size), message);                                   \
         assert_int_equal(bundle_rcache(&bundle)->processes.count, 0);                              \
+        bundle_free(&bundle);                                                                      \
     } while (0)
 
 static void a_damaged_dump_is_refused_whole(void **state)
