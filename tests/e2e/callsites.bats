@@ -83,7 +83,7 @@ sum|main (waits.c:$(line_of 'second sum'))"
     mpi=openmpi
     build first -g
     build second -g -Dexchange=swap -Wl,--build-id=none
-    run_here -n 1 ./first : -n 1 ./second
+    run_here -n 2 "${BY_RANK[@]}" ./first ./second
     rm first second
     assert_equal "$(last callsites Op,Function,Object | grep -E 'Recv|Send' | uniq | xargs)" \
         "MPI_Recv|exchange|first MPI_Send|swap|second"

@@ -95,8 +95,8 @@ prose() {
     taskset -c 0 true && taskset -c 1 true || skip 'needs the CPUs 0 and 1'
     for pin in "0 1 1" "0,1 0,1 2"; do
         read -r first second threads <<<"$pin"
-        OMP_NUM_THREADS=$threads timeout 120 mpiacct run -- mpirun.openmpi \
-            -n 1 taskset -c "$first" "$PROGRAMS/ring-c.openmpi" : -n 1 taskset -c "$second" "$PROGRAMS/ring-c.openmpi"
+        OMP_NUM_THREADS=$threads timeout 120 mpiacct run -- mpirun.openmpi -n 2 "${BY_RANK[@]}" \
+            "taskset -c $first $PROGRAMS/ring-c.openmpi" "taskset -c $second $PROGRAMS/ring-c.openmpi"
     done
     assert_equal "$(mpiacct diff L1 L2 | sed -n '2,/Efficiency/p' | head -n -1)" \
         "  Binding      1 CPU for each rank -> 2 CPUs for each 2 ranks

@@ -101,7 +101,8 @@ assert_efficiencies() {
         mpiacct run -- sh -c '"$@" && cp "$MPIACCT_DUMP_DIR"/*.usage .' sh \
         mpirun.openmpi -n 2 "$PROGRAMS/evidence.openmpi" reduce 1 8
     run -0 last_job Settings
-    assert_contains "$output" "FI_PROVIDER=tcp UCX_FORGED=1 OMPI_MCA_btl=self,vader "
+    assert_contains "$output" "FI_PROVIDER=tcp UCX_FORGED=1 "
+    assert_contains "$output" " OMPI_MCA_btl=self,vader "
     assert_contains "$output" " OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive UCX_TLS=self,sm"
     assert_equal "$(stored "SELECT count(*) FROM world_setting WHERE name = 'UCX_FORGED'")" 0
     assert_lacks "$(strings ./*.usage)" hush

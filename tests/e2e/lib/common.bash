@@ -16,6 +16,10 @@ export OMPI_MCA_hwloc_base_binding_policy=none OMP_NUM_THREADS=1
 # The same for Open MPI 5's mpirun.
 export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_hwloc_default_binding_policy=none
 
+# mpirun -n 2 "${BY_RANK[@]}" COMMAND COMMAND stands in for "A : B", which crashes Open MPI 5.0.7.
+# shellcheck disable=SC2016
+BY_RANK=(sh -c 'shift "$OMPI_COMM_WORLD_RANK"; eval "exec $1"' sh)
+
 # use_own_database: a database for this test alone, and traffic on loopback only. Open MPI 5's mpirun
 # also listens on the other interfaces, and refuses to start if told not to.
 use_own_database() {

@@ -4,8 +4,8 @@
 callers_by_gdb() {
     printf '%s\n' 'set breakpoint pending on' 'set print frame-arguments none' "break P$2" commands \
         silent 'bt 3' continue end run >gdb.commands
-    timeout 300 "$1" -n 1 gdb -nx -batch -iex 'set debuginfod enabled off' -x gdb.commands \
-        --args "${@:3}" : -n 1 "${@:3}" </dev/null 2>&1 |
+    timeout 300 "$1" -n 2 "${BY_RANK[@]}" \
+        "gdb -nx -batch -iex 'set debuginfod enabled off' -x gdb.commands --args ${*:3}" "${*:3}" </dev/null 2>&1 |
         awk '/^#0 / { wanted = 1 }
              wanted && /^#[12] / && !/libmpi/ { sub(/^.* in /, ""); sub(/ ?\(.*/, ""); print; wanted = 0 }' |
         sed -E 's/[. ].*//' | LC_ALL=C sort -u
