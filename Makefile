@@ -2,11 +2,11 @@
 # make install    copy that tree to $(DESTDIR)$(PREFIX)
 # make demo | test | test-wide | lint | bench
 
-VERSION := 1.0.0
+VERSION := 1.1.0
 PREFIX ?= /usr/local
 BUILD ?= build
 TREE := $(BUILD)/tree
-TASKS := demo test test-wide lint bench soak fuzz deb
+TASKS := demo test test-wide test-release lint bench soak fuzz deb
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:

@@ -14,7 +14,7 @@ $(TREE)/$2/$(or $3,$(notdir $1)): $1 $(call remember,prefix,$(PREFIX))
 	$$(call say,GEN)
 	$(Q)sed 's|@PREFIX@|$(PREFIX)|g' $$< >$$@
 endef
-$(foreach file,packaging/mpiacct.conf.example $(wildcard packaging/containers/*), \
+$(foreach file,packaging/mpiacct.conf.example packaging/modulefile $(wildcard packaging/containers/*), \
 	$(eval $(call configured,$(file),share/mpiacct)))
 $(foreach file,$(wildcard packaging/systemd/*.service packaging/systemd/*.timer), \
 	$(eval $(call configured,$(file),lib/systemd/system)))

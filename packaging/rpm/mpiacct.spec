@@ -11,7 +11,7 @@
 %global __provides_exclude_from ^%{_prefix}/lib/mpiacct/
 
 Name:           mpiacct
-Version:        1.0.0
+Version:        1.1.0
 Release:        1.slurm%{slurm_release}%{?dist}
 Summary:        Network accounting for MPI jobs under Slurm
 License:        Apache-2.0
@@ -121,5 +121,8 @@ fi
 %{_mandir}/man5/mpiacct.conf.5*
 
 %changelog
+* Tue Dec 29 2026 mpiacct maintainers <maintainers@mpiacct.example.org> - 1.1.0-1
+- Causes, call sites, regions, hangs, devices and switches. Upgrade the server first.
+
 * Fri Dec 25 2026 mpiacct maintainers <maintainers@mpiacct.example.org> - 1.0.0-1
 - First release.
