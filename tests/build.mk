@@ -1,5 +1,5 @@
 # make test [TESTS='bundle comms'] runs everything, or the unit tests and bats files so named.
-.PHONY: test-programs run-test run-test-wide run-bench run-soak run-demo
+.PHONY: test-programs run-test run-test-wide run-test-release run-bench run-soak run-demo
 
 # tests/unit/NAME.c is a cmocka program, linked with tests/support and the product's archives.
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/unit/*.c))
@@ -37,6 +37,10 @@ run-test: test-programs
 # make test-wide [TESTS=debian] runs tests/wide: other systems' software, which is downloaded once.
 run-test-wide: test-programs
 	$(Q)BUILD=$(BUILD) tests/run --wide $(TESTS)
+
+# make test-release installs the packages and a clone, and upgrades a running cluster.
+run-test-release: all run-deb $(BUILD)/tests/programs/known_answer.openmpi
+	$(Q)BUILD=$(abspath $(BUILD)) tests/release/run
 
 # make bench [BENCHES='calls site'] runs each tests/bench/NAME.sh.
 run-bench: test-programs
