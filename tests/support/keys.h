@@ -12,6 +12,10 @@ uint32_t key_number(const char *key, uint64_t otherwise);
 
 /*
  * From the keys job, step, restart, uid, nodes, ranks_per_node, start, user, account, name, app,
- * partition and halo_name.
+ * partition, halo_name, seconds, steps and comms, and dense, uneven, evidence and hung (each 0 or
+ * 1).
  */
 struct synthetic keys_job(void);
+
+/* The same with a later job id. With array=1, these jobs are the tasks of an array. */
+struct synthetic keys_nth_job(uint32_t index);

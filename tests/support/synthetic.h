@@ -8,6 +8,7 @@
  *   - joins an MPI_Alltoall, of 1,024 bytes a rank, on its "row" of SYNTHETIC_ROW_RANKS ranks.
  *
  * Rank 0 also broadcasts 4,096 bytes once. Times are noisy, as real ones are, and seeded by job_id.
+ * The last members of struct synthetic give it other shapes.
  */
 #pragma once
 
@@ -18,6 +19,9 @@ enum {
     SYNTHETIC_HALO_BYTES = 65536,
     SYNTHETIC_ROW_RANKS = 32,
     SYNTHETIC_SECONDS = 600,
+    SYNTHETIC_HEAVY_TIMES = 20,
+    SYNTHETIC_REGIONS = 4,
+    SYNTHETIC_GROUP_RANKS = 4,
 };
 
 struct synthetic {
@@ -26,7 +30,23 @@ struct synthetic {
     uint64_t start;                          /* seconds since the epoch */
     const char *user, *account, *name, *app; /* NULL for a default */
     const char *partition, *halo_name;
+
+    uint32_t seconds; /* of a step; 0 for SYNTHETIC_SECONDS */
+    uint32_t steps;   /* unless 0, the job has the steps 0 to steps - 1, one after another */
+    uint32_t array_job_id, array_task_id; /* a task of that array, unless its id is 0 */
+    uint32_t comms; /* so many more communicators, each of SYNTHETIC_GROUP_RANKS ranks */
+    bool dense;     /* on "halo", every rank sends to every other */
+    /*
+     * Each pair has a size of message of its own, from half of SYNTHETIC_HALO_BYTES to all of it.
+     * Of N ranks, N / 3 also sends SYNTHETIC_HEAVY_TIMES that to 2 * N / 3. Waits differ fourfold.
+     */
+    bool uneven;
+    bool evidence; /* every other kind of data that a node records, and the job's roster */
+    bool hung;     /* it was killed while each rank waited for the next, for a quarter of its run */
 };
+
+/* The size of the messages from one rank to another on "halo", if it sends any. */
+uint64_t synthetic_message_bytes(const struct synthetic *job, uint32_t from, uint32_t to);
 
 /* Each fills a bundle, ready to encode; free it with bundle_free. */
 void synthetic_job(const struct synthetic *job, struct bundle *bundle);
@@ -35,5 +55,5 @@ void synthetic_node(const struct synthetic *job, uint32_t node_index, struct bun
 /* Encodes, loads and frees a bundle. */
 int load_and_free(struct store *store, struct bundle *bundle, struct error *err);
 
-/* Loads the job's final facts and every node's bundle. */
+/* Loads the job's final facts and every node's bundle, of step_id or else of all its steps. */
 int synthetic_load(struct store *store, const struct synthetic *job, struct error *err);

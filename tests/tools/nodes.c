@@ -5,7 +5,7 @@
  * They hand synthetic bundles to the collector's courier, all starting at one moment, and retry as
  * its timer does until their outboxes are empty. Prints the seconds that this took.
  *
- *   burst  the jobs of keys_job; "jobs" says how many. Each node sends its own bundle of each.
+ *   burst  the jobs of keys_nth_job; "jobs" says how many. Each node sends its own bundle of each.
  *   year   the jobs "job" and on, "jobs" in number, of a made-up site that runs "year_jobs" jobs of
  *          two steps in the year from "start". "senders" processes share them.
  *
@@ -97,16 +97,14 @@ static void send_job_of_year(struct synthetic job)
 
 static void send_all(bool is_year, uint32_t index, uint32_t processes)
 {
-    const struct synthetic first = keys_job();
     uint32_t jobs = key_number("jobs", 1);
 
     for (uint32_t i = is_year ? index : 0; i < jobs; i += is_year ? processes : 1) {
-        struct synthetic job = first;
-        job.job_id += key_number("backwards", 0) ? jobs - 1 - i : i;
+        struct synthetic job = keys_nth_job(key_number("backwards", 0) ? jobs - 1 - i : i);
         if (is_year)
             send_job_of_year(job);
         else
-            send_job(job, index, 1);
+            send_job(job, index, job.steps ? job.steps : 1);
     }
 }
 

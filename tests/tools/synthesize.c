@@ -1,7 +1,7 @@
 /*
  * usage: synthesize DATABASE [KEY=VALUE...]
  *
- * Stores jobs of tests/support/synthetic.h. The keys are jobs (how many) and those of keys_job.
+ * Stores jobs of tests/support/synthetic.h. The keys are jobs (how many) and those of keys_nth_job.
  */
 #include <err.h>
 
@@ -14,13 +14,14 @@ int main(int argc, char **argv)
     if (argc < 2)
         errx(2, "usage: synthesize DATABASE [KEY=VALUE...]");
     keys_use(argv + 2);
-    struct synthetic job = keys_job();
     struct store *store = store_open(argv[1], STORE_WRITE, 10000, &error);
     if (!store || store_begin(store, &error) != 0)
         errx(1, "%s", error.text);
-    for (uint32_t left = key_number("jobs", 1); left > 0; left--, job.job_id++)
+    for (uint32_t i = 0; i < key_number("jobs", 1); i++) {
+        const struct synthetic job = keys_nth_job(i);
         if (synthetic_load(store, &job, &error) != 0)
             errx(1, "%s", error.text);
+    }
     if (store_commit(store, &error) != 0)
         errx(1, "%s", error.text);
     store_close(store);
