@@ -1,8 +1,8 @@
 #include "report/postgres/postgres.h"
 
 #include <inttypes.h>
-#include <libpq-fe.h>
 
+#include "report/postgres/libpq.h"
 #include "store/statement.h"
 
 enum { FORMAT_VERSION = 1, JOBS_PER_BATCH = 2000 };
@@ -18,16 +18,16 @@ struct export
 
 static int fail_postgres(struct export *export)
 {
-    const char *message = PQerrorMessage(export->server);
+    const char *message = libpq.errorMessage(export->server);
 
     return fail(&export->call->err, "PostgreSQL: %.*s", (int)strcspn(message, "\n"), message);
 }
 
 static int expect(struct export *export, PGresult *result)
 {
-    ExecStatusType status = PQresultStatus(result);
+    ExecStatusType status = libpq.resultStatus(result);
 
-    PQclear(export->result);
+    libpq.clear(export->result);
     export->result = result;
     if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_COPY_IN)
         return 0;
@@ -36,12 +36,13 @@ static int expect(struct export *export, PGresult *result)
 
 static int run_file(struct export *export, const char *file)
 {
-    return expect(export, PQexec(export->server, embedded_text(sql_files, file)));
+    return expect(export, libpq.exec(export->server, embedded_text(sql_files, file)));
 }
 
 static int64_t result_number(const struct export *export, int column)
 {
-    const char *text = PQntuples(export->result) ? PQgetvalue(export->result, 0, column) : "0";
+    const char *text =
+        libpq.ntuples(export->result) ? libpq.getvalue(export->result, 0, column) : "0";
 
     return strtoll(text, NULL, 10);
 }
@@ -52,8 +53,8 @@ static int begin_batch(struct export *export)
 
     if (run_file(export, "postgres/begin.sql") != 0 ||
         (!result_number(export, 0) && run_file(export, "postgres/schema.sql") != 0) ||
-        expect(export, PQexecParams(export->server, position, LENGTH(export->names), NULL,
-                                    export->names, NULL, NULL, 0)) != 0)
+        expect(export, libpq.execParams(export->server, position, LENGTH(export->names), NULL,
+                                        export->names, NULL, NULL, 0)) != 0)
         return -1;
     if (result_number(export, 0) != FORMAT_VERSION)
         return fail(&export->call->err,
@@ -92,7 +93,7 @@ static int print_row(void *out, const struct row *row)
 
 static ssize_t send_rows(void *server, const char *data, size_t size)
 {
-    return PQputCopyData(server, data, (int)size) == 1 ? (ssize_t)size : 0;
+    return libpq.putCopyData(server, data, (int)size) == 1 ? (ssize_t)size : 0;
 }
 
 static int copy_changes(struct export *export)
@@ -107,9 +108,9 @@ static int copy_changes(struct export *export)
     sent &= fclose(out) == 0;
     if (status)
         return status;
-    if (!sent || PQputCopyEnd(export->server, NULL) != 1)
+    if (!sent || libpq.putCopyEnd(export->server, NULL) != 1)
         return fail_postgres(export);
-    return expect(export, PQgetResult(export->server));
+    return expect(export, libpq.getResult(export->server));
 }
 
 /* Each batch is one transaction, which also stores the position from which to resume. */
@@ -124,7 +125,7 @@ static int copy_batches(struct export *export)
         changes = result_number(export, 0);
         export->jobs += result_number(export, 1);
         export->steps += result_number(export, 2);
-        if (expect(export, PQexec(export->server, "COMMIT")) != 0)
+        if (expect(export, libpq.exec(export->server, "COMMIT")) != 0)
             return -1;
     }
     return 0;
@@ -145,15 +146,17 @@ int export_postgres(struct call *call, const char *connection)
         return status;
     if (source.count != 1)
         return fail(&call->err, "the database has lost its identity; run \"mpiacct admin check\"");
+    if (libpq_load(&call->err) != 0)
+        return -1;
     struct export export = {
         .call = call,
-        .server = PQconnectdbParams(keys, values, true),
+        .server = libpq.connectdbParams(keys, values, true),
         .names = { row_text(source.items, "identity"), row_text(source.items, "reader") },
     };
-    status =
-        PQstatus(export.server) == CONNECTION_OK ? copy_batches(&export) : fail_postgres(&export);
-    PQclear(export.result);
-    PQfinish(export.server);
+    status = libpq.status(export.server) == CONNECTION_OK ? copy_batches(&export)
+                                                          : fail_postgres(&export);
+    libpq.clear(export.result);
+    libpq.finish(export.server);
     if (status == 0)
         notice("copied %" PRId64 " job(s) and %" PRId64 " step(s) to PostgreSQL", export.jobs,
                export.steps);

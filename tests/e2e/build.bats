@@ -60,7 +60,7 @@ planned() {
     assert_contains "$output" "MPICH was not found, so its back end is left out"
     assert_contains "$output" "install libmetis-dev"
     assert_contains "$output" "install libpq-dev"
-    [[ $output != *libmpiacct-mpich.so* && $output != *-lmetis* && $output != *-lpq* ]]
+    [[ $output != *libmpiacct-mpich.so* && $output != *-lmetis* && $output != *libpq.c* ]]
 }
 
 @test "a library whose headers do not compile counts as missing" {
@@ -68,7 +68,7 @@ planned() {
     echo '#error too new' | tee "$BATS_TEST_TMPDIR"/{ucp/api/ucp.h,metis.h,libpq-fe.h}
     run -0 planned BUILD=other CPPFLAGS="-I$BATS_TEST_TMPDIR"
     assert_equal "$(grep -cE '^A usable (UCX|METIS|libpq) was not found' <<<"$output")" 3
-    [[ $output != *nettest/pair/* && $output != *-lmetis* && $output != *-lpq* ]]
+    [[ $output != *nettest/pair/* && $output != *-lmetis* && $output != *libpq.c* ]]
 }
 
 @test "an optional part that does not compile stops neither make nor make install" {
