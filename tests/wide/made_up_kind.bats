@@ -8,6 +8,8 @@ load ../e2e/lib/frozen
     use_own_database
     mkdir "$BATS_TEST_TMPDIR/later" && cd "$BATS_TEST_TMPDIR/later"
     cp -a "$ROOT"/{Makefile,mk,common,include,collector,store,sql,report,tests} .
+    # With this build's objects, only the new files are compiled.
+    mkdir build && cp -a "$BUILD"/{gen,lib,obj,stamps} build
     git apply "$ROOT/tests/data/made_up_kind.patch"
     echo 'CREATE TABLE weather (sky);' >sql/migrations/2/99_weather.sql
     env -u BUILD -u SANITIZE make -j2 build/tree/lib/mpiacct/mpiacct-collect build/tree/bin/mpiacct
