@@ -37,6 +37,14 @@ teardown_file() {
     try_commands <commands
 }
 
+@test "the admin's guide ends with a configuration that is sound" {
+    sed -n '/^```ini$/,/^```$/{/^```/!p}' "$ROOT/docs/rollout.md" |
+        sed 's/accounting-host/ctl/; s/hpcadmin/mpiadmin/; s/batch,gpu\*/debug/' >guide.conf
+    grep -qx Default=on guide.conf
+    run login mpiacct doctor --conf guide.conf -nP -o Check,Result
+    assert_equal "$(grep '^config|' <<<"$output")" "config|ok"
+}
+
 @test "a command that does not work is noticed" {
     run -1 try_commands <<<"mpiacct comms -j 4711 -o Bites"
     run -1 try_commands <<<"mpiacct comms -j 4711 --live --bites"
