@@ -66,6 +66,45 @@ static void name_selection(struct call *call, const char *step)
     overview->id = call_option(call, "jobs") ? call_option(call, "jobs") : "ID";
 }
 
+static int keep_if_step(void *context, const struct row *row)
+{
+    struct call *call = context;
+
+    if (strchr(row_text(row, "JobID"), '.'))
+        rows_add(&call->arena, &call->overview.steps, row);
+    return 0;
+}
+
+int overview_steps(struct call *call, const struct rows **rows)
+{
+    *rows = &call->overview.steps;
+    return (*rows)->count ? 0 : call_query(call, "list", keep_if_step, call);
+}
+
+bool overview_has_failed(const struct row *row)
+{
+    const char *code = row_text(row, "ExitCode");
+
+    return code && row_text(row, "State") && strcmp(code, "0:0") != 0;
+}
+
+static int find_subject(struct call *call, const char *step)
+{
+    struct overview *overview = &call->overview;
+    const struct rows *steps;
+
+    overview->is_step = step && overview->jobs.count == 1;
+    if (!overview->is_step) {
+        overview->subject = overview->jobs.count == 1 ? overview->jobs.items : NULL;
+        return 0;
+    }
+    const int status = overview_steps(call, &steps);
+    EACH (row, *steps)
+        if (strcmp(row_text(row, "JobID"), step) == 0)
+            overview->subject = row;
+    return status;
+}
+
 int overview_load(struct call *call)
 {
     struct overview *overview = &call->overview;
@@ -85,8 +124,9 @@ int overview_load(struct call *call)
     overview->nodes = row_number(whole.items, "nodes");
     overview->expected_ranks = overview->ranks + row_number(whole.items, "missing_ranks");
     overview->ranks_elsewhere = row_number(whole.items, "world_ranks") - overview->ranks;
+    overview->failed_steps = row_number(whole.items, "failed_steps");
     name_selection(call, row_text(whole.items, "step"));
-    return 0;
+    return find_subject(call, row_text(whole.items, "step"));
 }
 
 int overview_operations(struct call *call, const struct rows **rows)

@@ -14,6 +14,10 @@ struct overview {
     const char *id;    /* what to give -j to select the same again */
     /* One row for each job, with every field of the list, over the selected steps alone. */
     struct rows jobs;
+    /* The list's row of the one step that was named, or else of the only job; or NULL. */
+    const struct row *subject;
+    bool is_step;
+    double failed_steps;
     size_t worlds;
     double ranks, expected_ranks, nodes;
     double ranks_elsewhere; /* of the same worlds, in steps that are not selected */
@@ -27,6 +31,7 @@ struct overview {
     bool live;              /* a snapshot of a running job */
     const char *reason;     /* why data is partial or absent, or NULL */
     struct rows operations; /* see overview_operations */
+    struct rows steps;      /* see overview_steps */
     struct rows sites;      /* see sites_of_overview */
     bool has_sites;
 };
@@ -39,6 +44,12 @@ static inline bool overview_has_calls(const struct overview *overview)
 
 /* Sets call->overview from the selection as it stands. Returns a status, as in call.h. */
 int overview_load(struct call *call);
+
+/* Sets *rows to the list's rows of the selected steps, which are read once for all who ask. */
+int overview_steps(struct call *call, const struct rows **rows);
+
+/* Whether a row of the list is of a step or job that ended with an exit code or by a signal. */
+bool overview_has_failed(const struct row *row);
 
 /* Sets *rows to those of the query "op_totals", which runs once for all who ask. */
 int overview_operations(struct call *call, const struct rows **rows);

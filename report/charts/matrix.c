@@ -52,6 +52,10 @@ void matrix_coarsen(struct matrix *matrix, uint32_t factor)
         }
         cells[kept - 1].messages += cell->messages;
         cells[kept - 1].bytes += cell->bytes;
+        /* A pair's puts and gets come as two cells. */
+        cells[kept - 1].pair_bytes = matrix->block == 1
+                                         ? cells[kept - 1].bytes
+                                         : fmax(cells[kept - 1].pair_bytes, cell->pair_bytes);
     }
     matrix->cells.count = kept;
 }
@@ -64,7 +68,8 @@ static int add_row(void *context, const struct row *row)
     const struct loader *loader = context;
     double kind = row_number(row, "kind"), peer_block = row_number(row, "peer_block");
     struct matrix_cell cell = { .messages = row_number(row, "messages"),
-                                .bytes = row_number(row, "bytes") };
+                                .bytes = row_number(row, "bytes"),
+                                .pair_bytes = row_number(row, "pair_bytes") };
 
     if (!(kind < PEER_KINDS) || (cell.messages == 0 && cell.bytes == 0))
         return 0;

@@ -14,6 +14,7 @@ extern const struct traffic_name {
 struct matrix_cell {
     uint32_t from, to;
     double messages, bytes;
+    double pair_bytes; /* the most from one rank to one other, or from one node to one other */
 };
 
 struct matrix {

@@ -8,6 +8,7 @@ int worlds_load(struct call *call, struct worlds *worlds)
     EACH (row, rows)
         *LIST_ADD(&call->arena, worlds) = (struct world){
             .id = row_value(row, "id")->integer,
+            .number = (uint32_t)fmax(row_number(row, "number"), 0),
             .size = (uint32_t)row_number(row, "size"),
             .recorded_ranks = (uint32_t)row_number(row, "ranks"),
             .label = row_text(row, "label"),

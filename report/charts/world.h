@@ -5,6 +5,7 @@
 
 struct world {
     int64_t id;
+    uint32_t number; /* as the field World has it */
     uint32_t size, recorded_ranks;
     const char *label; /* "4711.0", or "4711" if it spans steps */
     const char *app;   /* or NULL */

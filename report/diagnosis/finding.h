@@ -24,10 +24,16 @@ struct finding {
     int64_t world, step;
 };
 
+struct unjudged_world {
+    int64_t world;
+    const char *why; /* its ranks' times say nothing of who waited for whom */
+};
+
 struct findings {
     struct finding *items;
     size_t count, capacity;
     const char *verdict; /* for when there are none: why the job is healthy, or was not judged */
+    LIST(struct unjudged_world) unjudged;
 };
 
 #define ENTRY(name) int find_##name(struct call *call, struct findings *findings);

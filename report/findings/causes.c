@@ -20,7 +20,6 @@ struct inquiry {
     struct call *call;
     struct findings *findings;
     LIST(struct joined) small;
-    LIST(double) unjudged_worlds;
     const char *unjudged;
     double capacity, useful, cpu_wait, off_cpu;
     bool has_dispatcher;
@@ -66,7 +65,8 @@ static void add_world(void *context, struct arena *scratch, const struct world_e
             join(inquiry, world->label, finding);
     if (diagnosis.unjudged) {
         inquiry->unjudged = diagnosis.unjudged;
-        *LIST_ADD(&call->arena, &inquiry->unjudged_worlds) = world->world;
+        *LIST_ADD(&call->arena, &inquiry->findings->unjudged) =
+            (struct unjudged_world){ (int64_t)world->world, diagnosis.unjudged };
         return;
     }
     inquiry->capacity += diagnosis.capacity;
@@ -171,7 +171,7 @@ int find_causes(struct call *call, struct findings *findings)
     call_set_flag(call, "waited", true);
     status = call_fetch(call, "comms", &comms);
     call_set_flag(call, "waited", false);
-    EACH (world, inquiry.unjudged_worlds)
-        add_late_member(call, findings, &comms, *world);
+    EACH (unjudged, findings->unjudged)
+        add_late_member(call, findings, &comms, (double)unjudged->world);
     return status;
 }

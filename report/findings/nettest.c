@@ -27,7 +27,7 @@ static void judge(struct call *call, struct findings *findings, const struct row
                               .evidence = verdict,
                               .advice =
                                   "tell the admins, and meanwhile avoid it with --exclude." });
-    else if (row_number(run, "Impact") >= HIGH_IMPACT && row_number(run, "impact_low") > 1)
+    else if (row_number(run, "certain_impact") >= HIGH_IMPACT)
         add(call, findings, run,
             (struct finding){ .kind = "congestion",
                               .title = "Other traffic slows this network down",

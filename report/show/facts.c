@@ -31,7 +31,9 @@ const char *facts_common(struct call *call, const char *field)
 const char *facts_heading(struct call *call)
 {
     struct arena *arena = &call->arena;
-    const char *user = facts_common(call, "User"), *state = facts_common(call, "State");
+    const struct row *subject = call->overview.subject;
+    const char *user = facts_common(call, "User");
+    const char *state = subject ? row_text(subject, "State") : facts_common(call, "State");
     const char *name = facts_common(call, "JobName");
     char *text = text_inert(arena, call->overview.label);
 
@@ -43,11 +45,11 @@ const char *facts_heading(struct call *call)
     }
     if (user)
         text = arena_printf(arena, "%s of %s", text, user);
-    /* The state and the time are the whole job's. */
-    if (!state || strncmp(call->overview.label, "step", strlen("step")) == 0)
+    if (!state)
         return text;
-    double elapsed = row_number(call->overview.jobs.items, "Elapsed");
-    if (call->overview.jobs.count > 1 || isnan(elapsed))
+    state = text_inert(arena, state);
+    const double elapsed = subject ? row_number(subject, "Elapsed") : NAN;
+    if (isnan(elapsed))
         return arena_printf(arena, "%s: %s", text, state);
     return arena_printf(arena, "%s: %s, %s", text, state, format_elapsed(elapsed).text);
 }

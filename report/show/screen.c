@@ -7,6 +7,7 @@
 #include "report/cli/command.h"
 #include "report/rcache/summary.h"
 #include "report/selection/world.h"
+#include "report/show/caveats.h"
 #include "report/show/facts.h"
 #include "report/sites/sites.h"
 #include "report/text/text.h"
@@ -29,24 +30,17 @@ static void print_fact(struct screen *screen, const char *label, const char *tex
     screen->lines += howmany(strlen(text), FACT_WIDTH);
 }
 
-static const char *coverage(struct call *call)
+/* For a job with MPI data the line on coverage is always there. */
+static int print_caveats(struct screen *screen, bool has_mpi)
 {
-    const struct overview *overview = &call->overview;
-    const char *caveat = facts_common(call, "Reason");
-    char *text =
-        arena_printf(&call->arena, "%.0f/%.0f ranks", overview->ranks, overview->expected_ranks);
+    struct caveats caveats = { 0 };
+    const int status = caveats_collect(screen->call, &caveats);
 
-    if (overview->ranks_elsewhere > 0)
-        text = arena_printf(&call->arena, "%s (%.0f more in other steps)", text,
-                            overview->ranks_elsewhere);
-    if (overview->live)
-        return arena_printf(&call->arena, "%s, so far", text);
-    if (overview->partial)
-        return arena_printf(&call->arena, "%s, partial: %s", text,
-                            text_inert(&call->arena, overview->reason));
-    if (caveat && overview->jobs.count == 1)
-        return arena_printf(&call->arena, "%s, complete; %s", text, caveat);
-    return arena_printf(&call->arena, "%s, complete", text);
+    if (has_mpi && !caveats.about_coverage)
+        print_fact(screen, "Coverage", caveats_coverage(screen->call));
+    EACH (caveat, caveats)
+        print_fact(screen, caveat->label, caveat->text);
+    return status;
 }
 
 static int print_top_lines(struct screen *screen)
@@ -76,7 +70,8 @@ static int print_totals(struct screen *screen)
     print_fact(screen, "Program",
                arena_printf(&call->arena, "%s%s%s%s%s", app ? app : "", app ? ", " : "",
                             facts_size(call), library ? ", " : "", library ? library : ""));
-    print_fact(screen, "Coverage", coverage(call));
+    if (!status)
+        status = print_caveats(screen, true);
     print_fact(screen, "Time in MPI", facts_time(call));
     if (!status)
         status = print_top_lines(screen);
@@ -188,7 +183,7 @@ int screen_print(struct call *call, const struct findings *findings)
     if (has_mpi)
         status = print_totals(&screen);
     else
-        print_fact(&screen, "No MPI data", text_inert(&call->arena, call->overview.reason));
+        status = print_caveats(&screen, false);
     if (!status)
         status = print_rcache(&screen, has_mpi);
     if (!status && has_mpi && overview_has_calls(&call->overview) &&
@@ -217,7 +212,7 @@ void screen_print_summary(struct call *call, const struct findings *findings)
         print_line(call, lead,
                    arena_printf(&call->arena, "%s%s%s", facts_size(call), time ? ", in MPI " : "",
                                 time ? time : ""));
-        print_line(call, "coverage: ", overview->partial ? coverage(call) : NULL);
+        print_line(call, "coverage: ", overview->partial ? caveats_coverage(call) : NULL);
         print_line(call, "messages: ", facts_messages(call));
         print_line(call, "collectives: ", facts_collectives(call));
     }

@@ -11,7 +11,7 @@ WITH member AS (
     FROM member
 )
 SELECT kind, :shift AS shift, own.block, peer.block AS peer_block,
-       exact_sum(messages) AS messages, exact_sum(bytes) AS bytes
+       exact_sum(messages) AS messages, exact_sum(bytes) AS bytes, max(bytes) AS pair_bytes
 FROM place AS own
 CROSS JOIN bundle_node_peers(own.bundle) AS flow
 LEFT JOIN (SELECT DISTINCT node, block FROM place) AS peer ON peer.node = flow.peer_node

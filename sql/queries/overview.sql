@@ -7,4 +7,6 @@ SELECT (SELECT count(*) FROM chosen) AS worlds,
         FROM bundle WHERE step IN selected_step) AS nodes,
        (SELECT CASE count(*) WHEN 1 THEN max((SELECT label FROM step_label WHERE id = selected_step.id)) END
         FROM selected_step
-        WHERE NOT EXISTS (SELECT 1 FROM candidate WHERE step_id IS NULL)) AS step
+        WHERE NOT EXISTS (SELECT 1 FROM candidate WHERE step_id IS NULL)) AS step,
+       (SELECT count(*) FROM step
+        WHERE id IN selected_step AND (exit_code > 0 OR exit_signal > 0)) AS failed_steps

@@ -6,7 +6,8 @@ WITH slice (span, first, last) AS (
 sums AS (
     SELECT CASE :by WHEN 'account' THEN account WHEN 'user' THEN uid WHEN 'app' THEN app
                     WHEN 'partition' THEN partition WHEN 'cluster' THEN cluster
-                    WHEN 'day' THEN period ELSE substr(period, 1, 7) END AS key,
+                    WHEN 'all' THEN 'all' WHEN 'day' THEN period
+                    ELSE substr(period, 1, 7) END AS key,
            max(user) AS user,
            sum(CASE :by WHEN 'app' THEN shares ELSE jobs END) AS jobs,
            sum(steps) AS steps,

@@ -3,6 +3,8 @@
  * single ranks, and a dense one gets blocks large enough that a whole world has about WORLD_CELLS
  * of them.
  */
+#include <sys/param.h>
+
 #include "store/table.h"
 
 enum {
@@ -14,13 +16,15 @@ enum {
 
 struct cell {
     uint32_t block, peer_block;
-    uint64_t messages, bytes;
+    uint64_t messages, bytes, pair_bytes;
 };
 
 struct blocks {
     struct arena *arena;
     uint32_t kind, shift;
     LIST(struct cell) cells;
+    uint64_t *sent; /* by one rank to each peer, over its communicators; zero between ranks */
+    size_t sent_size;
     size_t place[FINEST_SIDE + 1]; /* in cells, by peer block; checked before use, never cleared */
 };
 
@@ -32,11 +36,27 @@ static void add_peer(struct blocks *blocks, uint32_t block, const struct peer_re
     if (*place >= blocks->cells.count || blocks->cells.items[*place].block != block ||
         blocks->cells.items[*place].peer_block != peer_block) {
         *place = blocks->cells.count;
-        *LIST_ADD(blocks->arena, &blocks->cells) = (struct cell){ block, peer_block, 0, 0 };
+        *LIST_ADD(blocks->arena, &blocks->cells) = (struct cell){ block, peer_block, 0, 0, 0 };
     }
     struct cell *cell = &blocks->cells.items[*place];
     cell->messages = count_add(cell->messages, peer->messages);
     cell->bytes = count_add(cell->bytes, peer->bytes);
+    if (peer->rank < blocks->sent_size) {
+        blocks->sent[peer->rank] = count_add(blocks->sent[peer->rank], peer->bytes);
+        cell->pair_bytes = MAX(cell->pair_bytes, blocks->sent[peer->rank]);
+    }
+}
+
+static void add_rank(struct blocks *blocks, const struct rank_record *rank)
+{
+    EACH (comm, rank->comms)
+        EACH (peer, comm->peers)
+            if (peer->kind == blocks->kind)
+                add_peer(blocks, rank->rank >> blocks->shift, peer);
+    EACH (comm, rank->comms)
+        EACH (peer, comm->peers)
+            if (peer->kind == blocks->kind && peer->rank < blocks->sent_size)
+                blocks->sent[peer->rank] = 0;
 }
 
 /* Sums the ranks' peers at blocks->shift. Gives up once they exceed their share of the cells. */
@@ -49,10 +69,7 @@ static bool sum_within_share(struct blocks *blocks, const struct rank_record *ra
         return false;
     blocks->cells.count = 0;
     for (size_t i = 0; i < count && blocks->cells.count <= share; i++)
-        EACH (comm, ranks[i].comms)
-            EACH (peer, comm->peers)
-                if (peer->kind == blocks->kind)
-                    add_peer(blocks, ranks[i].rank >> blocks->shift, peer);
+        add_rank(blocks, &ranks[i]);
     return blocks->cells.count <= share;
 }
 
@@ -60,6 +77,10 @@ static void fill_world(struct table_rows *rows, const struct rank_record *ranks,
 {
     struct blocks *blocks = rows->cache;
 
+    if (ranks->world_size > blocks->sent_size) {
+        blocks->sent_size = MAX(ranks->world_size, 2 * blocks->sent_size);
+        blocks->sent = arena_alloc(blocks->arena, blocks->sent_size, sizeof *blocks->sent);
+    }
     for (blocks->kind = 0; blocks->kind < PEER_KINDS; blocks->kind++) {
         for (blocks->shift = 0; !sum_within_share(blocks, ranks, count);)
             blocks->shift++;
@@ -71,6 +92,7 @@ static void fill_world(struct table_rows *rows, const struct rank_record *ranks,
             cell_count(rows, cell->peer_block == OTHER_BLOCK ? UNKNOWN : cell->peer_block);
             cell_count(rows, cell->messages);
             cell_count(rows, cell->bytes);
+            cell_count(rows, cell->pair_bytes);
         }
     }
 }
@@ -92,10 +114,10 @@ static int fill(struct table_rows *rows, struct error *err)
 
 /*
  * A block is rank >> shift, and shift may differ from bundle to bundle. kind is an enum peer_kind,
- * and peer_block NULL for PEER_OTHER.
+ * and peer_block NULL for PEER_OTHER. pair_bytes is the most that one rank sent to one other.
  */
 const struct bundle_table bundle_table_peer_blocks = {
-    "world, kind, shift, block, peer_block, messages, bytes",
+    "world, kind, shift, block, peer_block, messages, bytes, pair_bytes",
     SECTION_PEERS,
     fill,
 };

@@ -25,7 +25,11 @@ SELECT run.id AS run_id, step_label.label AS JobID, run.number AS Run, job.user 
             WHEN EXISTS (SELECT 1 FROM nettest_node
                          WHERE run = run.id AND (slow_latency OR slow_bandwidth)) THEN 'slow-node'
             WHEN problem IS NOT NULL THEN 'incomplete' END AS Flag,
-       run.step
+       run.step,
+       -- The largest impact, on a mean or on a tail, whose confidence interval is above 1.
+       (SELECT max(max(iif(coalesce(impact_avg_low, impact_avg) > 1, impact_avg, 0),
+                       iif(coalesce(impact_p99_low, impact_p99) > 1, impact_p99, 0)))
+        FROM nettest_result WHERE run = run.id) AS certain_impact
 FROM selected_step
 CROSS JOIN nettest_run AS run ON run.step = selected_step.id
 CROSS JOIN step_label ON step_label.id = run.step
