@@ -17,6 +17,16 @@ enum option_group {
     TAKES_REPORT = TAKES_SOURCE | TAKES_FILTERS | TAKES_FORMATS,
 };
 
+/* The heading under which --help lists a command; report/cli/help.c has their words and order. */
+enum question {
+    ASKS_WHERE, /* where in one job the time and the bytes went */
+    ASKS_WHAT_RAN,
+    ASKS_NETWORK,
+    ASKS_COMPARISON,
+    ASKS_SITE,
+    ASKS_IN_AND_OUT,
+};
+
 struct command_option {
     const char *name;
     char letter;          /* or 0 */
@@ -31,7 +41,8 @@ struct example {
 /* Each array ends with a zeroed item, and may be NULL. */
 struct command {
     const char *name;
-    const char *summary;     /* at most 64 characters, lower case, without a full stop */
+    const char *summary; /* at most 64 characters, lower case, without a full stop */
+    enum question question;
     const char *operands;    /* "FILE..."; if NULL, operands are refused */
     const char *description; /* sentences, wrapped when shown; "\n" parts paragraphs */
     unsigned takes;          /* enum option_group */

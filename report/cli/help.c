@@ -49,9 +49,25 @@ static void print_options(struct arena *arena, const char *title,
 
 static void print_commands(struct arena *arena)
 {
+    static const struct {
+        enum question question;
+        const char *words;
+    } headings[] = {
+        { ASKS_WHAT_RAN, "Which jobs ran, and why was one slow?" },
+        { ASKS_WHERE, "Where did its time and bytes go?" },
+        { ASKS_NETWORK, "Was it the network, or the placement?" },
+        { ASKS_COMPARISON, "How does it compare with other runs?" },
+        { ASKS_SITE, "How is the site doing?" },
+        { ASKS_IN_AND_OUT, "How does data get in and out?" },
+    };
+
     printf("\nCommands, each with its own --help:\n");
-    for (size_t i = 0; commands[i]; i++)
-        print_term(arena, commands[i]->name, COMMAND_WIDTH, commands[i]->summary);
+    for (size_t group = 0; group < LENGTH(headings); group++) {
+        printf("\n%s\n", headings[group].words);
+        for (size_t i = 0; commands[i]; i++)
+            if (commands[i]->question == headings[group].question)
+                print_term(arena, commands[i]->name, COMMAND_WIDTH, commands[i]->summary);
+    }
 }
 
 static void print_examples(const struct example *examples)

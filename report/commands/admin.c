@@ -153,6 +153,7 @@ static int run(struct call *call)
 const struct command command_admin = {
     .name = "admin",
     .summary = "the database's status, backup, integrity check and retention",
+    .question = ASKS_SITE,
     .operands = "status | backup FILE | check | prune",
     .description =
         "status counts what is stored. backup copies the database, as of one moment, to a new "

@@ -63,6 +63,7 @@ static int run(struct call *call)
 const struct command command_diff = {
     .name = "diff",
     .summary = "two runs side by side",
+    .question = ASKS_COMPARISON,
     .operands = "A B",
     .description = "Shows what changed from job or step A to B: first in transport, binding, "
                    "library, settings and efficiency; then in nodes and totals, "

@@ -88,6 +88,7 @@ static int run(struct call *call)
 const struct command command_doctor = {
     .name = "doctor",
     .summary = "check the installation, and say how to fix each fault",
+    .question = ASKS_SITE,
     .description = "Checks this host: the configuration, the plugin's line in plugstack.conf and "
                    "whether Slurm loads it, Slurm's timeouts and private directories, a back end "
                    "for each MPI on PATH, UCX, the node's directories and outbox, the binds of "

@@ -21,6 +21,7 @@ static int run_export(struct call *call)
 const struct command command_export = {
     .name = "export",
     .summary = "write a job as Open MPI's .prof files, or jobs to PostgreSQL",
+    .question = ASKS_IN_AND_OUT,
     .description =
         "--prof writes one job in the format of Open MPI's monitoring, whichever MPI it used: all "
         "ranks on standard output, or a file for each.\n"

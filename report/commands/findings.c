@@ -180,6 +180,7 @@ static int run(struct call *call)
 const struct command command_findings = {
     .name = "findings",
     .summary = "the jobs that lose the most, and to what",
+    .question = ASKS_WHAT_RAN,
     .description =
         "Lists the findings of any number of jobs, the most lost node-hours first. As in "
         "the list, these are by default your own jobs since midnight. \"mpiacct show\" "

@@ -22,6 +22,7 @@ static int run(struct call *call)
 const struct command command_html = {
     .name = "html",
     .summary = "one self-contained page about a job or the site",
+    .question = ASKS_WHAT_RAN,
     .description = "Writes a page that works offline: findings, a heat map of traffic, "
                    "communicators with their operations and sizes, time per rank, the timeline, "
                    "UCX's registration cache and network tests. Without -j or another filter, it "

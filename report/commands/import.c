@@ -149,6 +149,7 @@ static int run_import(struct call *call)
 const struct command command_import = {
     .name = "import",
     .summary = "store other tools' output as a job",
+    .question = ASKS_IN_AND_OUT,
     .operands = "FILE...",
     .description =
         "Reads the output of Open MPI's monitoring, GPCNeT, ucx_perftest, UCXX's perftest, the OSU "

@@ -93,6 +93,7 @@ static int run(struct call *call)
 const struct command command_list = {
     .name = "list",
     .summary = "jobs and steps, as sacct lists them (the default command)",
+    .question = ASKS_WHAT_RAN,
     .description = "Reports what MPI jobs did on the network. Without a command, lists jobs and "
                    "their steps as sacct does: by default your own, since midnight. A job's row "
                    "sums its steps. Record a job with \"srun --monitor\" or \"mpiacct run\".",

@@ -79,6 +79,7 @@ static int run(struct call *call)
 const struct command command_nettest = {
     .name = "nettest",
     .summary = "results and history of network tests",
+    .question = ASKS_NETWORK,
     .description =
         "With -j, shows what mpiacct-nettest, or an imported test, measured without and under "
         "load, with a verdict, slow nodes, and the jobs that sent the most between nodes at the "

@@ -91,6 +91,7 @@ static int run(struct call *call)
 const struct command command_peers = {
     .name = "peers",
     .summary = "who sent how much to whom",
+    .question = ASKS_NETWORK,
     .description = "Shows point-to-point traffic for each pair of world ranks, or of nodes. On a "
                    "terminal a heat map comes first. Without -j or another filter, shows your "
                    "last job.",

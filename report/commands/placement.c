@@ -193,6 +193,7 @@ static int run(struct call *call)
 const struct command command_placement = {
     .name = "placement",
     .summary = "a map of ranks to nodes that sends fewer bytes between nodes",
+    .question = ASKS_NETWORK,
     .description =
         "Partitions the measured point-to-point traffic with METIS, keeping the number of ranks on "
         "each node, and prints a host file for srun --distribution=arbitrary: rank 0's node, rank "

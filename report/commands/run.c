@@ -99,6 +99,7 @@ static int run_command(struct call *call)
 const struct command command_run = {
     .name = "run",
     .summary = "monitor a command on this machine, without Slurm",
+    .question = ASKS_IN_AND_OUT,
     .operands = "-- COMMAND...",
     .description = "Runs the command with the probe, and stores its ranks on this machine as a job "
                    "with a local number such as L7. The command keeps its input, its output, the "

@@ -106,6 +106,7 @@ static int run(struct call *call)
 const struct command command_scaling = {
     .name = "scaling",
     .summary = "speedup and efficiency of runs at several sizes",
+    .question = ASKS_COMPARISON,
     .operands = "ID...",
     .description = "Measures each run against the smallest, and says up to how many nodes the "
                    "efficiency holds. A run is one launch of MPI, so one job may hold a whole "

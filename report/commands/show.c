@@ -81,6 +81,7 @@ static int run(struct call *call)
 const struct command command_show = {
     .name = "show",
     .summary = "one screen: totals, top communicators, findings",
+    .question = ASKS_WHAT_RAN,
     .description = "Sums up a job on one screen, and says what cost it time and what to try. "
                    "Without -j or another filter, shows your last job.\n"
                    "With an option for tables, such as -o or --json, prints the findings as a "

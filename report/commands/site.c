@@ -173,6 +173,7 @@ static int run(struct call *call)
 const struct command command_site = {
     .name = "site",
     .summary = "usage of the whole site, by account, user, program or time",
+    .question = ASKS_SITE,
     .description =
         "Sums every job that you may see, over all time unless you give a window. A job counts "
         "on the day on which it ended, and stays in the sums after retention has deleted it.\n"
