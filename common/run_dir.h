@@ -7,6 +7,7 @@
  *     STEP-START.note     what Slurm told the plugin of that step
  *     reporter            one step's note, if it is for this node to send the job's facts
  *     roster, script    which steps the job has started: see roster.h
+ *     topology            Slurm's pattern and address of this node, a line each, if it has any
  *     excluded            the key that excludes the job's partition or account, if one does
  */
 #pragma once
@@ -18,6 +19,7 @@
 /* Takes the path of a running job's directory, and the time in nanoseconds. */
 #define ENDED_FORMAT "%s.%" PRIu64 ENDED_SUFFIX
 #define REPORTER_FILE "reporter"
+#define TOPOLOGY_FILE "topology"
 #define EXCLUDED_FILE "excluded"
 /* In a job's directory: the facts as they were while it ran. */
 #define FACTS_FILE "facts"

@@ -18,6 +18,7 @@
 #include "plugin/roster.h"
 #include "plugin/script_summary.h"
 #include "plugin/task.h"
+#include "plugin/topology.h"
 
 enum treatment { LEFT_ALONE, MONITORED, SNAPSHOT };
 
@@ -104,6 +105,7 @@ static int prepare(void *state, struct error *err)
 
     if (step_dir_create(&step->paths, &step->config, &step->job.note, err) < 0)
         return -1;
+    topology_note(&step->environment, job_dir, step->job.note.gid);
     if (is_reporter(step) && !has_entry(job_dir, FACTS_FILE) &&
         job_dir_appoint(job_dir, &step->job.note, err) == 0)
         collector_start(&step->config, "begin", job_dir);

@@ -70,7 +70,8 @@ static int load_step(struct store *store, struct bundle *bundle, struct bytes en
         return placed < 0 ? -1 : 0;
     if ((is_worth_keeping(bundle) &&
          store_write_bundle(store, load.bundle_id, encoded, err) != 0) ||
-        load_newer(&load, err) != 0 || load_traffic(&load, err) != 0 || load_kinds(&load, err) != 0)
+        load_newer(&load, err) != 0 || load_traffic(&load, err) != 0 ||
+        load_kinds(&load, err) != 0 || load_uplinks(&load, err) != 0)
         return -1;
     return load_rollup(&load, err);
 }

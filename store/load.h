@@ -41,6 +41,10 @@ int load_comms(const struct load *load, const struct part *part, struct error *e
 /* Takes what the part exchanged with other steps' ranks on the same node off the off-node bytes. */
 int load_siblings(const struct load *load, const struct part *part, struct error *err);
 
+/* Sums the traffic through each switch, for the runs that this bundle completes. After the kinds.
+ */
+int load_uplinks(const struct load *load, struct error *err);
+
 /* The value of world.key for one of a bundle's ranks. */
 struct value world_key(const struct bundle *bundle, const struct rank_record *rank);
 

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -11,11 +12,14 @@
 #include "collector/dumps/isolated.h"
 #include "collector/node/log.h"
 #include "collector/node/roster.h"
+#include "common/bundle/topology.h"
 #include "common/executable.h"
 #include "common/files.h"
 #include "common/user.h"
 
 #define DAMAGED_SHELF "damaged"
+
+enum { MAX_TOPOLOGY_BYTES = 64 << 10 };
 
 struct reading {
     const struct step_note *note;
@@ -47,6 +51,19 @@ static void describe(struct bundle *bundle, const struct step_note *note)
         step->app = step->name;
 }
 
+/* Replaces whatever the bundle had, since the reader of the dumps runs as the user. */
+static void set_switches(struct bundle *bundle, const struct job_dir *job)
+{
+    size_t size;
+    char *pattern = read_file_at(job->fd, TOPOLOGY_FILE, MAX_TOPOLOGY_BYTES, &size);
+    char *address = pattern;
+
+    strsep(&address, "\n");
+    *(struct switch_path *)bundle_data(bundle, &data_kind_topology) =
+        switch_path_parse(&bundle->arena, address, pattern, bundle->step.node);
+    free(pattern);
+}
+
 static int open_dumps(const struct job_dir *job, const char *name)
 {
     return openat(job->fd, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
@@ -76,6 +93,7 @@ void step_read(struct bundle *bundle, const struct job_dir *job, const char *nam
     bundle_init(bundle, BUNDLE_STEP, ORIGIN_SLURM);
     describe(bundle, note);
     read_dumps(bundle, directory, moment);
+    set_switches(bundle, job);
     if (directory >= 0)
         close(directory);
 }
@@ -115,6 +133,7 @@ static int make_bundle(struct bundle *bundle, const struct courier *courier,
     }
     /* The reader ran as the user, who could have forged the step's identity. Set it again. */
     describe(bundle, reading->note);
+    set_switches(bundle, job);
     bundle->step.is_only_step = roster_has_only_step(job);
     bundle->user = user_name(&bundle->arena, bundle->uid);
     return 0;

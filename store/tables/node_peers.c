@@ -6,6 +6,7 @@
 /* Node 0 of each map has no name, and stands for ranks whose node is not known. */
 struct node {
     const char *name;
+    uint64_t leaf; /* its switch, or UNKNOWN */
     bool touched;
     uint64_t messages[PEER_KINDS], bytes[PEER_KINDS];
 };
@@ -28,11 +29,14 @@ static int add_node(void *context, const struct row *row)
     struct world_map *map = context;
     struct ranklist list = { 0 };
     const char *name = row_text(row, "node");
+    const struct value *leaf = row_value(row, "leaf");
     uint32_t node = (uint32_t)map->nodes.count;
 
     if (!*name || ranklist_parse(map->arena, row_text(row, "rank_list"), MAX_WORLD_SIZE, &list))
         return 0;
-    LIST_ADD(map->arena, &map->nodes)->name = arena_printf(map->arena, "%s", name);
+    *LIST_ADD(map->arena, &map->nodes) =
+        (struct node){ .name = arena_printf(map->arena, "%s", name),
+                       .leaf = leaf->type == VALUE_INTEGER ? (uint64_t)leaf->integer : UNKNOWN };
     EACH (rank, list.ranks)
         *LIST_ADD(map->arena, &map->ranks) = (struct placed_rank){ *rank, node };
     return 0;
@@ -48,7 +52,7 @@ static struct world_map *map_of(struct table_rows *rows, uint64_t world, struct 
         return map;
     map = arena_alloc(&rows->cache_arena, 1, sizeof *map);
     *map = (struct world_map){ rows->cache, &rows->cache_arena, .world = world };
-    LIST_ADD(map->arena, &map->nodes)->name = NULL;
+    LIST_ADD(map->arena, &map->nodes)->leaf = UNKNOWN;
     if (sql_each(rows->store, "store/world_nodes.sql", SQL_BIND({ ":world", sql_count(world) }),
                  add_node, map, err) != 0)
         return NULL;
@@ -95,8 +99,9 @@ static void flush(struct table_rows *rows, struct world_map *map)
             cell_count(rows, (uint64_t)kind);
             cell_count(rows, node->messages[kind]);
             cell_count(rows, node->bytes[kind]);
+            cell_count(rows, node->leaf);
         }
-        *node = (struct node){ .name = node->name };
+        *node = (struct node){ .name = node->name, .leaf = node->leaf };
     }
     map->touched.count = 0;
 }
@@ -120,7 +125,7 @@ static int fill(struct table_rows *rows, struct error *err)
 
 /* kind is an enum peer_kind. peer_node is NULL for peers whose node is not known. */
 const struct bundle_table bundle_table_node_peers = {
-    "world, node, peer_node, kind, messages, bytes",
+    "world, node, peer_node, kind, messages, bytes, peer_leaf",
     SECTION_PEERS,
     fill,
 };

@@ -1,0 +1,1 @@
+INSERT INTO switch (cluster, parent, name) VALUES (:cluster, :parent, :name)

@@ -1,0 +1,1 @@
+INSERT INTO bundle_switch (bundle, leaf) VALUES (:bundle, :leaf)

@@ -1,0 +1,1 @@
+INSERT OR IGNORE INTO leaf_uplink (leaf, switch) VALUES (:leaf, :switch)
