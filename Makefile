@@ -5,6 +5,8 @@
 VERSION := 1.1.0
 PREFIX ?= /usr/local
 BUILD ?= build
+# Flags name this folder, so a second spelling of it would rebuild everything.
+override BUILD := $(patsubst $(CURDIR)/%,%,$(BUILD))
 TREE := $(BUILD)/tree
 TASKS := demo test test-wide test-release lint bench soak fuzz deb
 

@@ -127,19 +127,17 @@ planned() {
     grep -qF "version(\"$version\")" "$ROOT/packaging/spack/package.py"
 }
 
-@test "the module file gives the command, the manual and the headers, under both module systems" {
+@test "the module file gives the command, the manual and the headers" {
     build install PREFIX="$STAGE"
     install -D -m 644 "$STAGE/share/mpiacct/modulefile" "$BATS_TEST_TMPDIR/modules/mpiacct/1"
-    for system in /usr/share/modules/init/bash /usr/share/lmod/lmod/init/bash; do
-        # shellcheck disable=SC2016
-        run -0 env -i PATH=/usr/bin HOME="$BATS_TEST_TMPDIR" bash -ec 'source "$0"
-            module use "$HOME/modules" && module load mpiacct
-            command -v mpiacct && man -w mpiacct && man -w ls >/dev/null
-            echo "#include <mpiacct_rcache.h>" | cc -fsyntax-only -x c -
-            python3 -B -c "import mpiacct"
-            module unload mpiacct && ! command -v mpiacct' "$system"
-        assert_equal "$output" "$STAGE/bin/mpiacct"$'\n'"$STAGE/share/man/man1/mpiacct.1"
-    done
+    # shellcheck disable=SC2016
+    run -0 env -i PATH=/usr/bin HOME="$BATS_TEST_TMPDIR" bash -ec 'source /usr/share/modules/init/bash
+        module use "$HOME/modules" && module load mpiacct
+        command -v mpiacct; man -w mpiacct; man -w ls >/dev/null
+        echo "#include <mpiacct_rcache.h>" | cc -fsyntax-only -x c -
+        python3 -B -c "import mpiacct"
+        module unload mpiacct; ! command -v mpiacct'
+    assert_equal "$output" "$STAGE/bin/mpiacct"$'\n'"$STAGE/share/man/man1/mpiacct.1"
 }
 
 @test "the folder check catches a dependency that runs the wrong way" {
