@@ -69,7 +69,12 @@ bool is_own(int directory, const char *name)
 
 DIR *list_directory(int directory)
 {
-    int fd = openat(directory, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return list_directory_at(directory, ".");
+}
+
+DIR *list_directory_at(int directory, const char *path)
+{
+    int fd = openat(directory, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     DIR *listing = fd < 0 ? NULL : fdopendir(fd);
 
     if (fd >= 0 && !listing)

@@ -26,6 +26,9 @@ int remove_tree(int parent, const char *name);
 /* Lists an open directory from its start, leaving the descriptor alone. NULL on failure. */
 DIR *list_directory(int directory);
 
+/* The same for a path from there. */
+DIR *list_directory_at(int directory, const char *path);
+
 /* The next name other than "." and "..", or NULL. */
 const char *next_name(DIR *listing);
 

@@ -1,120 +1,239 @@
 #include "common/ports.h"
 
+#include <ctype.h>
 #include <fcntl.h>
+#include <net/if_arp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/arena.h"
+#include "common/clock.h"
 #include "common/files.h"
+#include "common/solitude.h"
 
-/* The first that a port has counts. InfiniBand's own count data in words of four bytes. */
-static const struct {
-    enum port_counter counter;
-    const char *file;
-    uint64_t unit;
-} sources[] = {
-    { PORT_SENT_BYTES, "counters/port_xmit_data", 4 },
-    { PORT_SENT_BYTES, "hw_counters/tx_bytes", 1 },
-    { PORT_RECV_BYTES, "counters/port_rcv_data", 4 },
-    { PORT_RECV_BYTES, "hw_counters/rx_bytes", 1 },
-    { PORT_SENT_PACKETS, "counters/port_xmit_packets", 1 },
-    { PORT_SENT_PACKETS, "hw_counters/tx_pkts", 1 },
-    { PORT_SENT_PACKETS, "hw_counters/sent_pkts", 1 },
-    { PORT_SEND_WAITS, "counters/port_xmit_wait", 1 },
+enum { LINE_SIZE = 64, BYTES_PER_MEGABIT = 125000, MOST_MEGABITS = 100000000 };
+
+struct search {
+    int classes;
+    struct ports *ports;
+    bool has_adapter; /* an interface with hardware behind it is up */
 };
 
-static void read_line(int port, const char *file, char *text, size_t size)
+/* An entry of a class's directory, or of a device's "ports". */
+struct entry {
+    const char *name, *path;
+    int fd;
+};
+
+typedef void entry_visitor(struct search *search, const struct entry *entry);
+
+static const char *read_line(int directory, const char *file, char text[LINE_SIZE])
 {
-    const int fd = openat(port, file, O_RDONLY | O_CLOEXEC);
-    const ssize_t length = fd < 0 ? 0 : read(fd, text, size - 1);
+    const int fd = openat(directory, file, O_RDONLY | O_CLOEXEC);
+    const ssize_t length = fd < 0 ? 0 : read(fd, text, LINE_SIZE - 1);
 
     text[length > 0 ? length : 0] = '\0';
     text[strcspn(text, "\n")] = '\0';
     if (fd >= 0)
         close(fd);
+    return text;
 }
 
-/* A counter of 32 bits stays at its highest value. One that a device lacks can read "N/A". */
-static uint64_t read_counter(int port, const char *file, uint64_t unit)
+/* A counter that a device lacks can read "N/A", and Slingshot's are followed by "@" and a time. */
+uint64_t port_read(int directory, const char *file)
 {
-    char text[32], *end;
+    char text[LINE_SIZE];
 
-    read_line(port, file, text, sizeof text);
-    const uint64_t value = strtoull(text, &end, 10);
-    return end == text || value == UINT32_MAX || value > INT64_MAX / unit ? PORT_UNKNOWN
-                                                                          : value * unit;
+    read_line(directory, file, text);
+    return isdigit((unsigned char)*text) ? strtoull(text, NULL, 10) : PORT_UNKNOWN;
 }
 
-/* "2.5 Gb/sec (1X SDR)" */
-static uint64_t read_rate(int port)
+static bool exists(int directory, const char *name)
 {
-    char text[64];
-
-    read_line(port, "rate", text, sizeof text);
-    const double gigabits = strtod(text, NULL);
-    return gigabits > 0 && gigabits < 1e6 ? (uint64_t)(gigabits * 1e9 / 8) : PORT_UNKNOWN;
+    return faccessat(directory, name, F_OK, 0) == 0;
 }
 
-static void add_port(struct ports *ports, int port, const char *device, const char *number)
+/* Whether a name there begins with prefix. If so, and found is not NULL, copies it. */
+static bool find_name(int directory, const char *path, const char *prefix, char found[LINE_SIZE])
 {
-    char state[32];
+    DIR *listing = list_directory_at(directory, path);
+    const char *name;
 
-    read_line(port, "state", state, sizeof state);
-    if (!strstr(state, "ACTIVE") || ports->count == MAX_PORTS)
-        return;
-
-    struct port *added = &ports->items[ports->count++];
-    *added = (struct port){ .rate = read_rate(port) };
-    snprintf(added->device, sizeof added->device, "%.64s:%.8s", device, number);
-    read_line(port, "link_layer", added->link_layer, sizeof added->link_layer);
-    for (int counter = 0; counter < PORT_COUNTERS; counter++)
-        added->counters[counter] = PORT_UNKNOWN;
-    for (size_t i = 0; i < LENGTH(sources); i++)
-        if (added->counters[sources[i].counter] == PORT_UNKNOWN)
-            added->counters[sources[i].counter] =
-                read_counter(port, sources[i].file, sources[i].unit);
+    if (!listing)
+        return false;
+    do
+        name = next_name(listing);
+    while (name && strncmp(name, prefix, strlen(prefix)) != 0);
+    if (name && found)
+        snprintf(found, LINE_SIZE, "%.63s", name);
+    const bool is_found = name != NULL;
+    closedir(listing);
+    return is_found;
 }
 
-static void add_device(struct ports *ports, const char *directory, const char *device)
+static void visit_entries(struct search *search, const char *folder, entry_visitor *visit)
 {
-    char path[PATH_MAX];
+    DIR *listing = list_directory_at(search->classes, folder);
+    char path[sizeof search->ports->items->path];
 
-    snprintf(path, sizeof path, "%s/%s/ports", directory, device);
-    DIR *listing = opendir(path);
     if (!listing)
         return;
-    for (const char *number; (number = next_name(listing));) {
-        const int port = openat(dirfd(listing), number, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        if (port < 0)
+    for (const char *name; search->ports->count < MAX_PORTS && (name = next_name(listing));) {
+        if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path)
             continue;
-        add_port(ports, port, device, number);
-        close(port);
+        const int fd = openat(dirfd(listing), name, O_PATH | O_DIRECTORY | O_CLOEXEC);
+        if (fd < 0)
+            continue;
+        visit(search, &(struct entry){ name, path, fd });
+        close(fd);
     }
     closedir(listing);
 }
 
-void ports_read(const char *directory, struct ports *ports)
+/* An unknown speed reads as 0, -1 or 4294967295. */
+static uint64_t rate_of(double megabits)
 {
-    DIR *listing = opendir(directory);
+    return megabits >= 1 && megabits <= MOST_MEGABITS ? (uint64_t)megabits * BYTES_PER_MEGABIT
+                                                      : PORT_UNKNOWN;
+}
 
-    ports->count = 0;
-    if (!listing)
+static void read_model(struct port *port, int directory, const char *vendor_file,
+                       const char *device_file)
+{
+    char vendor[LINE_SIZE], device[LINE_SIZE];
+
+    if (strncmp(read_line(directory, vendor_file, vendor), "0x", 2) == 0 &&
+        strncmp(read_line(directory, device_file, device), "0x", 2) == 0)
+        snprintf(port->model, sizeof port->model, "%.4s:%.4s", vendor + 2, device + 2);
+}
+
+static struct port *add_port(struct search *search, const struct entry *entry,
+                             enum port_layout_id layout)
+{
+    struct port *port = &search->ports->items[search->ports->count++];
+    const struct port_source *sources = port_layouts[layout].sources;
+    struct stat status;
+
+    *port = (struct port){ .layout = layout, .inode = fstat(entry->fd, &status) ? 0 : status.st_ino };
+    snprintf(port->device, sizeof port->device, "%s", entry->name);
+    snprintf(port->path, sizeof port->path, "%s", entry->path);
+    for (size_t i = 0; sources[i].file; i++)
+        port->values[i] = port_read(entry->fd, sources[i].file);
+    return port;
+}
+
+/* Not by the device's name, which udev may have changed. */
+static enum port_layout_id layout_of_rdma_port(int port)
+{
+    char text[LINE_SIZE];
+
+    for (enum port_layout_id id = 0; id < PORT_LAYOUTS; id++)
+        if (port_layouts[id].marker && exists(port, port_layouts[id].marker))
+            return id;
+    return strcmp(read_line(port, "link_layer", text), "Ethernet") == 0 ? LAYOUT_ROCE
+                                                                        : LAYOUT_INFINIBAND;
+}
+
+static void visit_rdma_port(struct search *search, const struct entry *entry)
+{
+    const char *device = strchr(entry->path, '/') + 1;
+    char text[LINE_SIZE];
+
+    if (!strstr(read_line(entry->fd, "state", text), "ACTIVE"))
         return;
-    for (const char *device; (device = next_name(listing));)
-        add_device(ports, directory, device);
-    closedir(listing);
+
+    struct port *port = add_port(search, entry, layout_of_rdma_port(entry->fd));
+    snprintf(port->device, sizeof port->device, "%.*s:%.8s", (int)strcspn(device, "/"), device,
+             entry->name);
+    /* "2.5 Gb/sec (1X SDR)" */
+    port->rate = rate_of(1000 * strtod(read_line(entry->fd, "rate", text), NULL));
+    read_model(port, entry->fd, "../../device/vendor", "../../device/device");
+}
+
+static void visit_rdma_device(struct search *search, const struct entry *entry)
+{
+    char folder[PATH_MAX];
+
+    snprintf(folder, sizeof folder, "%s/ports", entry->path);
+    visit_entries(search, folder, visit_rdma_port);
+}
+
+static void visit_slingshot(struct search *search, const struct entry *entry)
+{
+    if (port_read(entry->fd, "device/properties/link") != 1)
+        return;
+
+    struct port *port = add_port(search, entry, LAYOUT_SLINGSHOT);
+    port->rate = rate_of((double)port_read(entry->fd, "device/properties/speed"));
+    read_model(port, entry->fd, "device/vendor", "device/device");
+}
+
+/* Leaves out loopback and tunnels, and IP over InfiniBand, which its port counts. */
+static bool is_live_ethernet(int interface)
+{
+    return port_read(interface, "type") == ARPHRD_ETHER && port_read(interface, "carrier") == 1;
+}
+
+static void add_interface(struct search *search, const struct entry *entry)
+{
+    struct port *port = add_port(search, entry, LAYOUT_INTERFACE);
+
+    port->rate = rate_of((double)port_read(entry->fd, "speed"));
+    read_model(port, entry->fd, "device/vendor", "device/device");
+    find_name(entry->fd, "device/infiniband", "", port->rdma_device);
+}
+
+/*
+ * Bonds, bridges, VLANs and containers' links have no "device", and their bytes pass one that has.
+ * Slingshot's telemetry counts its interface too, and Hyper-V's adapter its virtual function.
+ */
+static void visit_adapter(struct search *search, const struct entry *entry)
+{
+    if (!exists(entry->fd, "device") || port_read(entry->fd, "carrier") != 1)
+        return;
+    search->has_adapter = true;
+    if (is_live_ethernet(entry->fd) && !exists(entry->fd, "device/telemetry") &&
+        !exists(entry->fd, "master/device"))
+        add_interface(search, entry);
+}
+
+/* On a node that is a network namespace, the lowest virtual interfaces stand for the adapters. */
+static void visit_virtual(struct search *search, const struct entry *entry)
+{
+    if (is_live_ethernet(entry->fd) && !find_name(entry->fd, ".", "lower_", NULL))
+        add_interface(search, entry);
+}
+
+void ports_find(const char *classes, struct ports *ports)
+{
+    struct search search = { .classes = open(classes, O_PATH | O_DIRECTORY | O_CLOEXEC),
+                             .ports = ports };
+
+    ports->version = PORTS_VERSION;
+    ports->count = 0;
+    ports->clock_ms = clock_ms();
+    if (search.classes < 0)
+        return;
+    visit_entries(&search, "infiniband", visit_rdma_device);
+    visit_entries(&search, "cxi", visit_slingshot);
+    visit_entries(&search, "net", visit_adapter);
+    if (!search.has_adapter)
+        visit_entries(&search, "net", visit_virtual);
+    close(search.classes);
 }
 
 void ports_note_start(const char *dump_dir, bool has_whole_node)
 {
-    struct ports ports = { .has_whole_node = has_whole_node };
+    const int directory = open(dump_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    struct ports ports;
 
-    ports_read(PORTS_DIRECTORY, &ports);
-    const int directory = ports.count ? open(dump_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
     if (directory < 0)
         return;
-    replace_file_at(directory, PORTS_FILE, &ports, sizeof ports, (gid_t)-1);
+    ports.solitude = has_whole_node ? solitude_of(directory) : NOT_ALONE;
+    ports_find(PORTS_CLASSES, &ports);
+    replace_file_at(directory, PORTS_FILE, &ports,
+                    offsetof(struct ports, items) + ports.count * sizeof *ports.items, (gid_t)-1);
     close(directory);
 }

@@ -1,39 +1,43 @@
-/* The counters of a node's active RDMA ports. A step's dump directory has them as at its start. */
+/*
+ * A node's network devices: RDMA ports and Ethernet interfaces, chosen so that no byte is counted
+ * by two. A step's dump directory has their counters as at its start.
+ */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <stddef.h>
 
-#define PORTS_DIRECTORY "/sys/class/infiniband"
+#include "common/port_layouts.h"
+
+#define PORTS_CLASSES "/sys/class"
 #define PORTS_FILE "ports"
 #define PORT_UNKNOWN UINT64_MAX
 
-enum { MAX_PORTS = 64 };
-
-enum port_counter {
-    PORT_SENT_BYTES,
-    PORT_RECV_BYTES,
-    PORT_SENT_PACKETS,
-    PORT_SEND_WAITS,
-    PORT_COUNTERS
-};
+enum { PORTS_VERSION = 1, MAX_PORTS = 64 };
 
 struct port {
-    char device[80]; /* mlx5_0:1 */
-    char link_layer[16];
-    uint64_t rate;                    /* bytes per second */
-    uint64_t counters[PORT_COUNTERS]; /* PORT_UNKNOWN if it is absent, or stuck at its limit */
+    char device[80];      /* mlx5_0:1, cxi0 or eth0 */
+    char path[112];       /* of its directory, below PORTS_CLASSES */
+    char rdma_device[64]; /* of an interface: the one on the same adapter, or "" */
+    char model[16];       /* the PCI ids, 15b3:101b, or "" */
+    uint64_t layout;      /* enum port_layout_id */
+    uint64_t inode;       /* of its directory; a device that is made anew gets another */
+    uint64_t rate;        /* bytes per second, or PORT_UNKNOWN */
+    uint64_t values[PORT_MAX_SOURCES]; /* of the layout's sources; PORT_UNKNOWN if it lacks one */
 };
 
-/* PORTS_FILE holds one. */
+/* PORTS_FILE holds one, as far as its items are in use. */
 struct ports {
-    uint32_t count;
-    uint32_t has_whole_node; /* the step has every core, so nothing else is likely to run */
+    uint32_t version, count;
+    int64_t clock_ms;
+    uint64_t solitude; /* see solitude_of */
     struct port items[MAX_PORTS];
 };
 
-/* directory is laid out as PORTS_DIRECTORY is. Leaves has_whole_node alone. */
-void ports_read(const char *directory, struct ports *ports);
+/* Finds the devices that are up, and reads them. classes is laid out as PORTS_CLASSES is. */
+void ports_find(const char *classes, struct ports *ports);
 
-/* Writes PORTS_FILE, unless the node has no such port. */
+/* The number at the start of a file in a device's directory, or PORT_UNKNOWN. */
+uint64_t port_read(int directory, const char *file);
+
+/* Writes PORTS_FILE. has_whole_node: the step has every core of the node. */
 void ports_note_start(const char *dump_dir, bool has_whole_node);

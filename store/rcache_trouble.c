@@ -1,5 +1,7 @@
 #include "store/rcache_trouble.h"
 
+#include <sys/param.h>
+
 #include "common/clock.h"
 
 /* Dropping regions is trouble if it is a large share of the lookups, and frequent or costly. */
@@ -20,6 +22,8 @@ enum {
     MIN_GROWN_BYTES = 1 << 30,
     GROWTH_PERCENT = 10, /* of the final level, in each quarter of the cache's life */
     NEAR_PERCENT = 90,
+    MIN_BACKLOG_BYTES = 1 << 30,
+    MIN_LONG_LIFE_POINTS = 8,
 };
 
 const char *const trouble_names[TROUBLE_KINDS] = {
@@ -27,6 +31,7 @@ const char *const trouble_names[TROUBLE_KINDS] = {
     [TROUBLE_BYTES_GROW] = "bytes-grow", [TROUBLE_REGIONS_GROW] = "regions-grow",
     [TROUBLE_FAILURES] = "failures",     [TROUBLE_LOCK_LIMIT] = "lock-limit",
     [TROUBLE_BYTE_LIMIT] = "byte-limit", [TROUBLE_REGION_LIMIT] = "region-limit",
+    [TROUBLE_BACKLOG] = "backlog",
 };
 
 static bool reaches(uint64_t part, int percent, uint64_t whole)
@@ -97,6 +102,33 @@ static void judge_limit(struct trouble *worst, const struct rcache_cache *cache,
         note(worst, cache->name, cache->peaks[level], limit, UNKNOWN);
 }
 
+/* UCX also counts ranges that it never registered, and those hold no memory. */
+static uint64_t backlog_at(const struct rcache_point *point)
+{
+    const uint64_t unreleased = point->figures[RCACHE_UNRELEASED];
+    const uint64_t registered = point->figures[RCACHE_BYTES];
+
+    return unreleased == UNKNOWN || registered == UNKNOWN ? 0 : MIN(unreleased, registered);
+}
+
+/* Samples count and the true peak does not, since the very next miss may have cleared that. */
+static void judge_backlog(struct trouble *worst, const struct rcache_cache *cache)
+{
+    const size_t count = cache->series.points.count;
+    const uint64_t limit = cache->limits[RCACHE_UNRELEASED];
+    uint64_t most = 0;
+
+    /* The last point is the cache's end. */
+    for (size_t i = 0; i + 1 < count; i++)
+        most = MAX(most, backlog_at(&cache->series.points.items[i]));
+    /* A long run that frees its buffers only on the way out has lost nothing. */
+    if (most >= MIN_BACKLOG_BYTES || count < MIN_LONG_LIFE_POINTS)
+        most = MAX(most, backlog_at(&cache->end));
+    /* Past its limit, UCX cleans up by itself. */
+    if (most >= MIN_BACKLOG_BYTES && most <= limit)
+        note(worst, cache->name, most, is_set(limit) ? limit : UNKNOWN, UNKNOWN);
+}
+
 static void judge_cache(struct trouble *found, const struct rcache_cache *cache,
                         uint64_t lock_limit)
 {
@@ -108,6 +140,7 @@ static void judge_cache(struct trouble *found, const struct rcache_cache *cache,
         if (found[TROUBLE_BYTES_GROW].amount == 0)
             judge_growth(&found[TROUBLE_REGIONS_GROW], cache, RCACHE_REGIONS, MIN_GROWN_REGIONS);
     }
+    judge_backlog(&found[TROUBLE_BACKLOG], cache);
     if (cache->failures != UNKNOWN)
         note(&found[TROUBLE_FAILURES], cache->name, cache->failures,
              is_set(lock_limit) ? lock_limit : UNKNOWN, UNKNOWN);

@@ -13,6 +13,7 @@ enum trouble_kind {
     TROUBLE_LOCK_LIMIT,    /* pinned or locked bytes, and their limit */
     TROUBLE_BYTE_LIMIT,    /* peak bytes, and their limit */
     TROUBLE_REGION_LIMIT,  /* peak regions, and their limit */
+    TROUBLE_BACKLOG,       /* unmapped bytes that were still registered, and UCX's limit on them */
     TROUBLE_KINDS
 };
 

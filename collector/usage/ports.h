@@ -3,5 +3,9 @@
 #include "common/bundle/bundle.h"
 #include "common/ports.h"
 
-/* Adds how far the ports moved from start, which the job's user may have written, to end. */
-void ports_add(struct bundle *bundle, const struct ports *start, const struct ports *end);
+/*
+ * Adds how far the devices under `classes` have moved since start. That is a copy of PORTS_FILE,
+ * which the job's user may have written; if it is not valid, nothing is added. solitude is what
+ * solitude_of says now.
+ */
+void ports_add(struct bundle *bundle, const char *classes, struct bytes start, uint64_t solitude);

@@ -42,6 +42,14 @@ static struct finding invalidations(const struct worst_case *worst)
     };
 }
 
+static const char *advise_limit(const struct worst_case *worst, const char *setting)
+{
+    return arena_printf(worst->arena, "Reuse message buffers, or set %s.%s", setting,
+                        worst->limits_ignored ? " For this cache that takes UCX 1.16 or "
+                                                "later; UCX_RCACHE_ENABLE=n turns it off."
+                                              : "");
+}
+
 static struct finding growth(const struct worst_case *worst, const char *halfway, const char *end,
                              const char *setting)
 {
@@ -52,10 +60,7 @@ static struct finding growth(const struct worst_case *worst, const char *halfway
                                  "%s has no limit, and was still growing at its end: from %s "
                                  "halfway to %s. A longer run may fail to register memory.",
                                  worst->who, halfway, end),
-        .advice = arena_printf(worst->arena, "Reuse message buffers, or set %s.%s", setting,
-                               worst->limits_ignored ? " For this cache that takes UCX 1.16 or "
-                                                       "later; UCX_RCACHE_ENABLE=n turns it off."
-                                                     : ""),
+        .advice = advise_limit(worst, setting),
     };
 }
 
@@ -70,6 +75,24 @@ static struct finding regions_grow(const struct worst_case *worst)
     return growth(worst, format_count(worst->reference).text,
                   arena_printf(worst->arena, "%s regions", format_count(worst->amount).text),
                   "UCX_RCACHE_MAX_REGIONS");
+}
+
+static struct finding backlog(const struct worst_case *worst)
+{
+    const char *until =
+        isnan(worst->reference)
+            ? ""
+            : arena_printf(worst->arena, ", or above %s", format_size(worst->reference).text);
+
+    return (struct finding){
+        .kind = "rcache-backlog",
+        .title = "UCX holds on to memory that the program has freed",
+        .evidence = arena_printf(worst->arena,
+                                 "%s kept %s of unmapped regions registered. UCX releases them "
+                                 "only when it next registers a buffer%s.",
+                                 worst->who, format_size(worst->amount).text, until),
+        .advice = advise_limit(worst, "UCX_RCACHE_MAX_UNRELEASED=512M"),
+    };
 }
 
 #define LOCK_ADVICE                                                                                \
@@ -140,6 +163,7 @@ static const struct {
     { "bytes-grow", bytes_grow }, { "regions-grow", regions_grow },
     { "failures", failures },     { "lock-limit", lock_limit },
     { "byte-limit", byte_limit }, { "region-limit", region_limit },
+    { "backlog", backlog },
 };
 
 static struct worst_case read_case(struct arena *arena, const struct row *row)

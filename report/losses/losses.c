@@ -12,6 +12,7 @@ static int (*const finders[])(struct call *, struct findings *) = {
     find_stopped,
     find_rcache,
     find_nettest,
+    find_links,
 };
 
 struct owner {

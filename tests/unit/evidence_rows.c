@@ -1,16 +1,13 @@
-/* Efficiencies, phases, transports and ports, from bundles whose figures are set by hand. */
+/* Efficiencies, phases and transports, from bundles whose figures are set by hand. */
 
-#include "collector/usage/ports.h"
 #include "common/bundle/phases.h"
 #include "common/bundle/ports.h"
 #include "common/bundle/usage.h"
 #include "common/clock.h"
-#include "common/files.h"
 #include "store/statement.h"
 #include "tests/support/database.h"
 #include "tests/support/made_job.h"
 #include "tests/support/random.h"
-#include "tests/support/scratch.h"
 #include "tests/support/unit.h"
 
 #define SECONDS(count) ((uint64_t)(count)*NS_PER_SECOND)
@@ -177,6 +174,19 @@ static void a_serial_tail_is_found_in_any_order_and_at_any_resolution(void **sta
     }
 }
 
+/* The interface's bytes must not pass for RDMA. */
+static void add_ports(struct bundle *bundle, uint64_t rdma_bytes)
+{
+    struct ports_section *section = bundle_data(bundle, &data_kind_ports);
+
+    section->shared = true;
+    *LIST_ADD(&bundle->arena, &section->ports) =
+        (struct port_record){ "eth0", "Ethernet", .moved[PORT_SENT_BYTES] = 700 * MB };
+    if (rdma_bytes)
+        *LIST_ADD(&bundle->arena, &section->ports) =
+            (struct port_record){ "ib:1", "InfiniBand", .moved[PORT_SENT_BYTES] = rdma_bytes };
+}
+
 /* A node has two ranks. Bytes are those of each rank, and of the node's port if it has one. */
 static void the_transport_is_what_carried_the_bytes(void **state)
 {
@@ -198,6 +208,7 @@ static void the_transport_is_what_carried_the_bytes(void **state)
         { "shm,rdma|101000000|yes", 4, .port = 101 * MB, .has_verbs = true },
         { "shm,rdma|101000600|yes", 4, .remote_tcp = 300, .port = 101 * MB, .has_verbs = true },
         { "shm,rdma||", 4, .has_fabric = true },
+        { "shm,rdma|101000000|yes", 4, .port = 101 * MB, .has_fabric = true },
         { "||", 4, .port = 101 * MB },
     };
 
@@ -215,9 +226,7 @@ static void the_transport_is_what_carried_the_bytes(void **state)
             rank->state = cases[i].was_killed_early ? RANK_OUTSIDE : RANK_FINALIZED;
             usage->sampled_ns *= !cases[i].was_killed_early;
         }
-        if (cases[i].port)
-            ports_add(&bundle, &(struct ports){ 1, .items = { { "ib:1" } } },
-                      &(struct ports){ 1, .items = { { "ib:1", .counters = { cases[i].port } } } });
+        add_ports(&bundle, cases[i].port);
         finish_node(store, &bundle);
         assert_string_equal(listed(store, "1.0", "Transport,WireBytes,WireShared"),
                             cases[i].expected);
@@ -244,50 +253,6 @@ static void the_most_crowded_cpus_are_found(void **state)
     store_close(store);
 }
 
-static void put(const struct scratch *scratch, const char *path, const char *text)
-{
-    char folder[PATH_MAX];
-    struct error err;
-
-    snprintf(folder, sizeof folder, "%s", scratch_path(scratch, path));
-    *strrchr(folder, '/') = '\0';
-    assert_int_equal(make_directories(folder, 0700, &err), 0);
-    scratch_write(scratch, path, text, strlen(text));
-}
-
-static void ports_count_in_their_own_units_and_can_be_reset_or_full(void **state)
-{
-    const struct scratch *sys = *state;
-    struct store *store = open_empty_store();
-    struct ports start = { .has_whole_node = true }, end;
-    struct bundle bundle;
-
-    put(sys, "mlx5_0/ports/1/state", "4: ACTIVE\n");
-    put(sys, "mlx5_0/ports/1/rate", "200 Gb/sec (4X HDR)\n");
-    put(sys, "mlx5_0/ports/1/counters/port_xmit_data", "1000\n");
-    put(sys, "mlx5_0/ports/1/counters/port_rcv_data", "1000\n");
-    put(sys, "mlx5_0/ports/1/counters/port_xmit_wait", "7\n");
-    put(sys, "mlx5_0/ports/2/state", "1: DOWN\n");
-    put(sys, "efa_0/ports/1/state", "4: ACTIVE\n");
-    put(sys, "efa_0/ports/1/counters/port_xmit_data", "N/A (no PMA)\n");
-    put(sys, "efa_0/ports/1/hw_counters/tx_bytes", "10\n");
-    ports_read(sys->path, &start);
-    put(sys, "mlx5_0/ports/1/counters/port_xmit_data", "1250\n");
-    put(sys, "mlx5_0/ports/1/counters/port_rcv_data", "0999\n");
-    put(sys, "mlx5_0/ports/1/counters/port_xmit_wait", "4294967295\n");
-    put(sys, "efa_0/ports/1/hw_counters/tx_bytes", "33\n");
-    ports_read(sys->path, &end);
-
-    begin_node(&bundle, 1, 0, 1);
-    bundle.step.end_ns = clock_wall_ns() + SECONDS(60);
-    ports_add(&bundle, &start, &end);
-    finish_node(store, &bundle);
-    assert_string_equal(rows_of(store, "SELECT device, rate, sent_bytes, recv_bytes, send_waits, "
-                                       "shared FROM node_port ORDER BY device"),
-                        "efa_0:1|NULL|23|NULL|NULL|0;mlx5_0:1|25000000000|1000|NULL|NULL|0");
-    store_close(store);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -297,7 +262,6 @@ int main(void)
         cmocka_unit_test(a_serial_tail_is_found_in_any_order_and_at_any_resolution),
         cmocka_unit_test(the_transport_is_what_carried_the_bytes),
         cmocka_unit_test(the_most_crowded_cpus_are_found),
-        scratch_test(ports_count_in_their_own_units_and_can_be_reset_or_full),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

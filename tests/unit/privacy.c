@@ -1,6 +1,7 @@
 /* No named query, present or future, may answer one user differently because of another's jobs. */
 #include <stdio.h>
 
+#include "common/bundle/ports.h"
 #include "common/bundle/regions.h"
 #include "common/bundle/sites.h"
 #include "common/bundle/usage.h"
@@ -116,6 +117,14 @@ static void add_usage(struct bundle *bundle)
     };
 }
 
+static void add_bad_link(struct bundle *bundle)
+{
+    struct ports_section *section = bundle_data(bundle, &data_kind_ports);
+
+    *LIST_ADD(&bundle->arena, &section->ports) =
+        (struct port_record){ "hfi1_0:1", "Omni-Path", .moved[PORT_ERRORS] = bundle->uid };
+}
+
 /* A killed job with every kind of data, so that every query has something to give away. */
 static void load_job(struct store *store, const struct synthetic *job)
 {
@@ -129,6 +138,7 @@ static void load_job(struct store *store, const struct synthetic *job)
         add_region(&bundle);
         add_site(&bundle);
         add_usage(&bundle);
+        add_bad_link(&bundle);
         if (node == 0) {
             add_rcache(&bundle);
             add_nettest(&bundle);

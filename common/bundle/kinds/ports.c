@@ -1,17 +1,25 @@
 #include "common/bundle/ports.h"
 
+#include <string.h>
+
 #include "common/bundle/bundle.h"
+
+_Static_assert(PORT_COUNTERS == 9, "a further counter must be coded among the added fields");
 
 static void port_code(struct codec *codec, struct port_record *port)
 {
     codec_text(codec, &port->device);
     codec_require(codec, port->device != NULL, "a port has no name");
-    codec_text(codec, &port->link_layer);
+    codec_text(codec, &port->type);
+    codec_require(codec, port->type != NULL, "a port has no type");
     codec_count(codec, &port->rate);
-    codec_count(codec, &port->moved[PORT_SENT_BYTES]);
-    codec_count(codec, &port->moved[PORT_RECV_BYTES]);
-    codec_count(codec, &port->moved[PORT_SENT_PACKETS]);
-    codec_count(codec, &port->moved[PORT_SEND_WAITS]);
+    for (int counter = 0; counter < PORT_COUNTERS; counter++)
+        codec_count(codec, &port->moved[counter]);
+    codec_u32(codec, &port->at_least);
+    codec_text(codec, &port->model);
+    codec_text(codec, &port->rdma_device);
+    codec_text(codec, &port->mishaps);
+    codec_text(codec, &port->gaps);
     codec_end_added(codec, codec_begin_added(codec), &port->unread);
 }
 
@@ -24,19 +32,29 @@ static void code(struct codec *codec, void *data)
     EACH (port, section->ports)
         port_code(codec, port);
     codec_bool(codec, &section->shared);
+    codec_count(codec, &section->elapsed_ms);
     codec_end_added(codec, codec_begin_added(codec), &section->unread);
+}
+
+bool port_is_rdma(const struct port_record *port)
+{
+    return strcmp(port->type, PORT_TYPE_INTERFACE) != 0;
 }
 
 uint64_t ports_moved(const struct bundle *bundle, enum port_counter counter)
 {
     const struct ports_section *section = bundle_find(bundle, &data_kind_ports);
     uint64_t sum = 0;
+    bool has_port = false;
 
-    if (!section || !section->ports.count)
+    if (!section)
         return UNKNOWN;
     EACH (port, section->ports)
-        sum = count_add(sum, port->moved[counter]);
-    return sum;
+        if (port_is_rdma(port)) {
+            has_port = true;
+            sum = count_add(sum, port->moved[counter]);
+        }
+    return has_port ? sum : UNKNOWN;
 }
 
 const struct data_kind data_kind_ports = {

@@ -138,21 +138,6 @@ CREATE TABLE step_usage (
     transport INTEGER
 );
 
--- A node's active RDMA ports, and how far their counters moved during a step. They count all of
--- the node's traffic, that of file systems too. A port beside a remote_transport of 2 was not used.
-CREATE TABLE node_port (
-    bundle INTEGER NOT NULL REFERENCES bundle ON DELETE CASCADE,
-    device TEXT NOT NULL,                  -- mlx5_0:1
-    link_layer TEXT,                       -- InfiniBand or Ethernet
-    rate INTEGER,
-    sent_bytes INTEGER,                    -- soft-RoCE counts only packets
-    recv_bytes INTEGER,
-    sent_packets INTEGER,
-    send_waits INTEGER,                    -- port_xmit_wait: ticks with data and no credit
-    shared INTEGER NOT NULL,               -- other jobs or steps may have added to the counters
-    PRIMARY KEY (bundle, device)
-) WITHOUT ROWID;
-
 -- The environment that shapes MPI, as the world's lowest recorded rank had it before MPI_Init.
 -- A world with rows in part_usage and none here had no such setting.
 CREATE TABLE world_setting (

@@ -22,10 +22,11 @@ SELECT world, node.ranks, wall_time, longest, useful,
        local_transport, remote_transport, local_tcp_bytes,
        tcp_bytes, tcp_retransmits, tcp_busy_time, most_tcp_busy_time, tcp_receiver_time,
        tcp_rtt, tcp_least_rtt, tcp_link_rate, tcp_delivery_rate,
-       (SELECT sum(rate) FROM node_port WHERE bundle = node.bundle AND sent_bytes > 0) AS port_rate,
-       (SELECT max(sum(sent_bytes), sum(recv_bytes)) FROM node_port WHERE bundle = node.bundle)
-           AS port_bytes,
-       (SELECT min(device) FROM node_port WHERE bundle = node.bundle) AS port,
+       (SELECT sum(rate) FROM node_port
+        WHERE bundle = node.bundle AND type <> 'Ethernet' AND sent_bytes > 0) AS port_rate,
+       (SELECT max(sum(sent_bytes), sum(recv_bytes)) FROM node_port
+        WHERE bundle = node.bundle AND type <> 'Ethernet') AS port_bytes,
+       (SELECT min(device) FROM node_port WHERE bundle = node.bundle AND type <> 'Ethernet') AS port,
        (SELECT bundle.node FROM bundle WHERE id = node.bundle) AS node,
        waiting_ranks, crowded_cpus, crowded_ranks
 FROM node

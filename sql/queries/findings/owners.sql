@@ -12,6 +12,7 @@ SELECT job.id AS job, step.id AS step, part.world, step.wall_time,
        job.job_id, origin <> 'slurm' AS is_local,
        step.ranks_finalized < step.ranks
            OR EXISTS (SELECT 1 FROM rcache_trouble WHERE rcache_trouble.step = step.id)
+           OR EXISTS (SELECT 1 FROM link_suspect WHERE link_suspect.step = step.id)
            OR EXISTS (SELECT 1 FROM nettest_run WHERE nettest_run.step = step.id) AS is_suspect
 FROM selected_job CROSS JOIN job ON job.id = selected_job.id
 CROSS JOIN step ON step.job = job.id AND +step.id IN selected_step
