@@ -1,11 +1,17 @@
 /* A step's start is stored by position in these tables, so a change raises PORTS_VERSION. */
 #include "common/port_layouts.h"
 
-#define WRAPPING(counter, file, bits) { file, PORT_##counter, PORT_WRAPS, bits, 1 }
+#define WRAPPING(counter, file, bits)                                                              \
+    {                                                                                              \
+        file, PORT_##counter, PORT_WRAPS, bits, 1                                                  \
+    }
 #define WIDE(counter, file) WRAPPING(counter, file, 64)
 
 /* InfiniBand's PortCounters stay at their highest value until someone resets them. */
-#define STICKING(counter, name, bits) { "counters/" name, PORT_##counter, PORT_STICKS, bits, 1 }
+#define STICKING(counter, name, bits)                                                              \
+    {                                                                                              \
+        "counters/" name, PORT_##counter, PORT_STICKS, bits, 1                                     \
+    }
 
 /* These have 64 bits, except on adapters without the extended counters. */
 #define STANDARD_TRAFFIC(word_bytes)                                                               \
@@ -27,8 +33,8 @@
 #define TELEMETRY(counter, name) WRAPPING(counter, "device/telemetry/" name, 56)
 
 #define EACH_TRAFFIC_CLASS(counter, stem)                                                          \
-    TELEMETRY(counter, stem "0"), TELEMETRY(counter, stem "1"), TELEMETRY(counter, stem "2"),                     \
-        TELEMETRY(counter, stem "3"), TELEMETRY(counter, stem "4"), TELEMETRY(counter, stem "5"),                 \
+    TELEMETRY(counter, stem "0"), TELEMETRY(counter, stem "1"), TELEMETRY(counter, stem "2"),      \
+        TELEMETRY(counter, stem "3"), TELEMETRY(counter, stem "4"), TELEMETRY(counter, stem "5"),  \
         TELEMETRY(counter, stem "6"), TELEMETRY(counter, stem "7")
 
 /* clang-format off */

@@ -116,7 +116,8 @@ static struct port *add_port(struct search *search, const struct entry *entry,
     const struct port_source *sources = port_layouts[layout].sources;
     struct stat status;
 
-    *port = (struct port){ .layout = layout, .inode = fstat(entry->fd, &status) ? 0 : status.st_ino };
+    *port =
+        (struct port){ .layout = layout, .inode = fstat(entry->fd, &status) ? 0 : status.st_ino };
     snprintf(port->device, sizeof port->device, "%s", entry->name);
     snprintf(port->path, sizeof port->path, "%s", entry->path);
     for (size_t i = 0; sources[i].file; i++)

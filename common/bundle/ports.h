@@ -9,12 +9,12 @@ enum { TAG_PORTS = 11 };
 /* All texts but the first two may be NULL. */
 struct port_record {
     const char *device, *type;
-    uint64_t rate;                 /* bytes per second, or UNKNOWN */
-    uint64_t moved[PORT_COUNTERS]; /* or UNKNOWN */
-    uint32_t at_least;             /* a bit for each counter that is only a lower bound */
+    uint64_t rate;                   /* bytes per second, or UNKNOWN */
+    uint64_t moved[PORT_COUNTERS];   /* or UNKNOWN */
+    uint32_t at_least;               /* a bit for each counter that is only a lower bound */
     const char *model, *rdma_device; /* as in struct port */
-    const char *mishaps;           /* by the kernel's names: "symbol_error=12,link_downed=1" */
-    const char *gaps;              /* why figures are missing */
+    const char *mishaps;             /* by the kernel's names: "symbol_error=12,link_downed=1" */
+    const char *gaps;                /* why figures are missing */
     const struct bytes *unread;
 };
 

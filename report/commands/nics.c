@@ -6,7 +6,8 @@ enum { BOTH = COLUMN_DEFAULT | COLUMN_BRIEF };
 static const struct column columns[] = {
     { "JobID", COLUMN_TEXT, COLUMN_DEFAULT, "the step; a batch step includes those that it ran" },
     { "Node", COLUMN_TEXT, BOTH | COLUMN_SHRINKS, "the node" },
-    { "Device", COLUMN_TEXT, BOTH | COLUMN_SHRINKS, "an RDMA device and its port, or an interface" },
+    { "Device", COLUMN_TEXT, BOTH | COLUMN_SHRINKS,
+      "an RDMA device and its port, or an interface" },
     { "Rate", COLUMN_BYTES, COLUMN_DEFAULT, "the link's bytes per second, at the step's start" },
     { "SentBytes", COLUMN_BYTES, BOTH | COLUMN_SUMS, "all that it sent, with headers" },
     { "RecvBytes", COLUMN_BYTES, BOTH | COLUMN_SUMS, "all that it received" },

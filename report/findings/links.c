@@ -31,7 +31,8 @@ static struct finding describe(struct arena *arena, const struct row *worst, con
     const char *trouble = row_text(worst, "trouble"), *amount = amount_of(arena, worst);
     struct finding finding = {
         .kind = "link-errors",
-        .advice = arena_printf(arena, "tell the admins, and meanwhile avoid it with %s.", exclusion),
+        .advice =
+            arena_printf(arena, "tell the admins, and meanwhile avoid it with %s.", exclusion),
     };
 
     if (strcmp(trouble, "down") == 0) {
@@ -40,7 +41,8 @@ static struct finding describe(struct arena *arena, const struct row *worst, con
                                         row_number(worst, "amount") == 1 ? "" : "s");
     } else if (strcmp(trouble, "errors") == 0) {
         finding.title = "A link has errors";
-        finding.evidence = arena_printf(arena, "had %s errors%s", amount, among_packets(arena, worst));
+        finding.evidence =
+            arena_printf(arena, "had %s errors%s", amount, among_packets(arena, worst));
     } else if (strcmp(trouble, "retries") == 0) {
         finding.title = "RDMA packets had to be sent again";
         finding.evidence =

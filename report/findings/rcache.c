@@ -79,10 +79,9 @@ static struct finding regions_grow(const struct worst_case *worst)
 
 static struct finding backlog(const struct worst_case *worst)
 {
-    const char *until =
-        isnan(worst->reference)
-            ? ""
-            : arena_printf(worst->arena, ", or above %s", format_size(worst->reference).text);
+    const char *until = isnan(worst->reference) ? ""
+                                                : arena_printf(worst->arena, ", or above %s",
+                                                               format_size(worst->reference).text);
 
     return (struct finding){
         .kind = "rcache-backlog",

@@ -8,11 +8,7 @@ enum { SECONDS_PER_HOUR = 3600, JOBS_AT_ONCE = 100 };
 
 /* These say of each finding whose it is. The query "findings/owners" says where to run them. */
 static int (*const finders[])(struct call *, struct findings *) = {
-    find_deadlock,
-    find_stopped,
-    find_rcache,
-    find_nettest,
-    find_links,
+    find_deadlock, find_stopped, find_rcache, find_nettest, find_links,
 };
 
 struct owner {

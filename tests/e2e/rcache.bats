@@ -107,6 +107,20 @@ assert_findings() {
     assert_findings ""
 }
 
+@test "unmapped memory that UCX has not released is found, unless it is little, brief or at the end" {
+    drive clock create 0 0 use 0 1000 $((4 * MIB)) 1 unmap 0 1000 $((4 * MIB))
+    assert_findings rcache-backlog "kept 3.9 GiB of unmapped regions" UCX_RCACHE_MAX_UNRELEASED
+    drive clock create 0 0 use 0 256 $((4 * MIB)) 1 unmap 0 256 $((4 * MIB)) tick 2 use 256 1 $MIB 1 tick 9
+    assert_findings rcache-backlog "kept 1 GiB of"
+
+    drive clock create 0 0 use 0 256 $((4 * MIB)) 1 unmap 0 255 $((4 * MIB)) tick 2
+    assert_findings ""
+    drive clock create 0 0 use 0 256 $((4 * MIB)) 1 unmap 0 256 $((4 * MIB)) use 256 1 $MIB 1 tick 2
+    assert_findings ""
+    drive clock create 0 0 use 0 256 $((4 * MIB)) 1 tick 9 unmap 0 256 $((4 * MIB)) destroy
+    assert_findings ""
+}
+
 @test "a cache within a tenth of its limit is found" {
     drive create 100 0 use 0 90 $MIB 1
     assert_findings rcache-limit "held up to 90 regions, and evicts above 100" "Raise UCX_RCACHE_MAX_REGIONS"

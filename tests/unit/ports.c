@@ -90,7 +90,8 @@ static void infiniband_counts_words_and_includes_its_ip_interface(void **state)
 {
     const struct scratch *sys = *state;
 
-    put(sys, "infiniband/mlx5_0", "device/vendor=0x15b3;device/device=0x101b;ports/2/state=1: DOWN");
+    put(sys, "infiniband/mlx5_0",
+        "device/vendor=0x15b3;device/device=0x101b;ports/2/state=1: DOWN");
     put(sys, IB, "state=4: ACTIVE;link_layer=InfiniBand;rate=200 Gb/sec (4X HDR)");
     put(sys, IB "/counters",
         "port_xmit_data=5000000000;port_rcv_data=10;port_xmit_packets=1;port_rcv_packets=2;"
@@ -135,7 +136,8 @@ static void efa_counts_bytes_and_has_no_errors_to_tell(void **state)
     put(sys, counters,
         "rdma_read_wrs=0;tx_bytes=1;rx_bytes=1;tx_pkts=1;rx_pkts=1;rx_drops=1;retrans_pkts=1");
     begin(sys);
-    put(sys, counters, "tx_bytes=4294967295;rx_bytes=3;tx_pkts=4;rx_pkts=5;rx_drops=6;retrans_pkts=7");
+    put(sys, counters,
+        "tx_bytes=4294967295;rx_bytes=3;tx_pkts=4;rx_pkts=5;rx_drops=6;retrans_pkts=7");
     assert_string_equal(end(sys, TRAFFIC ", " MISHAPS),
                         "rdmap0s6:1|EFA|12500000000|4294967294|2|3|4|NULL|5|6|NULL|NULL");
 }
@@ -251,7 +253,8 @@ static void counters_that_stick_wrap_or_are_reset_give_no_wrong_number(void **st
           "0|NULL|0|0|symbol_error is stuck at its limit" },
         { "counters/symbol_error=60000", "counters/symbol_error=1;counters/port_rcv_errors=3",
           "0|3|0|1|symbol_error was reset" },
-        { "hw_counters/packet_seq_err=4294967290", "hw_counters/packet_seq_err=4", "0|0|10|0|NULL" },
+        { "hw_counters/packet_seq_err=4294967290", "hw_counters/packet_seq_err=4",
+          "0|0|10|0|NULL" },
         { "hw_counters/packet_seq_err=900", "hw_counters/packet_seq_err=4",
           "0|0|NULL|0|packet_seq_err was reset" },
     };
@@ -294,9 +297,11 @@ static void a_device_that_was_made_anew_has_no_figures(void **state)
     put_interface(sys, "net/eth0", "speed=1000");
     begin(sys);
     assert_int_equal(renameat(sys->fd, "net", sys->fd, "old"), 0);
-    assert_string_equal(end(sys, "sent_bytes, gaps"), "NULL|the device was removed during the step");
+    assert_string_equal(end(sys, "sent_bytes, gaps"),
+                        "NULL|the device was removed during the step");
     put_interface(sys, "net/eth0", "statistics/tx_bytes=99;statistics/tx_packets=1");
-    assert_string_equal(end(sys, "sent_bytes, gaps"), "NULL|the device was removed during the step");
+    assert_string_equal(end(sys, "sent_bytes, gaps"),
+                        "NULL|the device was removed during the step");
 }
 
 static void a_damaged_start_is_ignored(void **state)
