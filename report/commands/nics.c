@@ -70,6 +70,7 @@ static int run(struct call *call)
 const struct command command_nics = {
     .name = "nics",
     .summary = "what each node's network devices carried, and their errors",
+    .question = ASKS_NETWORK,
     .description = "Shows how far the counters of each network device moved during each step, with "
                    "or without MPI. They count all of the node's traffic, that of file systems "
                    "too. Without -j or another filter, shows your last job.",
