@@ -24,7 +24,7 @@ lint-folders:
 	$(Q)mk/check-folders.sh
 
 lint-warnings:
-	$(Q)$(MAKE) --no-print-directory BUILD=$(BUILD)/strict WERROR=1 all
+	$(Q)$(MAKE) --no-print-directory BUILD=$(BUILD)/strict WERROR=1 WRAPPER_CFLAGS=-Og all
 
 lint-tidy: $$(patsubst %.c,$(BUILD)/tidy/%.ok,$$(filter %.c,$$(C_FILES)))
 

@@ -3,6 +3,7 @@
 
 # tests/unit/NAME.c is a cmocka program, linked with tests/support and the product's archives.
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/unit/*.c))
+WANTED_UNIT_TESTS := $(if $(filter unit,$(or $(TESTS),unit)),$(UNIT_TESTS),$(filter $(addprefix %/,$(TESTS)),$(UNIT_TESTS)))
 $(eval $(call archive,support,$(call objects,$(call sources,tests/support))))
 TEST_ARCHIVES = $(BUILD)/lib/support.a $(REPORT) $(SERVER) $(COLLECTOR)
 
@@ -29,7 +30,7 @@ $(foreach mpi,$(MPIS),$(eval $(call mpi_program,$(mpi))))
 # Anything else that tests need has a rule in tests/mk and adds itself to TEST_PROGRAMS.
 include $(wildcard tests/mk/*.mk)
 
-test-programs: $(TREE_FILES) $(UNIT_TESTS) $(TEST_TOOLS) $(TEST_PROGRAMS)
+test-programs: $(TREE_FILES) $(WANTED_UNIT_TESTS) $(TEST_TOOLS) $(TEST_PROGRAMS)
 
 run-test: test-programs
 	$(Q)BUILD=$(BUILD) tests/run $(TESTS)

@@ -7,8 +7,9 @@ setup() {
     ((EUID == 0)) || skip "entering another Debian needs root"
 }
 
+# Optimising would treble the time to build. "make test-release" builds there as a user does.
 on_debian_13() {
-    "$ROOT/tests/rig/debian.sh" 13 "$@" 3>&-
+    "$ROOT/tests/rig/debian.sh" 13 env CFLAGS='-Og -g1' "$@" 3>&-
 }
 
 @test "make demo sets itself up, and shows LAMMPS's traffic and registration caches" {
@@ -22,7 +23,7 @@ on_debian_13() {
     on_debian_13 tests/setup.sh build optional slurm slurm-accounting demo test
     # With a network of loopback alone, since Open MPI 5's mpirun listens on whatever there is.
     run -0 on_debian_13 unshare --net sh -c 'ip link set lo up && exec "$@"' sh \
-        make -j2 run-test UNIT_TESTS= \
+        make -j2 run-test \
         TESTS='launchers slurm slurm_site rcache_slurm probe_counts probe_harmless probe_shim'
     grep -E '^[0-9]+ (passed|skipped)|# skip' <<<"$output" | sed 's/^/# Debian 13: /' >&3
 }
