@@ -47,6 +47,7 @@ struct config {
     char admin_group[CONFIG_TEXT_SIZE];
     char service_user[CONFIG_TEXT_SIZE];
     bool admin_comment;
+    uint64_t end_check_ms; /* 0 never asks */
     char metrics_address[CONFIG_TEXT_SIZE];
     uint64_t detail_days, job_days; /* 0 keeps for ever */
 };

@@ -55,6 +55,8 @@ const struct config_key config_keys[] = {
               "upload and sees every job" },
     { "AdminComment", CONFIG_SWITCH, AT(admin_comment), "no",
       .help = "yes makes mpiacctd write a one-line summary into each job's AdminComment" },
+    { "EndCheckInterval", CONFIG_DURATION, AT(end_check_ms), "60",
+      "Time between looks in Slurm for ends that no node reported; 0 is never", 0, 86400000 },
     { "MetricsAddress", CONFIG_ADDRESS, AT(metrics_address), "",
       .help = "host:port on which mpiacctd serves Prometheus metrics" },
     { "DetailDays", CONFIG_DAYS, AT(detail_days), "0",

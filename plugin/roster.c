@@ -1,6 +1,7 @@
 #include "plugin/roster.h"
 
 #include <fcntl.h>
+#include <slurm/slurm.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -60,8 +61,24 @@ static int write_mark(const struct config *config, const struct step_note *note,
     return written == 1 ? 0 : -1;
 }
 
+/*
+ * A run has one batch script. If the directory already has one, it is of a run whose epilog this
+ * node missed in a crash, and the requeued job must not inherit that run's facts.
+ */
+static void end_crashed_run(const struct config *config, uint32_t job_id)
+{
+    char path[PATH_MAX], key[KEY_NAME_SIZE];
+    struct error ignored;
+
+    if (file_path(path, config, job_id, SCRIPT_FILE) == 0 && is_own(AT_FDCWD, path) &&
+        !job_dir_has_exclusion(config, job_id, key))
+        job_dir_end(path, config, job_id, &ignored);
+}
+
 void roster_enter_step(const struct config *config, const struct job *job, enum roster_mark mark)
 {
+    if (job->note.step_id == SLURM_BATCH_SCRIPT)
+        end_crashed_run(config, job->note.job_id);
     if (job->node_index == 0)
         create(config, job);
     write_mark(config, &job->note, (char)mark);

@@ -8,7 +8,9 @@
 #include "server/comments.h"
 #include "server/limits.h"
 #include "server/log.h"
+#include "server/metrics.h"
 #include "server/settings.h"
+#include "store/ends/ends.h"
 #include "store/retention.h"
 
 enum { ROUND_MS = 2000, RETENTION_INTERVAL_MS = 3600 * MS_PER_SECOND };
@@ -57,10 +59,24 @@ static bool apply_retention(const struct config *config, struct retention *reten
     return false;
 }
 
+static void settle_ends(void)
+{
+    struct error err;
+    uint64_t ended = 0;
+    const int status = ends_settle(chores.store, &ended, &err);
+
+    metrics_count_end_check(status == 0, ended);
+    if (status != 0)
+        log_often("%s", err.text);
+    if (ended)
+        log_line(LOG_INFO, "Slurm gave the end of %" PRIu64 " jobs that no node had reported",
+                 ended);
+}
+
 static void *do_chores(void *unused)
 {
     struct retention retention = { 0 };
-    int64_t retention_due = 0;
+    int64_t retention_due = 0, ends_due = 0;
     bool woken = true;
     int pause_ms;
 
@@ -75,7 +91,11 @@ static void *do_chores(void *unused)
             log_often("AdminComment: %s", err.text);
         pause_ms = more > 0 ? 0 : ROUND_MS;
         if (woken)
-            retention_due = 0;
+            retention_due = ends_due = 0;
+        if (config.end_check_ms && clock_ms() >= ends_due) {
+            settle_ends();
+            ends_due = clock_ms() + (int64_t)config.end_check_ms;
+        }
         if (clock_ms() < retention_due)
             continue;
         if (apply_retention(&config, &retention))

@@ -1,4 +1,4 @@
-/* The thread for periodic work: retention and AdminComments. */
+/* The thread for periodic work: retention, AdminComments, and the ends that no node reported. */
 #pragma once
 
 #include "common/error.h"

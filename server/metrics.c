@@ -20,7 +20,7 @@ struct tallies tallies;
 static struct {
     atomic_llong outcomes[REQUEST_KINDS][OUTCOMES];
     struct histogram answers[REQUEST_KINDS], commits;
-    atomic_llong stored_bytes, failed_commits, last_commit;
+    atomic_llong stored_bytes, failed_commits, last_commit, failed_end_checks, ends_found;
     long long start;
 } counted;
 
@@ -64,6 +64,12 @@ void metrics_count_commit(bool succeeded, int64_t milliseconds)
     } else {
         counted.failed_commits++;
     }
+}
+
+void metrics_count_end_check(bool succeeded, uint64_t jobs_ended)
+{
+    counted.failed_end_checks += !succeeded;
+    counted.ends_found += (long long)jobs_ended;
 }
 
 static void print_heading(struct evbuffer *out, const char *name, const char *type,
@@ -118,6 +124,10 @@ static void print_daemon(struct evbuffer *out, const char *database)
         { "mpiacct_commit_failures_total", "Batches that were not stored", counted.failed_commits },
         { "mpiacct_comments_total", "AdminComments written", tallies.comments_written },
         { "mpiacct_comment_failures_total", "Failed runs of sacctmgr", tallies.comments_failed },
+        { "mpiacct_ends_found_total", "Ends of jobs that Slurm gave and no node had",
+          counted.ends_found },
+        { "mpiacct_end_check_failures_total", "Failed looks for such ends",
+          counted.failed_end_checks },
     };
 
     print_heading(out, "mpiacct_build_info", "gauge", "The daemon's version");

@@ -20,6 +20,7 @@ void metrics_start(void);
 
 void metrics_count_answer(const struct request *request);
 void metrics_count_commit(bool succeeded, int64_t milliseconds);
+void metrics_count_end_check(bool succeeded, uint64_t jobs_ended);
 
 /* Sets the answer to a REQUEST_METRICS. */
 void metrics_answer(struct store *store, const char *database, struct request *request);

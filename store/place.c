@@ -6,6 +6,7 @@
 #include "common/clock.h"
 #include "store/connection.h"
 #include "store/load.h"
+#include "store/rollup.h"
 
 /* What each statement that looks for a job needs. */
 #define JOB_KEY(bundle)                                                                            \
@@ -37,17 +38,6 @@ static int add_job(struct store *store, const struct bundle *bundle, uint64_t st
                                { ":start_time", sql_count(start) },
                                { ":recorded", sql_seconds(clock_wall_ns()) }),
                       job, err);
-}
-
-static int touch_job(struct store *store, int64_t job, uint64_t start, uint64_t end,
-                     struct error *err)
-{
-    if (sql_run(store, "load/count_change.sql", NULL, 0, err) != 0)
-        return -1;
-    return sql_run(store, "load/touch_job.sql",
-                   SQL_BIND({ ":job", sql_integer(job) }, { ":step_start", sql_count(start) },
-                            { ":step_end", sql_count(end) }),
-                   err);
 }
 
 static int find_run(struct store *store, const struct bundle *bundle, const struct step_place *step,
@@ -173,6 +163,15 @@ static int place_steps_again(struct store *store, const struct bundle *bundle, s
     return status;
 }
 
+/* Where slurmctld had forgotten a job, format 1's nodes gave the time at which they found that out.
+ */
+static uint64_t end_of(const struct bundle *bundle)
+{
+    const struct job_facts *facts = &bundle->job;
+
+    return facts->final && (facts->state || bundle->origin != ORIGIN_SLURM) ? facts->end : UNKNOWN;
+}
+
 static int set_facts(struct store *store, const struct bundle *bundle, int64_t job,
                      struct error *err)
 {
@@ -184,8 +183,7 @@ static int set_facts(struct store *store, const struct bundle *bundle, int64_t j
             { ":job", sql_integer(job) }, { ":facts", sql_integer(facts->final ? 2 : 1) },
             { ":restart", sql_integer(bundle->restart) }, { ":user", sql_text(bundle->user) },
             { ":submit_time", sql_count(facts->submit) },
-            { ":start_time", sql_count(facts->start) },
-            { ":end_time", sql_count(facts->final ? facts->end : UNKNOWN) },
+            { ":start_time", sql_count(facts->start) }, { ":end_time", sql_count(end_of(bundle)) },
             { ":name", sql_text(facts->name) }, { ":account", sql_text(facts->account) },
             { ":partition", sql_text(facts->partition) }, { ":qos", sql_text(facts->qos) },
             { ":state", sql_text(facts->state) }, { ":exit_code", sql_count(facts->exit_code) },
@@ -196,6 +194,23 @@ static int set_facts(struct store *store, const struct bundle *bundle, int64_t j
             { ":het_job_id", sql_count(facts->het_job_id) },
             { ":het_offset", sql_count(facts->het_offset) }),
         err);
+}
+
+/* Facts come one run at a time, so at most one run is newly overtaken. */
+static int end_overtaken_run(struct store *store, const struct bundle *bundle, struct error *err)
+{
+    int64_t job;
+
+    if (sql_find(store, "load/overtaken_run.sql",
+                 SQL_BIND({ ":cluster", sql_text(bundle->cluster ? bundle->cluster : "") },
+                          { ":job_id", sql_integer(bundle->job_id) }),
+                 &job, err) != 0)
+        return -1;
+    if (!job)
+        return 0;
+    if (sql_run(store, "load/end_run.sql", SQL_BIND({ ":job", sql_integer(job) }), err) != 0)
+        return -1;
+    return touch_job(store, job, UNKNOWN, UNKNOWN, err);
 }
 
 int place_job(struct store *store, const struct bundle *bundle, struct error *err)
@@ -216,7 +231,8 @@ int place_job(struct store *store, const struct bundle *bundle, struct error *er
         return -1;
     if (sqlite3_total_changes(store->db) == changes_before)
         return 0;
-    if (touch_job(store, job, UNKNOWN, UNKNOWN, err) != 0)
+    if (touch_job(store, job, UNKNOWN, UNKNOWN, err) != 0 ||
+        end_overtaken_run(store, bundle, err) != 0)
         return -1;
     return place_steps_again(store, bundle, err);
 }

@@ -125,6 +125,16 @@ int load_rollup(const struct load *load, struct error *err)
     return add_libraries(&heading, load->bundle, err);
 }
 
+int touch_job(struct store *store, int64_t job, uint64_t start, uint64_t end, struct error *err)
+{
+    if (sql_run(store, "load/count_change.sql", NULL, 0, err) != 0)
+        return -1;
+    return sql_run(store, "load/touch_job.sql",
+                   SQL_BIND({ ":job", sql_integer(job) }, { ":step_start", sql_count(start) },
+                            { ":step_end", sql_count(end) }),
+                   err);
+}
+
 struct update {
     struct store *store;
     struct error *err;

@@ -11,6 +11,9 @@ void rollup_day(const struct bundle *bundle, char day[ROLLUP_DAY_SIZE]);
 /* Adds a new step bundle's calls and libraries. Needs SECTION_RANKS. */
 int load_rollup(const struct load *load, struct error *err);
 
+/* Notes that a job has changed. start and end are those of a step that was added to, or UNKNOWN. */
+int touch_job(struct store *store, int64_t job, uint64_t start, uint64_t end, struct error *err);
+
 /* Brings the usage of every job that changed up to date. Call just before a commit of loads. */
 int rollup_update(struct store *store, struct error *err);
 

@@ -43,7 +43,7 @@ static void describe_exit(struct job_facts *facts, uint32_t state, uint32_t exit
     facts->exit_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 }
 
-static void describe_course(struct slurm_job *job, const job_info_t *info)
+static void describe_course(struct slurm_job *job, const job_info_t *info, time_t now)
 {
     struct job_facts *facts = &job->bundle.job;
     uint32_t state = info->job_state & JOB_STATE_BASE;
@@ -58,7 +58,7 @@ static void describe_course(struct slurm_job *job, const job_info_t *info)
     if (job->is_requeued)
         facts->state = info->preempt_time ? state_names[JOB_PREEMPTED] : "REQUEUED";
     if (facts->final) {
-        facts->end = job->is_requeued ? UNKNOWN : (uint64_t)info->end_time;
+        facts->end = (uint64_t)(job->is_requeued ? now : info->end_time);
         describe_exit(facts, state, info->exit_code);
     }
     /* For a COMPLETING job, slurmctld lists only the nodes that have not finished yet. */
@@ -68,7 +68,8 @@ static void describe_course(struct slurm_job *job, const job_info_t *info)
     }
 }
 
-static void describe(struct slurm_job *job, const job_info_t *info)
+/* now is by slurmctld's clock, as the job's other times are. */
+static void describe(struct slurm_job *job, const job_info_t *info, time_t now)
 {
     struct bundle *bundle = &job->bundle;
     struct job_facts *facts = &bundle->job;
@@ -92,7 +93,7 @@ static void describe(struct slurm_job *job, const job_info_t *info)
     }
     /* Of a heterogeneous job, only the first part runs the script. */
     facts->has_script = info->batch_flag && (facts->het_offset == UNKNOWN || !facts->het_offset);
-    describe_course(job, info);
+    describe_course(job, info, now);
 }
 
 int facts_ask(struct slurm_jobs *result, uint32_t job_id, struct error *err)
@@ -109,7 +110,8 @@ int facts_ask(struct slurm_jobs *result, uint32_t job_id, struct error *err)
                                                      job_id, slurm_strerror(cause));
     }
     for (uint32_t i = 0; i < answer->record_count; i++)
-        describe(LIST_ADD(&result->arena, &result->jobs), &answer->job_array[i]);
+        describe(LIST_ADD(&result->arena, &result->jobs), &answer->job_array[i],
+                 answer->last_update);
     slurm_free_job_info_msg(answer);
     return 0;
 }

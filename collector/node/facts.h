@@ -8,7 +8,7 @@ struct slurm_job {
     bool is_running;
     /*
      * The job was requeued. The facts describe the run that just ended, but bundle.restart and the
-     * start time already refer to the next run, and the end time is unknown.
+     * start time already refer to the next run, and the time of the answer stands in for the end.
      */
     bool is_requeued;
 };

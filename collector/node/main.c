@@ -13,6 +13,9 @@
 #include "common/files.h"
 #include "common/quantity.h"
 #include "common/run_dir.h"
+#include "store/ends/ends.h"
+
+enum { SETTLE_BUSY_MS = 1000 };
 
 static const char usage[] =
     "usage: mpiacct-collect [--conf FILE] flush\n"
@@ -54,12 +57,30 @@ static int run_retry(struct courier *courier, const char *unused)
     return conclude(courier_catch_up(courier));
 }
 
+/* Where no daemon owns the database, the timer also looks for the ends that nobody reported. */
+static void settle_ends(const struct config *config)
+{
+    struct error err;
+    uint64_t ended = 0;
+
+    if (*config->server || !config->end_check_ms || access(config->database, F_OK) != 0)
+        return;
+    struct store *store = store_open(config->database, STORE_WRITE, SETTLE_BUSY_MS, &err);
+    if (store && ends_take_turn(store, config->end_check_ms) &&
+        ends_settle(store, &ended, &err) != 0)
+        node_log("%s", err.text);
+    store_close(store);
+}
+
 static int run_flush(struct courier *courier, const char *unused)
 {
     size_t waiting = sweep_leftovers(courier);
 
     (void)unused;
-    return conclude(waiting + courier_catch_up(courier));
+    waiting += courier_catch_up(courier);
+    if (!waiting)
+        settle_ends(courier->config);
+    return conclude(waiting);
 }
 
 static const struct command {

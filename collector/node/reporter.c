@@ -147,8 +147,6 @@ static int report_end(struct courier *courier, const struct job_dir *job,
     if (facts && !facts->job.final) {
         status = fail(err, "it has given up this node, and runs on");
     } else if (facts) {
-        if (facts->job.end == UNKNOWN)
-            facts->job.end = job->ended_ns / NS_PER_SECOND;
         fill_in_nodes(facts, &earlier, allocation);
         roster_describe(facts, job);
         status = bundle_encode(facts, &encoded, err) < 0 ? -1 : courier_send(courier, encoded, err);

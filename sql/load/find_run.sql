@@ -4,7 +4,9 @@
 -- :step_id is ruled out. :step is the step's own row, if it has one.
 SELECT id
 FROM (
-    SELECT id, facts, restart, start_time,
+    -- A run whose end is unknown counts as one that goes on.
+    SELECT id, CASE WHEN end_time IS NULL THEN min(facts, 1) ELSE facts END AS facts, restart,
+           start_time,
            max(0, start_time - :start_time, coalesce(:start_time - end_time - 1, 0)) AS distance
     FROM job INDEXED BY job_by_id
     WHERE cluster = :cluster AND job_id = :job_id AND uid = :uid

@@ -313,7 +313,7 @@ assert_job_unharmed() {
     assert_contains "$stderr" "messages: 20 with"
 }
 
-@test "a job that missed its epilog, and that Slurm has forgotten, is finished a day later" {
+@test "a job that missed its epilog, is finished a day later, and has no end until Slurm gives it" {
     job=$(allocate --job-name=missed)
     login srun --monitor --jobid="$job" -N1 -w n1 true
     directory=$(node_dir n1)/run/$job.n1
@@ -323,14 +323,19 @@ assert_job_unharmed() {
 
     configure Broken
     release "$job"
-    configure
+    configure EndCheckInterval=0
     flush_nodes
     assert_equal "$(fields "$job" State -X)" RUNNING
     # slurmctld keeps a job for minutes, so the note is given an id that it never knew.
     printf '\377\377' | dd of="$directory/reporter" bs=1 seek=4 conv=notrunc status=none
     touch -d '2 days ago' "$directory"
     flush_nodes
-    assert_equal "$(fields "$job" JobName,State -X)" "missed|"
+    assert_equal "$(fields "$job" JobName,State,Elapsed -X)" "missed||"
+
+    # Without a daemon the timer asks slurmctld, which has the true end.
+    configure EndCheckInterval=0.001
+    flush_nodes
+    assert_equal "$(fields "$job" State,End -X)" "$(login squeue -h -t all -j "$job" -o '%T|%e')"
 }
 
 # is_monitored [SRUN OPTION...]

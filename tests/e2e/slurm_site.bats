@@ -233,6 +233,34 @@ outbox_drains_at_a_hook() {
     assert_equal "$(($(requests_for_one_job) - before))" 2
 }
 
+has_state() {
+    assert_equal "$(fields "$1" State -X -D | xargs)" "$2"
+}
+
+@test "jobs whose first node dies end as sacct says, and a requeued one runs there again" {
+    lost=$(start_sleeper --no-requeue)
+    requeued=$(start_sleeper --requeue)
+    eventually 30 has_state "$lost,$requeued" "RUNNING RUNNING"
+    crash_node n1
+    use_server Default=on EndCheckInterval=1
+    server_signal HUP
+    eventually 60 has_state "$lost,$requeued" "NODE_FAIL NODE_FAIL"
+    assert_equal "$(fields "$lost" Data,Reason -X)" \
+        "none|1 of 2 nodes has not reported; \"mpiacct doctor\" on a node shows what it holds"
+
+    boot_node n1
+    login scontrol update job="$requeued" StartTime=now+2
+    wait_for_job "$requeued"
+    eventually 30 same_as_sacct "$lost,$requeued" "$FACTS,End" -X
+    has_state "$requeued" "NODE_FAIL COMPLETED"
+
+    # What the crash left in RunDir is delivered a day later, and changes no end.
+    touch -c -d '2 days ago' "$(node_dir n1)/run/$lost.n1"
+    flush_nodes
+    assert_as_sacct "$lost"
+    same_as_sacct "$requeued" "$FACTS,End" -X
+}
+
 @test "no node has drained or holds a file" {
     assert_nodes_clean
 }

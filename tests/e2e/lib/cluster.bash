@@ -124,6 +124,31 @@ flush_nodes() {
     done
 }
 
+# crash_node NAME: kills all that runs there, but for the process that holds the node's namespaces.
+# Slurm is told at once what it would find out after SlurmdTimeout.
+crash_node() {
+    local holder pids
+    read -r holder _ <"$CLUSTER/run/host-$1.id"
+    mapfile -t pids < <(ip netns pids "$(grep -e "-$1\$" "$CLUSTER/run/namespaces")" | grep -vx "$holder")
+    # All stop before any dies, so that none gets to clean up after another.
+    kill -STOP "${pids[@]}" || true
+    kill -KILL "${pids[@]}" || true
+    login scontrol update node="$1" state=down reason=crashed
+}
+
+node_is_up() {
+    [[ $(login sinfo --noheader --nodes="$1" --format=%t) =~ ^(idle|alloc|mix)$ ]]
+}
+
+# boot_node NAME: after crash_node. Its RunDir is as it was left, as on a disk.
+boot_node() {
+    on_node "$1" munged --force --socket="$CLUSTER/munge/sock" --key-file="$CLUSTER/munge.key" \
+        --pid-file="$CLUSTER/munge/pid" --seed-file="$CLUSTER/munge/seed" \
+        --log-file="$CLUSTER/munge/log" --origin=127.0.0.1
+    on_node "$1" env -i "PATH=$PATH" "SLURM_CONF=$CLUSTER/slurm.conf" slurmd -c -N "$1"
+    eventually 60 node_is_up "$1"
+}
+
 assert_nodes_up() {
     assert_equal "$(login sinfo --noheader --list-reasons)" ""
 }

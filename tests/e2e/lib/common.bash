@@ -10,6 +10,8 @@ PROGRAMS=$BUILD/tests/programs
 TOOLS=$BUILD/tests/tools
 PATH=$TREE/bin:$TREE/sbin:$PATH:/usr/sbin:/sbin
 
+# Outside the rig, Slurm's commands fail at once instead of finding this machine's own cluster.
+export SLURM_CONF=/dev/null
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1
 export OMPI_MCA_hwloc_base_binding_policy=none OMP_NUM_THREADS=1

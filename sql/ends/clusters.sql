@@ -1,0 +1,1 @@
+SELECT DISTINCT cluster FROM open_job
