@@ -11,11 +11,13 @@
 #include "server/connections.h"
 #include "server/database.h"
 #include "server/log.h"
+#include "server/memory.h"
 #include "server/metrics.h"
 #include "server/queries.h"
 #include "server/server.h"
 #include "server/settings.h"
 #include "server/uploads.h"
+#include "server/wal.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -110,16 +112,18 @@ static int run(struct event_base *base, const struct config *config, struct erro
         signals[i] = evsignal_new(base, numbers[i], on_signal, NULL);
         evsignal_add(signals[i], NULL);
     }
+    memory_start();
     metrics_start();
-    if (uploads_start(config->database, err) == 0 && queries_start(config->database, err) == 0 &&
-        chores_start(config->database, err) == 0) {
+    if (queries_start(config->database, err) == 0 && wal_start(config->database, err) == 0 &&
+        uploads_start(config->database, err) == 0 && chores_start(config->database, err) == 0) {
         log_line(LOG_INFO, "version %s listens on %s, with the database %s", MPIACCT_VERSION,
                  config->server, config->database);
         status = event_base_dispatch(base) < 0 ? fail_errno(err, "the event loop failed") : 0;
         chores_stop();
     }
-    queries_stop();
     uploads_stop();
+    wal_stop();
+    queries_stop();
     for (size_t i = 0; i < LENGTH(numbers); i++)
         event_free(signals[i]);
     return status;

@@ -1,16 +1,11 @@
 #include "server/pool.h"
 
-#include <pthread.h>
-#include <string.h>
-
-#include "server/log.h"
+#include "server/threads.h"
 
 struct worker {
     struct pool *pool;
     pthread_t thread;
     struct request **taken;
-    bool busy;
-    uid_t uid; /* for whom */
 };
 
 struct pool {
@@ -23,40 +18,19 @@ struct pool {
     bool stopping;
 };
 
-static bool may_start(const struct pool *pool, const struct request *request)
-{
-    size_t serving = 0;
-
-    if (pool->plan->threads_per_user == 0)
-        return true;
-    for (size_t i = 0; i < pool->plan->threads; i++)
-        serving += pool->workers[i].busy && pool->workers[i].uid == request->uid;
-    return serving < pool->plan->threads_per_user;
-}
-
 static size_t take(struct worker *worker)
 {
     struct pool *pool = worker->pool;
     size_t count = 0;
 
-    for (struct request *request = TAILQ_FIRST(&pool->queue), *next; request; request = next) {
-        next = TAILQ_NEXT(request, queued);
-        if (!may_start(pool, request))
-            continue;
+    while (!TAILQ_EMPTY(&pool->queue) && (count == 0 || count < pool->plan->batch)) {
+        struct request *request = TAILQ_FIRST(&pool->queue);
         TAILQ_REMOVE(&pool->queue, request, queued);
         worker->taken[count++] = request;
-        worker->busy = true;
-        worker->uid = request->uid;
-        if (count >= pool->plan->batch)
-            break;
     }
     return count;
 }
 
-/*
- * A request that waits on threads_per_user needs no wake-up: one of the threads that serve its user
- * takes it next.
- */
 static void *work(void *context)
 {
     struct worker *worker = context;
@@ -71,7 +45,6 @@ static void *work(void *context)
         pthread_mutex_unlock(&pool->lock);
         pool->plan->work(worker->taken, count, (size_t)(worker - pool->workers));
         pthread_mutex_lock(&pool->lock);
-        worker->busy = false;
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -89,12 +62,7 @@ struct pool *pool_start(const struct pool_plan *plan)
     for (struct worker *worker = pool->workers; worker < pool->workers + plan->threads; worker++) {
         worker->pool = pool;
         worker->taken = arena_alloc(&pool->arena, plan->batch + 1, sizeof(struct request *));
-        int cause = pthread_create(&worker->thread, NULL, work, worker);
-        if (cause != 0) {
-            log_line(LOG_ERR, "cannot start a thread: %s", strerror(cause));
-            exit(EXIT_FAILURE);
-        }
-        pthread_setname_np(worker->thread, plan->name);
+        worker->thread = thread_start(plan->name, work, worker);
     }
     return pool;
 }

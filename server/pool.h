@@ -6,8 +6,7 @@
 struct pool_plan {
     const char *name; /* of its threads */
     size_t threads;
-    size_t threads_per_user; /* 0 for any number */
-    size_t batch;            /* a thread takes as many requests as wait, up to this; 0 is 1 */
+    size_t batch; /* a thread takes as many requests as wait, up to this; 0 is 1 */
     /* Must finish each request or add it to another pool. Threads are numbered from 0. */
     void (*work)(struct request **requests, size_t count, size_t thread);
 };

@@ -7,12 +7,20 @@
 #include "server/log.h"
 #include "server/settings.h"
 
+void request_clear_answer(struct request *request)
+{
+    evbuffer_drain(request->answer, evbuffer_get_length(request->answer));
+    free(request->answer_seal);
+    request->answer_seal = NULL;
+    request->answer_is_file = false;
+}
+
 bool request_refuse(struct request *request, enum reply_status status, const char *format, ...)
 {
     va_list arguments;
 
     request->status = status;
-    evbuffer_drain(request->answer, evbuffer_get_length(request->answer));
+    request_clear_answer(request);
     va_start(arguments, format);
     evbuffer_add_vprintf(request->answer, format, arguments);
     va_end(arguments);
@@ -61,8 +69,9 @@ void request_finish(struct request *request)
 {
     struct error err;
 
-    if (request->seal) {
-        struct message message = { request->seal, request->status, body_of(request->answer) };
+    if (request->seal && !request->answer_is_file) {
+        struct message message = { request->seal, request->status,
+                                   .body = body_of(request->answer) };
         request->answer_seal = seal_make(settings_munge_socket(), &message, &err);
         if (!request->answer_seal) {
             log_often("cannot seal an answer: %s", err.text);

@@ -20,17 +20,25 @@ enum request_kind {
     REQUEST_KINDS,
 };
 
+enum query_size { QUERY_SMALL, QUERY_MEDIUM, QUERY_LARGE, QUERY_SIZES };
+
 struct request {
     enum request_kind kind;
     const char *route, *seal; /* the seal may be NULL */
     char peer[INET6_ADDRSTRLEN];
+    int socket;
     struct bytes body;
     int64_t arrival; /* by clock_ms */
     uid_t uid;       /* of its sender, once checked */
 
+    /* What a query has turned out to need so far. */
+    enum query_size size;
+    size_t memory;
+
     enum reply_status status;
     struct evbuffer *answer;
     char *answer_seal;
+    bool answer_is_file; /* and has its seal already */
 
     struct evhttp_request *http;
     struct event *done; /* runs in the event loop */
@@ -42,6 +50,8 @@ bool request_route(struct request *request);
 
 /* Checks the seal, and sets the uid. */
 bool request_authenticate(struct request *request);
+
+void request_clear_answer(struct request *request);
 
 /* Replaces the answer by a message. */
 bool request_refuse(struct request *request, enum reply_status status, const char *format, ...)

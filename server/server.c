@@ -1,5 +1,6 @@
 #include "server/server.h"
 
+#include <event2/bufferevent.h>
 #include <string.h>
 
 #include "common/clock.h"
@@ -12,7 +13,7 @@ static struct evhttp *service, *scrapes;
 
 static const char *content_type(const struct request *request)
 {
-    if (request->status != REPLY_OK)
+    if (request->status != REPLY_OK && request->status != REPLY_PAGES)
         return "text/plain; charset=utf-8";
     return request->kind == REQUEST_METRICS ? "text/plain; version=0.0.4; charset=utf-8"
                                             : "application/octet-stream";
@@ -32,9 +33,10 @@ static void send_answer(evutil_socket_t unused, short events, void *context)
 {
     struct request *request = context;
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request->http);
+    const size_t memory = request->answer_is_file ? 0 : evbuffer_get_length(request->answer);
 
     (void)unused, (void)events;
-    if (!connection_answer(request->http, evbuffer_get_length(request->answer)))
+    if (!connection_answer(request->http, memory))
         request_refuse(request, REPLY_TRY_LATER, "the server holds too many answers; try again");
     else if (request->answer_seal)
         evhttp_add_header(headers, SEAL_HEADER, request->answer_seal);
@@ -56,6 +58,7 @@ static struct request *request_new(struct evhttp_request *http)
     *request = (struct request){
         .kind = REQUEST_UNKNOWN,
         .route = evhttp_request_get_uri(http),
+        .socket = bufferevent_getfd(evhttp_connection_get_bufferevent(connection)),
         .body = body_of(evhttp_request_get_input_buffer(http)),
         .arrival = clock_ms(),
         .uid = (uid_t)-1,

@@ -9,9 +9,11 @@
 #include "common/clock.h"
 #include "server/limits.h"
 #include "server/log.h"
+#include "server/memory.h"
 #include "server/metrics.h"
 #include "server/pool.h"
 #include "server/settings.h"
+#include "server/wal.h"
 #include "store/rights.h"
 
 static struct store *store;
@@ -38,7 +40,16 @@ static void check_upload(struct request **requests, size_t count, size_t thread)
 /* Returns false if the transaction has been rolled back. */
 static bool load(struct request *request, struct error *err)
 {
+    size_t reserved = 0;
+
+    if (!memory_reserve(&reserved, bundle_memory(request->body, SECTION_ALL),
+                        RESERVED_FOR_ANY_BYTES)) {
+        request_refuse(request, REPLY_TRY_LATER,
+                       "the server has no memory for so large a bundle now");
+        return true;
+    }
     enum load_result result = store_load(store, request->body, err);
+    memory_release(&reserved);
 
     request->status = REPLY_OK;
     if (result == LOAD_REFUSED || result == LOAD_TOO_NEW) {
@@ -49,23 +60,47 @@ static bool load(struct request *request, struct error *err)
     return result != LOAD_TRY_LATER;
 }
 
+/* Stores the first few in one transaction, and returns how many. Returns 0 if that fails. */
+static size_t commit_some(struct request **requests, size_t count, struct error *err)
+{
+    const int64_t start = clock_ms();
+    size_t loaded = 0, bytes = 0;
+    bool stored = store_begin(store, err) == 0;
+    const int64_t deadline = clock_ms() + MS_PER_COMMIT;
+
+    for (bool has_room = true; stored && has_room;) {
+        bytes += requests[loaded]->body.size;
+        stored = load(requests[loaded++], err);
+        has_room = loaded < count && bytes < BYTES_PER_COMMIT && clock_ms() < deadline;
+    }
+    stored = stored && store_commit(store, err) == 0;
+    metrics_count_commit(stored, clock_ms() - start);
+    return stored ? loaded : 0;
+}
+
 static void write_uploads(struct request **requests, size_t count, size_t thread)
 {
-    int64_t start = clock_ms();
     struct error err;
-    bool stored = store_begin(store, &err) == 0;
+    size_t done = 0;
 
     (void)thread;
-    for (size_t i = 0; i < count && stored; i++)
-        stored = load(requests[i], &err);
-    stored = stored && store_commit(store, &err) == 0;
-    metrics_count_commit(stored, clock_ms() - start);
-    if (!stored)
+    while (done < count) {
+        if (wal_look() == WAL_FULL) {
+            fail(&err, "the write-ahead log is full until a long query ends");
+            break;
+        }
+        size_t stored = commit_some(requests + done, count - done, &err);
+        if (stored == 0)
+            break;
+        while (stored-- > 0)
+            pool_add(sealers, requests[done++]);
+        wal_pace();
+    }
+    if (done < count)
         log_often("cannot store bundles, which the nodes keep: %s", err.text);
-    for (size_t i = 0; i < count; i++) {
-        if (!stored)
-            request_refuse(requests[i], REPLY_TRY_LATER, "%s", err.text);
-        pool_add(sealers, requests[i]);
+    for (; done < count; done++) {
+        request_refuse(requests[done], REPLY_TRY_LATER, "%s", err.text);
+        pool_add(sealers, requests[done]);
     }
 }
 

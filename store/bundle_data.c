@@ -29,7 +29,11 @@ int store_read_bundle(struct store *store, int64_t bundle_id, unsigned sections,
     if (result == SQLITE_ROW) {
         const void *data = sqlite3_column_blob(select, 0);
         struct bytes encoded = { data, (size_t)sqlite3_column_bytes(select, 0) };
-        status = bundle_decode(bundle, encoded, sections, err);
+        if (store->supervisor &&
+            !store->supervisor(store->supervisor_context, bundle_memory(encoded, sections)))
+            status = fail(err, "the query was stopped");
+        else
+            status = bundle_decode(bundle, encoded, sections, err);
     } else if (result != SQLITE_DONE) {
         status = fail_store(store, err);
     }

@@ -24,7 +24,9 @@ struct store {
     bool has_selection_tables;
     bool is_unlocked;   /* see store_check_unchanged */
     bool has_stand_ins; /* see schema_stand_in */
-    int busy_ms, query_timeout_ms;
+    int busy_ms;
+    query_supervisor *supervisor;
+    void *supervisor_context;
     int last_failure; /* the SQLite result code that fail_store last saw */
 };
 

@@ -1,4 +1,3 @@
-#include "common/clock.h"
 #include "common/launch.h"
 #include "store/connection.h"
 #include "store/selection.h"
@@ -51,9 +50,11 @@ int store_run_named(struct store *store, const char *sql, const struct query *qu
     return 0;
 }
 
-static int is_late(void *deadline)
+static int must_stop(void *context)
 {
-    return clock_ms() > *(const int64_t *)deadline;
+    const struct store *store = context;
+
+    return !store->supervisor(store->supervisor_context, 0);
 }
 
 struct counted_rows {
@@ -129,7 +130,6 @@ int store_query(struct store *store, const struct query *query, const struct cal
                 struct error *err)
 {
     char file[128];
-    int64_t deadline = clock_ms() + store->query_timeout_ms;
 
     snprintf(file, sizeof file, "queries/%s.sql", query->name);
     const char *sql = embedded_text(sql_files, file);
@@ -139,15 +139,16 @@ int store_query(struct store *store, const struct query *query, const struct cal
     /* One transaction gives one snapshot, and rolling it back empties the temporary tables. */
     if (make_selection_tables(store, err) != 0 || store_execute(store, "BEGIN", err) != 0)
         return -1;
-    if (store->query_timeout_ms > 0)
-        sqlite3_progress_handler(store->db, INSTRUCTIONS_BETWEEN_CHECKS, is_late, &deadline);
+    if (store->supervisor)
+        sqlite3_progress_handler(store->db, INSTRUCTIONS_BETWEEN_CHECKS, must_stop, store);
     int status = store_run_for_caller(store, sql, query, caller, err);
     sqlite3_progress_handler(store->db, 0, NULL, NULL);
     store_rollback(store);
     return status ? status : store_check_unchanged(store, err);
 }
 
-void store_set_query_timeout(struct store *store, int milliseconds)
+void store_supervise(struct store *store, query_supervisor *supervisor, void *context)
 {
-    store->query_timeout_ms = milliseconds;
+    store->supervisor = supervisor;
+    store->supervisor_context = context;
 }

@@ -15,8 +15,7 @@ int fail_store(struct store *store, struct error *err)
     int code = store->last_failure = sqlite3_errcode(store->db);
 
     if (code == SQLITE_INTERRUPT)
-        return fail(err, "the query took longer than %g s; select fewer jobs",
-                    store->query_timeout_ms / 1000.0);
+        return fail(err, "the query was stopped");
     if (code == SQLITE_CORRUPT)
         return fail(err, "%s: %s; \"mpiacct admin check\" lists the damage", store->path,
                     sqlite3_errmsg(store->db));

@@ -66,5 +66,11 @@ struct query {
 int store_query(struct store *store, const struct query *query, const struct caller *caller,
                 struct error *err);
 
-/* Makes each later query fail after this long; 0 means never. */
-void store_set_query_timeout(struct store *store, int milliseconds);
+/*
+ * Is asked again and again while a query runs, which fails once it says no. Before a bundle is
+ * opened, memory is the most that this can take; otherwise it is 0.
+ */
+typedef bool query_supervisor(void *context, size_t memory);
+
+/* Holds for each later query. NULL lets them run. */
+void store_supervise(struct store *store, query_supervisor *supervisor, void *context);

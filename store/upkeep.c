@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "common/paths.h"
 #include "store/connection.h"
 
@@ -42,6 +43,30 @@ int store_backup(struct store *store, const char *path, struct error *err)
     if (status != 0)
         unlink(unfinished);
     return status;
+}
+
+/* SQLite puts the log beside the file itself, and not beside a link to it. */
+const char *store_log_path(struct store *store)
+{
+    return arena_printf(&store->arena, "%s-wal", sqlite3_db_filename(store->db, "main"));
+}
+
+int store_empty_log(struct store *store, struct error *err)
+{
+    enum { ATTEMPT_MS = 20 };
+    int result = SQLITE_BUSY;
+
+    /*
+     * One long attempt would not do: SQLite waits for the lock of an old snapshot even after new
+     * readers have taken it over, and does not wait at all for another checkpoint.
+     */
+    sqlite3_busy_timeout(store->db, ATTEMPT_MS);
+    for (const int64_t deadline = clock_ms() + store->busy_ms;
+         result == SQLITE_BUSY && clock_ms() < deadline; sqlite3_sleep(1))
+        result =
+            sqlite3_wal_checkpoint_v2(store->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_timeout(store->db, store->busy_ms);
+    return result == SQLITE_OK ? 0 : fail(err, "%s: %s", store->path, sqlite3_errstr(result));
 }
 
 struct inspection {

@@ -126,6 +126,9 @@ int bundle_version(struct bytes encoded);
 /* Whether a later release wrote it. */
 bool bundle_is_newer(struct bytes encoded);
 
+/* The most memory that bundle_decode takes for those sections, the encoded bytes included. */
+size_t bundle_memory(struct bytes encoded, unsigned sections);
+
 /* Validates all that it reads. The bundle needs bundle_free afterwards, even on failure. */
 int bundle_decode(struct bundle *bundle, struct bytes encoded, unsigned sections,
                   struct error *err);

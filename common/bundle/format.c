@@ -1,5 +1,6 @@
 /* Turns a bundle's sections and kinds of data into frames, and back. */
 #include <string.h>
+#include <sys/param.h>
 
 #include "common/bundle/frames.h"
 #include "common/bundle/sections.h"
@@ -159,15 +160,38 @@ static void keep_unknown_sections(struct bundle *bundle, const struct frames *fr
     }
 }
 
+static unsigned with_needed_sections(unsigned sections)
+{
+    return sections | SECTION(TAG_CATALOGUE) | (sections & SECTION_PEERS ? SECTION_RANKS : 0);
+}
+
+size_t bundle_memory(struct bytes encoded, unsigned sections)
+{
+    /* A number that takes one byte in a section takes eight in memory, and lists add to that. */
+    enum { MOST_GROWTH = 12 };
+    struct frames frames;
+    struct error ignored;
+    size_t all = 0, largest = 0;
+
+    if (frames_split(encoded, &frames, &ignored) != 0)
+        return encoded.size;
+    for (size_t i = 0; i < frames.count; i++) {
+        const struct packed_section *section = &frames.sections[i];
+        if (section->tag < TAG_LIMIT && (with_needed_sections(sections) & SECTION(section->tag))) {
+            all += frame_unpacked_size(section->frame);
+            largest = MAX(largest, frame_unpacked_size(section->frame));
+        }
+    }
+    return encoded.size + largest + MIN(MOST_GROWTH * all, CODEC_MAX_MEMORY);
+}
+
 int bundle_decode(struct bundle *bundle, struct bytes encoded, unsigned sections, struct error *err)
 {
-    struct decoding decoding = { .bundle = bundle, .wanted = sections | SECTION(TAG_CATALOGUE) };
+    struct decoding decoding = { .bundle = bundle, .wanted = with_needed_sections(sections) };
 
     bundle_init(bundle, BUNDLE_STEP, ORIGIN_SLURM);
     if (frames_split(encoded, &decoding.frames, err) != 0)
         return -1;
-    if (sections & SECTION_PEERS)
-        decoding.wanted |= SECTION_RANKS;
     decoding.codec = (struct codec){ .decoding = true,
                                      .arena = &bundle->arena,
                                      .has_additions = decoding.frames.version > 1,

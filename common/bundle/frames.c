@@ -28,9 +28,14 @@ struct bytes frame_pack(struct arena *arena, struct bytes plain)
     return ZSTD_isError(size) ? (struct bytes){ 0 } : (struct bytes){ frame, size };
 }
 
+size_t frame_unpacked_size(struct bytes frame)
+{
+    return ZSTD_getFrameContentSize(frame.data, frame.size);
+}
+
 void *frame_unpack(struct bytes frame, size_t *size)
 {
-    *size = ZSTD_getFrameContentSize(frame.data, frame.size);
+    *size = frame_unpacked_size(frame);
     void *plain = malloc(*size + 1);
 
     if (plain && ZSTD_decompress(plain, *size, frame.data, frame.size) == *size)

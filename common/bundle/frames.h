@@ -27,5 +27,8 @@ const struct packed_section *frames_find(const struct frames *frames, uint32_t t
 /* The frame lives in the arena. Its data is NULL if memory ran out, which frames_join reports. */
 struct bytes frame_pack(struct arena *arena, struct bytes plain);
 
-/* Takes a frame that frames_split gave. Returns bytes to free, or NULL if it is damaged. */
+/* These two take a frame that frames_split gave. */
+size_t frame_unpacked_size(struct bytes frame);
+
+/* Returns bytes to free, or NULL if it is damaged. */
 void *frame_unpack(struct bytes frame, size_t *size);

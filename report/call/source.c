@@ -8,9 +8,10 @@
 #include <unistd.h>
 
 #include "report/call/call.h"
+#include "store/remote/protocol.h"
 #include "store/rights.h"
 
-enum { BUSY_MS = 30000, SERVER_TIMEOUT_MS = 120000 };
+enum { BUSY_MS = 30000 };
 
 /* NULL for a user without a home. */
 static const char *own_database(struct arena *arena)
@@ -60,7 +61,7 @@ int source_locate(struct call *call)
         return use_own_database(call);
     source->is_site = true;
     source->path = *config->server ? NULL : config->database;
-    source->server = client_server(config, SERVER_TIMEOUT_MS);
+    source->server = client_server(config, QUERY_PATIENCE_MS);
     return 0;
 }
 

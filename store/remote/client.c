@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "store/remote/exchange.h"
+#include "store/remote/pages.h"
 #include "store/remote/protocol.h"
 #include "store/remote/result.h"
 
@@ -57,15 +58,12 @@ static int fail_as_answered(const struct answer *answer, struct error *err)
     return -1;
 }
 
-static int check_answer(const struct server *server, const char *request_seal,
-                        const struct answer *answer, struct error *err)
+static int check_seal(const struct server *server, const char *seal, struct message message,
+                      struct error *err)
 {
-    struct message message = { request_seal, answer->status, body_of(answer->body) };
     uid_t sender;
 
-    if (!answer->seal)
-        return fail_as_answered(answer, err);
-    if (seal_check(server->munge_socket, answer->seal, &message, &sender, err) < 0)
+    if (seal_check(server->munge_socket, seal, &message, &sender, err) < 0)
         return fail_within(err, "its answer cannot be trusted");
     if (sender != 0 && sender != server->service_uid && sender != geteuid())
         return fail(err,
@@ -73,6 +71,25 @@ static int check_answer(const struct server *server, const char *request_seal,
                     "if mpiacctd runs as that user, set ServiceUser",
                     sender);
     return 0;
+}
+
+/* Checks every page before any is used, so that no report is made from half of an answer. */
+static int check_answer(const struct server *server, const char *request_seal,
+                        const struct answer *answer, struct error *err)
+{
+    struct bytes rest = body_of(answer->body);
+    size_t number = 1;
+
+    if (!answer->seal)
+        return fail_as_answered(answer, err);
+    if (answer->status != REPLY_PAGES)
+        return check_seal(server, answer->seal,
+                          (struct message){ request_seal, answer->status, .body = rest }, err);
+    for (struct page page; rest.size > 0; number++)
+        if (page_take(&rest, &page, err) != 0 ||
+            check_seal(server, page.seal, page_message(request_seal, number, page.rows), err) != 0)
+            return -1;
+    return check_seal(server, answer->seal, page_message(request_seal, number, rest), err);
 }
 
 /* Succeeds once the real server has answered, whatever it said. */
@@ -113,6 +130,30 @@ enum load_result client_upload(const struct server *server, struct bytes bundle,
     return result;
 }
 
+struct reader {
+    const struct query *query;
+    bool has_enough;
+};
+
+static int pass_row(void *context, const struct row *row)
+{
+    struct reader *reader = context;
+
+    reader->has_enough = reader->query->on_row(reader->query->context, row) != 0;
+    return reader->has_enough;
+}
+
+static int read_pages(struct bytes pages, const struct query *query, struct error *err)
+{
+    struct reader reader = { query, false };
+
+    for (struct page page; pages.size > 0 && !reader.has_enough;)
+        if (page_take(&pages, &page, err) != 0 ||
+            result_read(page.rows, pass_row, &reader, err) != 0)
+            return -1;
+    return 0;
+}
+
 static int run_query(const struct server *server, const struct query *query, const char *parameters,
                      struct answer *answer, struct error *err)
 {
@@ -125,15 +166,27 @@ static int run_query(const struct server *server, const struct query *query, con
     snprintf(route, sizeof route, ROUTE_QUERIES "%s", query->name);
     if (ask(server, route, body, answer, err) < 0)
         return -1;
+    if (answer->status == REPLY_PAGES)
+        return read_pages(body_of(answer->body), query, err);
     if (answer->status != REPLY_OK)
         return fail_as_answered(answer, err);
     return result_read(body_of(answer->body), query->on_row, query->context, err);
 }
 
+/* Returns text to free, or NULL. */
+static char *write_parameters(const json_t *parameters)
+{
+    json_t *all = json_pack("{sb}", PAGES_PARAMETER, true);
+
+    json_object_update(all, (json_t *)parameters);
+    char *text = json_dumps(all, JSON_COMPACT);
+    json_decref(all);
+    return text;
+}
+
 int client_query(const struct server *server, const struct query *query, struct error *err)
 {
-    char *parameters =
-        query->parameters ? json_dumps(query->parameters, JSON_COMPACT) : strdup("{}");
+    char *parameters = write_parameters(query->parameters);
     struct answer answer = { 0 };
 
     if (!parameters)

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "store/remote/protocol.h"
 
@@ -22,6 +23,20 @@ static void note_error(enum evhttp_request_error error, void *context)
     attempt->cut_off = true;
 }
 
+/* Gathers the body in one block as it arrives, so that a large one is never in memory twice. */
+static void take_piece(struct evhttp_request *http, void *context)
+{
+    struct attempt *attempt = context;
+    struct evbuffer *body = attempt->answer->body;
+    const char *length =
+        evhttp_find_header(evhttp_request_get_input_headers(http), "Content-Length");
+    const struct bytes piece = body_of(evhttp_request_get_input_buffer(http));
+
+    if (length && evbuffer_get_length(body) == 0)
+        evbuffer_expand(body, MIN(strtoull(length, NULL, 10), MAX_PAGED_BYTES));
+    evbuffer_add(body, piece.data, piece.size);
+}
+
 static void take_answer(struct evhttp_request *http, void *context)
 {
     struct attempt *attempt = context;
@@ -34,7 +49,6 @@ static void take_answer(struct evhttp_request *http, void *context)
     const char *seal = evhttp_find_header(evhttp_request_get_input_headers(http), SEAL_HEADER);
     answer->status = evhttp_request_get_response_code(http);
     answer->seal = seal ? strdup(seal) : NULL;
-    evbuffer_add_buffer(answer->body, evhttp_request_get_input_buffer(http));
 }
 
 static int post(struct attempt *attempt, struct evhttp_connection *connection,
@@ -45,6 +59,7 @@ static int post(struct attempt *attempt, struct evhttp_connection *connection,
     if (!http)
         return -1;
     struct evkeyvalq *headers = evhttp_request_get_output_headers(http);
+    evhttp_request_set_chunked_cb(http, take_piece);
     evhttp_request_set_error_cb(http, note_error);
     evhttp_add_header(headers, "Host", server->address);
     evhttp_add_header(headers, "Connection", "close");
@@ -67,7 +82,7 @@ static int converse(struct attempt *attempt, const struct server *server,
     if (!connection)
         return fail(err, "out of memory");
     evhttp_connection_set_max_headers_size(connection, MAX_HEADER_BYTES);
-    evhttp_connection_set_max_body_size(connection, MAX_RESULT_BYTES);
+    evhttp_connection_set_max_body_size(connection, MAX_PAGED_BYTES);
     /* Replaces libevent's own limits on silence, so that only the deadline counts. */
     evhttp_connection_set_timeout(connection, (int)deadline.tv_sec + 2);
 

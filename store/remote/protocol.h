@@ -1,6 +1,6 @@
 /*
  * What mpiacctd and its clients agree on: one HTTP POST per connection, with a seal (seal.h) on
- * the request and on the answer. An answer other than REPLY_OK holds a message as plain text.
+ * the request and on the answer. An answer that is no success holds a message as plain text.
  */
 #pragma once
 
@@ -11,17 +11,25 @@
 /* A query's name follows. The body is its parameters as a JSON object; the answer, result.h. */
 #define ROUTE_QUERIES "/v1/queries/"
 
+/* Set to true, this parameter allows an answer in pages (pages.h). The first release ignores it. */
+#define PAGES_PARAMETER "in_pages"
+
 #define SEAL_HEADER "Mpiacct-Seal"
 
 enum {
     MAX_HEADER_BYTES = 4 << 10,
+    QUERY_PATIENCE_MS = 760000, /* a server may let a query wait, run and be sent for this long */
     MAX_QUERY_NAME = 64,
     MAX_PARAMETER_BYTES = 1 << 20,
-    MAX_RESULT_BYTES = 32 << 20, /* compressed */
+    /* These three are compressed sizes. */
+    MAX_RESULT_BYTES = 32 << 20, /* in one piece */
+    MAX_PAGED_BYTES = 1 << 30,
+    PAGE_BYTES = 256 << 10, /* a page ends with the frame that passes this */
 };
 
 enum reply_status {
     REPLY_OK = 200,
+    REPLY_PAGES = 206,
     REPLY_BAD_REQUEST = 400,
     REPLY_UNAUTHENTICATED = 401,
     REPLY_FORBIDDEN = 403,

@@ -5,11 +5,9 @@
 #include <string.h>
 #include <zstd.h>
 
-#include "store/remote/protocol.h"
-
 enum { FRAME_TARGET_BYTES = 256 << 10, FRAME_MAX_BYTES = 32 << 20, MAX_COLUMNS = 2000 };
 
-#define TOO_LARGE "the answer is larger than the server sends; select fewer jobs, or use --top"
+#define TOO_LARGE "a row is larger than the server sends; select fewer jobs"
 #define NO_MEMORY "the server is out of memory"
 
 static void add_bytes(struct result_writer *writer, const void *data, size_t size)
@@ -58,7 +56,7 @@ static const char *pack_frame(struct evbuffer *frame, struct evbuffer *output)
     room.iov_len = ZSTD_compress(room.iov_base, room.iov_len, plain, size, 1);
     if (ZSTD_isError(room.iov_len) || evbuffer_commit_space(output, &room, 1) < 0)
         return NO_MEMORY;
-    return evbuffer_get_length(output) > MAX_RESULT_BYTES ? TOO_LARGE : NULL;
+    return NULL;
 }
 
 static void close_frame(struct result_writer *writer)

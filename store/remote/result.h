@@ -19,7 +19,7 @@ struct result_writer {
 /* A row_handler whose context is a result_writer with only its output set. */
 int result_add_row(void *writer, const struct row *row);
 
-/* Must follow the last row. Fails if the result grew past MAX_RESULT_BYTES. */
+/* Must follow the last row. Fails if any could not be added. */
 int result_finish(struct result_writer *writer, struct error *err);
 
 /* Validates all that it reads. */

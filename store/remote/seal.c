@@ -18,16 +18,31 @@ struct bytes body_of(struct evbuffer *buffer)
     return data ? (struct bytes){ data, evbuffer_get_length(buffer) } : (struct bytes){ "", 0 };
 }
 
+static bool digest_file(EVP_MD_CTX *context, FILE *file)
+{
+    char block[BUFSIZ];
+
+    rewind(file);
+    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
+        if (!EVP_DigestUpdate(context, block, size))
+            return false;
+    return !ferror(file);
+}
+
 static int digest_message(const struct message *message, struct digest *digest, struct error *err)
 {
-    char heading[32];
+    char heading[64];
     EVP_MD_CTX *context = EVP_MD_CTX_new();
 
-    snprintf(heading, sizeof heading, "mpiacct 1 %d", message->status);
+    if (message->page)
+        snprintf(heading, sizeof heading, "mpiacct 1 %d page %zu", message->status, message->page);
+    else
+        snprintf(heading, sizeof heading, "mpiacct 1 %d", message->status);
     bool done = context && EVP_DigestInit_ex(context, EVP_sha256(), NULL) &&
                 EVP_DigestUpdate(context, heading, strlen(heading) + 1) &&
                 EVP_DigestUpdate(context, message->subject, strlen(message->subject) + 1) &&
                 EVP_DigestUpdate(context, message->body.data, message->body.size) &&
+                (!message->file || digest_file(context, message->file)) &&
                 EVP_DigestFinal_ex(context, digest->bytes, NULL);
     EVP_MD_CTX_free(context);
     return done ? 0 : fail(err, "OpenSSL cannot compute SHA-256");
@@ -66,6 +81,9 @@ char *seal_make(const char *munge_socket, const struct message *message, struct 
     munge_ctx_t context = open_munge(munge_socket, err);
     if (!context)
         return NULL;
+    /* A page is sealed when it is made, which can be minutes before the last one is. */
+    if (message->page)
+        munge_ctx_set(context, MUNGE_OPT_TTL, MUNGE_TTL_MAXIMUM);
     munge_err_t outcome = munge_encode(&seal, context, &digest, sizeof digest);
     return close_munge(context, outcome, err) < 0 ? NULL : seal;
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <event2/buffer.h>
+#include <stdio.h>
 #include <sys/types.h>
 
 #include "common/bundle/bundle.h"
@@ -13,6 +14,8 @@ struct message {
     const char *subject; /* a request's route; for an answer, the request's seal */
     int status;          /* 0 in a request */
     struct bytes body;
+    FILE *file;  /* if set, all of it follows the body */
+    size_t page; /* see pages.h; otherwise 0 */
 };
 
 /* All that a buffer holds, in one piece, until it is changed. */

@@ -52,9 +52,10 @@ seal() {
         munge --socket="$SITE/munge.sock"
 }
 
-# post ROUTE FILE [SEAL]: prints the status, and leaves the answer in $SITE/answer.
+# post ROUTE FILE [SEAL]: prints the status, and leaves the answer in $SITE/answer and headers.
 post() {
     curl --silent --noproxy '*' --max-time 60 --output "$SITE/answer" --write-out '%{http_code}' \
+        --dump-header "$SITE/headers" \
         --header "Mpiacct-Seal: ${3-$(seal "$1" "$2")}" --data-binary "@$2" "http://$SERVER$1"
 }
 
@@ -151,6 +152,51 @@ connect() {
     printf 'POST /v1/bundles HTTP/1.1\r\nContent-Length: %d\r\n\r\n' $((16 << 20 | 1)) >&"$SOCKET"
     assert_contains "$(timeout 30 head -1 <&"$SOCKET")" 413
     assert_equal "$(post /v1/queries/list "$SITE/empty")" 200
+}
+
+@test "a large answer comes in sealed pages, or in one piece to a client that does not ask for them" {
+    local sealed digest relay
+    "$TOOLS/synthesize" "$SITE_DB" nodes=6 dense=1 uneven=1
+    daemon_start
+    mpiacct peers -j 100 --csv >"$SITE/remote"
+    assert_equal "$(wc -l <"$SITE/remote")" $((1 + 384 * 383))
+    mpiacct peers -j 100 --csv --db "$SITE_DB" | cmp - "$SITE/remote"
+
+    echo '{"kind": 0}' >"$SITE/whole"
+    sealed=$(seal /v1/queries/peers "$SITE/whole")
+    assert_equal "$(post /v1/queries/peers "$SITE/whole" "$sealed")" 200
+    (($(wc -c <"$SITE/answer") > 256 << 10))
+    digest=$({ printf 'mpiacct 1 200\0%s\0' "$sealed" && cat "$SITE/answer"; } | sha256sum)
+    assert_equal "$(sed -n 's/^Mpiacct-Seal: //p' "$SITE/headers" |
+        unmunge --socket="$SITE/munge.sock" --metadata=/dev/null | basenc --base16)" \
+        "$(tr a-f A-F <<<"${digest%% *}")"
+
+    timeout 120 python3 "$ROOT/tests/e2e/lib/spoil_pages.py" "${SERVER%:*}" 16832 "${SERVER#*:}" \
+        >"$SITE/relay.log" 2>&1 3>&- &
+    relay=$!
+    eventually 60 grep -q ready "$SITE/relay.log"
+    SERVER=${SERVER%:*}:16832 site_configure
+    for _ in 1 2 3 4; do
+        run -1 mpiacct peers -j 100 -nP
+        assert_contains "$output" "its answer cannot be trusted"
+        assert_equal "${#lines[@]}" 1
+    done
+    wait "$relay"
+}
+
+@test "a query stops when its client has gone, and says so when its answer has no room" {
+    "$TOOLS/synthesize" "$SITE_DB" nodes=16 dense=1 uneven=1
+    daemon_start env "TMPDIR=$SITE/absent"
+    echo '{"kind": 0}' >"$SITE/all"
+    assert_equal "$(post /v1/queries/peers "$SITE/all")" 503
+    assert_contains "$(<"$SITE/answer")" "cannot keep a large answer in $SITE/absent"
+    mkdir "$SITE/absent"
+    connect
+    printf 'POST /v1/queries/peers HTTP/1.1\r\nMpiacct-Seal: %s\r\nContent-Length: 12\r\n\r\n%s\n' \
+        "$(seal /v1/queries/peers "$SITE/all")" "$(<"$SITE/all")" >&"$SOCKET"
+    exec {SOCKET}>&-
+    eventually 60 daemon_said "whose client has gone"
+    assert_equal "$(ls "$SITE/absent")" ""
 }
 
 @test "unfinished uploads cannot fill the memory, or keep small ones out" {

@@ -17,7 +17,6 @@ static struct store *open_store(void)
     job.user = job.account = job.name = job.app = job.partition = job.halo_name = "secret";
     if (!store || synthetic_load(store, &job, &err) != 0)
         abort();
-    store_set_query_timeout(store, 2000);
     return store;
 }
 

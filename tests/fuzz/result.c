@@ -1,7 +1,8 @@
-/* A server's answer: as it is, and as the contents of a sound zstd frame. */
+/* A server's answer: as it is, as pages, and as the contents of a sound zstd frame. */
 #include <string.h>
 #include <zstd.h>
 
+#include "store/remote/pages.h"
 #include "store/remote/result.h"
 
 static int touch_row(void *bytes, const struct row *row)
@@ -21,6 +22,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     result_read((struct bytes){ data, size }, touch_row, &bytes, &err);
     result_read(packed, touch_row, &bytes, &err);
+    struct page page;
+    for (struct bytes rest = { data, size }; page_take(&rest, &page, &err) == 0;) {
+        bytes += strlen(page.seal);
+        result_read(page.rows, touch_row, &bytes, &err);
+    }
     free(frame);
     return 0;
 }

@@ -1,13 +1,11 @@
 #include <errno.h>
-#include <semaphore.h>
 #include <sys/vfs.h>
-#include <time.h>
-#include <unistd.h>
 
+#include "server/answer.h"
 #include "server/database.h"
-#include "server/pool.h"
+#include "server/limits.h"
 #include "store/local_disk.h"
-#include "store/remote/result.h"
+#include "store/remote/pages.h"
 #include "tests/support/database.h"
 #include "tests/support/random.h"
 #include "tests/support/synthetic.h"
@@ -97,76 +95,104 @@ static void rows_cross_the_wire_bit_for_bit(void **state)
     evbuffer_free(writer.output);
 }
 
-static void an_answer_past_the_limit_is_refused(void **state)
+enum { PAGES = 3 };
+
+static void pages_come_apart_as_they_were_written(void **state)
 {
-    struct result_writer writer = { .output = evbuffer_new() };
+    static const struct page pages[PAGES] = { { "MUNGE:a:", { "x\0y", 3 } },
+                                              { "", { "\0", 1 } },
+                                              { "MUNGE:c:", { "last", 4 } } };
+    struct page page;
+    struct error err;
+    char *written;
+    size_t size;
+    FILE *file = open_memstream(&written, &size);
+
+    for (size_t i = 0; i < PAGES; i++)
+        page_write(file, &pages[i]);
+    fclose(file);
+    /* Each takes its seal, a NUL, four bytes and its rows: 16, 6 and 17 bytes. */
+    assert_int_equal(size, 39);
+    for (size_t length = 0; length <= size; length++) {
+        struct bytes rest = { written, length };
+        size_t count = 0;
+        for (; page_take(&rest, &page, &err) == 0; count++) {
+            assert_string_equal(page.seal, pages[count].seal);
+            assert_int_equal(page.rows.size, pages[count].rows.size);
+            assert_memory_equal(page.rows.data, pages[count].rows.data, page.rows.size);
+        }
+        assert_int_equal(count, (length >= 16) + (length >= 22) + (length >= 39));
+    }
+    free(written);
+}
+
+static void one_piece_past_the_limit_is_refused(void **state)
+{
+    struct request request = { .answer = evbuffer_new() };
+    struct answer_writer writer = answer_begin(&request, false);
     struct value value = { VALUE_INTEGER };
     uint64_t random = 1;
-    struct error err;
 
-    do
+    do {
         value.integer = (int64_t)random_below(&random, UINT64_MAX);
-    while (result_add_row(&writer, &(struct row){ 1, names, &value }) == 0);
-    assert_int_equal(result_finish(&writer, &err), -1);
-    assert_text_contains(err.text, "select fewer jobs");
-    assert_in_range(evbuffer_get_length(writer.output), MAX_RESULT_BYTES,
-                    MAX_RESULT_BYTES + 300000);
-    evbuffer_free(writer.output);
+        assert_in_range(evbuffer_get_length(request.answer), 0, PAGE_BYTES);
+    } while (answer_add_row(&writer, &(struct row){ 1, names, &value }) == 0);
+    assert_in_range(ftell(writer.file), MAX_RESULT_BYTES, MAX_RESULT_BYTES + 2 * PAGE_BYTES);
+    answer_finish(&writer);
+    assert_int_equal(request.status, REPLY_TOO_LARGE);
+    evbuffer_add(request.answer, "", 1);
+    assert_text_contains(body_of(request.answer).data, "larger than 32 MiB; select fewer jobs");
+    evbuffer_free(request.answer);
 }
 
-static int dawdle(void *unused, const struct row *row)
+static bool allow_up_to(void *most, size_t memory)
 {
-    return usleep(100);
+    return memory < *(size_t *)most;
 }
 
-static void a_query_ends_at_its_deadline(void **state)
+static void a_supervisor_can_stop_a_query_or_refuse_it_a_bundle(void **state)
 {
     struct synthetic job = { .nodes = 1, .ranks_per_node = 2, .start = 1800000000 };
     struct store *store = open_empty_store();
-    struct query list = { "list", NULL, dawdle };
+    const struct query list = { "list" }, ranks = { "ranks" };
+    const struct caller anyone = { .sees_all = true };
     struct error err;
+    size_t most = 0;
 
     for (job.job_id = 1; job.job_id < 200; job.job_id++)
         assert_int_equal(synthetic_load(store, &job, &err), 0);
-    store_set_query_timeout(store, 1);
-    assert_int_equal(store_query(store, &list, &(struct caller){ 0 }, &err), -1);
-    assert_text_contains(err.text, "took longer than");
-    store_set_query_timeout(store, 0);
-    assert_int_equal(store_query(store, &list, &(struct caller){ 0 }, &err), 0);
+    store_supervise(store, allow_up_to, &most);
+    assert_int_equal(store_query(store, &list, &anyone, &err), -1);
+    assert_text_contains(err.text, "was stopped");
+    most = 1;
+    assert_int_equal(store_query(store, &list, &anyone, &err), 0);
+    assert_int_equal(store_query(store, &ranks, &anyone, &err), -1);
+    most = UNRESERVED_BYTES;
+    assert_int_equal(store_query(store, &ranks, &anyone, &err), 0);
     store_close(store);
 }
 
-enum { GREEDY = 1, MODEST = 2, GREEDY_REQUESTS = 8 };
-
-static sem_t greedy_may_end, modest_served;
-
-static void serve(struct request **requests, size_t count, size_t thread)
+static void a_bundle_opens_within_the_memory_that_was_foretold(void **state)
 {
-    if ((*requests)->uid == GREEDY)
-        sem_wait(&greedy_may_end);
-    else
-        sem_post(&modest_served);
-    (*requests)->status = REPLY_OK;
-}
+    const struct synthetic shapes[] = {
+        { .nodes = 16, .ranks_per_node = 64, .dense = true },
+        { .nodes = 1, .ranks_per_node = 64, .comms = 200 },
+        { .nodes = 2, .ranks_per_node = 256, .evidence = true },
+    };
 
-static void one_user_cannot_take_every_thread(void **state)
-{
-    static const struct pool_plan plan = { "test", 3, .threads_per_user = 2, .work = serve };
-    struct request requests[GREEDY_REQUESTS + 1];
-    struct pool *pool = pool_start(&plan);
-
-    sem_init(&greedy_may_end, 0, 0);
-    sem_init(&modest_served, 0, 0);
-    for (size_t i = 0; i < LENGTH(requests); i++) {
-        requests[i] = (struct request){ .uid = i < GREEDY_REQUESTS ? GREEDY : MODEST };
-        pool_add(pool, &requests[i]);
+    for (size_t i = 0; i < LENGTH(shapes); i++) {
+        struct bundle bundle, decoded;
+        struct bytes encoded;
+        struct error err;
+        synthetic_node(&shapes[i], 0, &bundle);
+        assert_int_equal(bundle_encode(&bundle, &encoded, &err), 0);
+        assert_int_equal(bundle_decode(&decoded, encoded, SECTION_ALL, &err), 0);
+        assert_in_range(bundle_memory(encoded, SECTION_ALL), decoded.arena.allocated,
+                        5 * decoded.arena.allocated);
+        assert_in_range(bundle_memory(encoded, SECTION_FACTS), encoded.size, encoded.size + 16384);
+        bundle_free(&decoded);
+        bundle_free(&bundle);
     }
-    assert_int_equal(sem_timedwait(&modest_served, &(struct timespec){ time(NULL) + 60 }), 0);
-    for (size_t i = 0; i < GREEDY_REQUESTS; i++)
-        sem_post(&greedy_may_end);
-    pool_stop(pool);
-    for (size_t i = 0; i < LENGTH(requests); i++)
-        assert_int_equal(requests[i].status, REPLY_OK);
 }
 
 static void addresses_are_read_or_refused(void **state)
@@ -187,9 +213,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_database_on_a_network_file_system_is_refused),
         cmocka_unit_test(rows_cross_the_wire_bit_for_bit),
-        cmocka_unit_test(an_answer_past_the_limit_is_refused),
-        cmocka_unit_test(a_query_ends_at_its_deadline),
-        cmocka_unit_test(one_user_cannot_take_every_thread),
+        cmocka_unit_test(pages_come_apart_as_they_were_written),
+        cmocka_unit_test(one_piece_past_the_limit_is_refused),
+        cmocka_unit_test(a_supervisor_can_stop_a_query_or_refuse_it_a_bundle),
+        cmocka_unit_test(a_bundle_opens_within_the_memory_that_was_foretold),
         cmocka_unit_test(addresses_are_read_or_refused),
     };
 
