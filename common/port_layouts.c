@@ -1,43 +1,39 @@
 /* A step's start is stored by position in these tables, so a change raises PORTS_VERSION. */
 #include "common/port_layouts.h"
 
-#define WRAPPING(counter, file, bits)                                                              \
-    {                                                                                              \
-        file, PORT_##counter, PORT_WRAPS, bits, 1                                                  \
-    }
+/* clang-format off */
+#define WRAPPING(counter, file, bits) { file, PORT_##counter, PORT_WRAPS, bits, 1, 0 }
 #define WIDE(counter, file) WRAPPING(counter, file, 64)
+#define TELEMETRY(counter, name) WRAPPING(counter, "device/telemetry/" name, 56)
+#define COLUMN(counter, name, column) { name, PORT_##counter, PORT_WRAPS, 64, 1, column }
 
 /* InfiniBand's PortCounters stay at their highest value until someone resets them. */
-#define STICKING(counter, name, bits)                                                              \
-    {                                                                                              \
-        "counters/" name, PORT_##counter, PORT_STICKS, bits, 1                                     \
-    }
+#define STICKING(counter, name, bits) { "counters/" name, PORT_##counter, PORT_STICKS, bits, 1, 0 }
 
-/* These have 64 bits, except on adapters without the extended counters. */
-#define STANDARD_TRAFFIC(word_bytes)                                                               \
-    { "counters/port_xmit_data", PORT_SENT_BYTES, PORT_STICKS, 32, word_bytes },                   \
-        { "counters/port_rcv_data", PORT_RECV_BYTES, PORT_STICKS, 32, word_bytes },                \
-        STICKING(SENT_PACKETS, "port_xmit_packets", 32),                                           \
-        STICKING(RECV_PACKETS, "port_rcv_packets", 32)
+/* Most adapters have 64 bits for these, and pass the value at which older ones stick. */
+#define STANDARD_TRAFFIC(word_bytes) \
+    { "counters/port_xmit_data", PORT_SENT_BYTES, PORT_STICKS, 32, word_bytes, 0 }, \
+    { "counters/port_rcv_data", PORT_RECV_BYTES, PORT_STICKS, 32, word_bytes, 0 }, \
+    STICKING(SENT_PACKETS, "port_xmit_packets", 32), \
+    STICKING(RECV_PACKETS, "port_rcv_packets", 32)
 
-#define DRIVER_TRAFFIC                                                                             \
-    WIDE(SENT_BYTES, "hw_counters/tx_bytes"), WIDE(RECV_BYTES, "hw_counters/rx_bytes"),            \
-        WIDE(SENT_PACKETS, "hw_counters/tx_pkts"), WIDE(RECV_PACKETS, "hw_counters/rx_pkts")
+#define DRIVER_TRAFFIC \
+    WIDE(SENT_BYTES, "hw_counters/tx_bytes"), \
+    WIDE(RECV_BYTES, "hw_counters/rx_bytes"), \
+    WIDE(SENT_PACKETS, "hw_counters/tx_pkts"), \
+    WIDE(RECV_PACKETS, "hw_counters/rx_pkts")
 
 /* Each makes the sender go back: an acknowledgement was late, or showed a gap. */
-#define MLX5_RETRIES                                                                               \
-    WRAPPING(RETRIES, "hw_counters/local_ack_timeout_err", 32),                                    \
-        WRAPPING(RETRIES, "hw_counters/packet_seq_err", 32),                                       \
-        WRAPPING(RETRIES, "hw_counters/implied_nak_seq_err", 32)
+#define MLX5_RETRIES \
+    WRAPPING(RETRIES, "hw_counters/local_ack_timeout_err", 32), \
+    WRAPPING(RETRIES, "hw_counters/packet_seq_err", 32), \
+    WRAPPING(RETRIES, "hw_counters/implied_nak_seq_err", 32)
 
-#define TELEMETRY(counter, name) WRAPPING(counter, "device/telemetry/" name, 56)
+#define EACH_TRAFFIC_CLASS(counter, stem) \
+    TELEMETRY(counter, stem "0"), TELEMETRY(counter, stem "1"), TELEMETRY(counter, stem "2"), \
+    TELEMETRY(counter, stem "3"), TELEMETRY(counter, stem "4"), TELEMETRY(counter, stem "5"), \
+    TELEMETRY(counter, stem "6"), TELEMETRY(counter, stem "7")
 
-#define EACH_TRAFFIC_CLASS(counter, stem)                                                          \
-    TELEMETRY(counter, stem "0"), TELEMETRY(counter, stem "1"), TELEMETRY(counter, stem "2"),      \
-        TELEMETRY(counter, stem "3"), TELEMETRY(counter, stem "4"), TELEMETRY(counter, stem "5"),  \
-        TELEMETRY(counter, stem "6"), TELEMETRY(counter, stem "7")
-
-/* clang-format off */
 const struct port_layout port_layouts[PORT_LAYOUTS] = {
     [LAYOUT_INFINIBAND] = { "InfiniBand", .sources = {
         STANDARD_TRAFFIC(4),
@@ -115,6 +111,18 @@ const struct port_layout port_layouts[PORT_LAYOUTS] = {
         WIDE(DROPS, "statistics/rx_dropped"),
         WIDE(DROPS, "statistics/rx_missed_errors"),
         WIDE(DROPS, "statistics/tx_dropped"),
+        WRAPPING(LINK_DOWNS, "carrier_down_count", 32),
+    } },
+    /* There can be dozens, and the one table takes a twentieth of the time of their files. */
+    [LAYOUT_VIRTUAL] = { PORT_TYPE_INTERFACE, .sources = {
+        COLUMN(SENT_BYTES, "tx_bytes", 9),
+        COLUMN(RECV_BYTES, "rx_bytes", 1),
+        COLUMN(SENT_PACKETS, "tx_packets", 10),
+        COLUMN(RECV_PACKETS, "rx_packets", 2),
+        COLUMN(ERRORS, "rx_errors", 3),
+        COLUMN(ERRORS, "tx_errors", 11),
+        COLUMN(DROPS, "rx_dropped", 4),
+        COLUMN(DROPS, "tx_dropped", 12),
         WRAPPING(LINK_DOWNS, "carrier_down_count", 32),
     } },
 };

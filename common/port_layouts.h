@@ -23,15 +23,21 @@ enum port_counter {
     PORT_FIRST_MISHAP = PORT_ERRORS,
 };
 
+static inline bool port_is_traffic(enum port_counter counter)
+{
+    return counter < PORT_SEND_WAITS;
+}
+
 enum port_overflow { PORT_WRAPS, PORT_STICKS };
 
-/* A file. A counter is the sum of those of its sources that the device has. */
+/* A counter is the sum of those of its sources that the device has. */
 struct port_source {
-    const char *file;
+    const char *name; /* a file below the device's directory, unless it has a column */
     enum port_counter counter;
     enum port_overflow overflow;
     unsigned bits;
     unsigned unit;
+    unsigned column; /* of /proc/net/dev, from 1 */
 };
 
 enum { PORT_MAX_SOURCES = 24 };
@@ -53,6 +59,7 @@ enum port_layout_id {
     LAYOUT_INFINIBAND,
     LAYOUT_SLINGSHOT,
     LAYOUT_INTERFACE,
+    LAYOUT_VIRTUAL,
     PORT_LAYOUTS
 };
 

@@ -1,6 +1,5 @@
 #include "common/ports.h"
 
-#include <ctype.h>
 #include <fcntl.h>
 #include <net/if_arp.h>
 #include <stdio.h>
@@ -13,10 +12,11 @@
 #include "common/files.h"
 #include "common/solitude.h"
 
-enum { LINE_SIZE = 64, BYTES_PER_MEGABIT = 125000, MOST_MEGABITS = 100000000 };
+enum { BYTES_PER_MEGABIT = 125000, MOST_MEGABITS = 100000000 };
 
 struct search {
     int classes;
+    char *table; /* of interfaces, if it is needed */
     struct ports *ports;
     bool has_adapter; /* an interface with hardware behind it is up */
 };
@@ -29,34 +29,14 @@ struct entry {
 
 typedef void entry_visitor(struct search *search, const struct entry *entry);
 
-static const char *read_line(int directory, const char *file, char text[LINE_SIZE])
-{
-    const int fd = openat(directory, file, O_RDONLY | O_CLOEXEC);
-    const ssize_t length = fd < 0 ? 0 : read(fd, text, LINE_SIZE - 1);
-
-    text[length > 0 ? length : 0] = '\0';
-    text[strcspn(text, "\n")] = '\0';
-    if (fd >= 0)
-        close(fd);
-    return text;
-}
-
-/* A counter that a device lacks can read "N/A", and Slingshot's are followed by "@" and a time. */
-uint64_t port_read(int directory, const char *file)
-{
-    char text[LINE_SIZE];
-
-    read_line(directory, file, text);
-    return isdigit((unsigned char)*text) ? strtoull(text, NULL, 10) : PORT_UNKNOWN;
-}
-
 static bool exists(int directory, const char *name)
 {
     return faccessat(directory, name, F_OK, 0) == 0;
 }
 
 /* Whether a name there begins with prefix. If so, and found is not NULL, copies it. */
-static bool find_name(int directory, const char *path, const char *prefix, char found[LINE_SIZE])
+static bool find_name(int directory, const char *path, const char *prefix,
+                      char found[PORT_LINE_SIZE])
 {
     DIR *listing = list_directory_at(directory, path);
     const char *name;
@@ -67,7 +47,7 @@ static bool find_name(int directory, const char *path, const char *prefix, char 
         name = next_name(listing);
     while (name && strncmp(name, prefix, strlen(prefix)) != 0);
     if (name && found)
-        snprintf(found, LINE_SIZE, "%.63s", name);
+        snprintf(found, PORT_LINE_SIZE, "%.63s", name);
     const bool is_found = name != NULL;
     closedir(listing);
     return is_found;
@@ -102,10 +82,10 @@ static uint64_t rate_of(double megabits)
 static void read_model(struct port *port, int directory, const char *vendor_file,
                        const char *device_file)
 {
-    char vendor[LINE_SIZE], device[LINE_SIZE];
+    char vendor[PORT_LINE_SIZE], device[PORT_LINE_SIZE];
 
-    if (strncmp(read_line(directory, vendor_file, vendor), "0x", 2) == 0 &&
-        strncmp(read_line(directory, device_file, device), "0x", 2) == 0)
+    if (strncmp(port_read_line(directory, vendor_file, vendor), "0x", 2) == 0 &&
+        strncmp(port_read_line(directory, device_file, device), "0x", 2) == 0)
         snprintf(port->model, sizeof port->model, "%.4s:%.4s", vendor + 2, device + 2);
 }
 
@@ -120,36 +100,36 @@ static struct port *add_port(struct search *search, const struct entry *entry,
         (struct port){ .layout = layout, .inode = fstat(entry->fd, &status) ? 0 : status.st_ino };
     snprintf(port->device, sizeof port->device, "%s", entry->name);
     snprintf(port->path, sizeof port->path, "%s", entry->path);
-    for (size_t i = 0; sources[i].file; i++)
-        port->values[i] = port_read(entry->fd, sources[i].file);
+    port_read_columns(search->table, entry->name, sources, port->values);
+    port_read_files(entry->fd, sources, port->values);
     return port;
 }
 
 /* Not by the device's name, which udev may have changed. */
 static enum port_layout_id layout_of_rdma_port(int port)
 {
-    char text[LINE_SIZE];
+    char text[PORT_LINE_SIZE];
 
     for (enum port_layout_id id = 0; id < PORT_LAYOUTS; id++)
         if (port_layouts[id].marker && exists(port, port_layouts[id].marker))
             return id;
-    return strcmp(read_line(port, "link_layer", text), "Ethernet") == 0 ? LAYOUT_ROCE
-                                                                        : LAYOUT_INFINIBAND;
+    return strcmp(port_read_line(port, "link_layer", text), "Ethernet") == 0 ? LAYOUT_ROCE
+                                                                             : LAYOUT_INFINIBAND;
 }
 
 static void visit_rdma_port(struct search *search, const struct entry *entry)
 {
     const char *device = strchr(entry->path, '/') + 1;
-    char text[LINE_SIZE];
+    char text[PORT_LINE_SIZE];
 
-    if (!strstr(read_line(entry->fd, "state", text), "ACTIVE"))
+    if (!strstr(port_read_line(entry->fd, "state", text), "ACTIVE"))
         return;
 
     struct port *port = add_port(search, entry, layout_of_rdma_port(entry->fd));
     snprintf(port->device, sizeof port->device, "%.*s:%.8s", (int)strcspn(device, "/"), device,
              entry->name);
     /* "2.5 Gb/sec (1X SDR)" */
-    port->rate = rate_of(1000 * strtod(read_line(entry->fd, "rate", text), NULL));
+    port->rate = rate_of(1000 * strtod(port_read_line(entry->fd, "rate", text), NULL));
     read_model(port, entry->fd, "../../device/vendor", "../../device/device");
 }
 
@@ -163,27 +143,28 @@ static void visit_rdma_device(struct search *search, const struct entry *entry)
 
 static void visit_slingshot(struct search *search, const struct entry *entry)
 {
-    if (port_read(entry->fd, "device/properties/link") != 1)
+    if (port_read_number(entry->fd, "device/properties/link") != 1)
         return;
 
     struct port *port = add_port(search, entry, LAYOUT_SLINGSHOT);
-    port->rate = rate_of((double)port_read(entry->fd, "device/properties/speed"));
+    port->rate = rate_of((double)port_read_number(entry->fd, "device/properties/speed"));
     read_model(port, entry->fd, "device/vendor", "device/device");
 }
 
 /* Leaves out loopback and tunnels, and IP over InfiniBand, which its port counts. */
 static bool is_live_ethernet(int interface)
 {
-    return port_read(interface, "type") == ARPHRD_ETHER && port_read(interface, "carrier") == 1;
+    return port_read_number(interface, "type") == ARPHRD_ETHER &&
+           port_read_number(interface, "carrier") == 1;
 }
 
-static void add_interface(struct search *search, const struct entry *entry)
+static struct port *add_interface(struct search *search, const struct entry *entry,
+                                  enum port_layout_id layout)
 {
-    struct port *port = add_port(search, entry, LAYOUT_INTERFACE);
+    struct port *port = add_port(search, entry, layout);
 
-    port->rate = rate_of((double)port_read(entry->fd, "speed"));
-    read_model(port, entry->fd, "device/vendor", "device/device");
-    find_name(entry->fd, "device/infiniband", "", port->rdma_device);
+    port->rate = rate_of((double)port_read_number(entry->fd, "speed"));
+    return port;
 }
 
 /*
@@ -192,24 +173,28 @@ static void add_interface(struct search *search, const struct entry *entry)
  */
 static void visit_adapter(struct search *search, const struct entry *entry)
 {
-    if (!exists(entry->fd, "device") || port_read(entry->fd, "carrier") != 1)
+    if (!exists(entry->fd, "device") || port_read_number(entry->fd, "carrier") != 1)
         return;
     search->has_adapter = true;
-    if (is_live_ethernet(entry->fd) && !exists(entry->fd, "device/telemetry") &&
-        !exists(entry->fd, "master/device"))
-        add_interface(search, entry);
+    if (!is_live_ethernet(entry->fd) || exists(entry->fd, "device/telemetry") ||
+        exists(entry->fd, "master/device"))
+        return;
+
+    struct port *port = add_interface(search, entry, LAYOUT_INTERFACE);
+    read_model(port, entry->fd, "device/vendor", "device/device");
+    find_name(entry->fd, "device/infiniband", "", port->rdma_device);
 }
 
 /* On a node that is a network namespace, the lowest virtual interfaces stand for the adapters. */
 static void visit_virtual(struct search *search, const struct entry *entry)
 {
     if (is_live_ethernet(entry->fd) && !find_name(entry->fd, ".", "lower_", NULL))
-        add_interface(search, entry);
+        add_interface(search, entry, LAYOUT_VIRTUAL);
 }
 
-void ports_find(const char *classes, struct ports *ports)
+void ports_find(const struct port_places *places, struct ports *ports)
 {
-    struct search search = { .classes = open(classes, O_PATH | O_DIRECTORY | O_CLOEXEC),
+    struct search search = { .classes = open(places->classes, O_PATH | O_DIRECTORY | O_CLOEXEC),
                              .ports = ports };
 
     ports->version = PORTS_VERSION;
@@ -220,8 +205,9 @@ void ports_find(const char *classes, struct ports *ports)
     visit_entries(&search, "infiniband", visit_rdma_device);
     visit_entries(&search, "cxi", visit_slingshot);
     visit_entries(&search, "net", visit_adapter);
-    if (!search.has_adapter)
+    if (!search.has_adapter && (search.table = port_read_table(places)))
         visit_entries(&search, "net", visit_virtual);
+    free(search.table);
     close(search.classes);
 }
 
@@ -233,7 +219,7 @@ void ports_note_start(const char *dump_dir, bool has_whole_node)
     if (directory < 0)
         return;
     ports.solitude = has_whole_node ? solitude_of(directory) : NOT_ALONE;
-    ports_find(PORTS_CLASSES, &ports);
+    ports_find(NODE_PORT_PLACES, &ports);
     replace_file_at(directory, PORTS_FILE, &ports,
                     offsetof(struct ports, items) + ports.count * sizeof *ports.items, (gid_t)-1);
     close(directory);

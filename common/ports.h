@@ -6,17 +6,15 @@
 
 #include <stddef.h>
 
-#include "common/port_layouts.h"
+#include "common/port_values.h"
 
-#define PORTS_CLASSES "/sys/class"
 #define PORTS_FILE "ports"
-#define PORT_UNKNOWN UINT64_MAX
 
 enum { PORTS_VERSION = 1, MAX_PORTS = 64 };
 
 struct port {
     char device[80];      /* mlx5_0:1, cxi0 or eth0 */
-    char path[112];       /* of its directory, below PORTS_CLASSES */
+    char path[112];       /* of its directory, below /sys/class */
     char rdma_device[64]; /* of an interface: the one on the same adapter, or "" */
     char model[16];       /* the PCI ids, 15b3:101b, or "" */
     uint64_t layout;      /* enum port_layout_id */
@@ -33,11 +31,8 @@ struct ports {
     struct port items[MAX_PORTS];
 };
 
-/* Finds the devices that are up, and reads them. classes is laid out as PORTS_CLASSES is. */
-void ports_find(const char *classes, struct ports *ports);
-
-/* The number at the start of a file in a device's directory, or PORT_UNKNOWN. */
-uint64_t port_read(int directory, const char *file);
+/* Finds the devices that are up, and reads them. */
+void ports_find(const struct port_places *places, struct ports *ports);
 
 /* Writes PORTS_FILE. has_whole_node: the step has every core of the node. */
 void ports_note_start(const char *dump_dir, bool has_whole_node);

@@ -1,11 +1,9 @@
 #include "collector/usage/ports.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "collector/usage/port_ends.h"
 #include "common/bundle/ports.h"
 #include "common/clock.h"
 #include "common/solitude.h"
@@ -29,6 +27,8 @@ static struct movement movement_of(const struct port_source *source, uint64_t st
     const uint64_t highest = UINT64_MAX >> (64 - source->bits);
     const uint64_t distance = (end - start) & highest;
 
+    if (start == PORT_UNKNOWN)
+        return (struct movement){ ABSENT, 0 };
     if (end == PORT_UNKNOWN)
         return (struct movement){ UNREADABLE, 0 };
     if (end >= start) {
@@ -41,65 +41,28 @@ static struct movement movement_of(const struct port_source *source, uint64_t st
     return (struct movement){ RESET, 0 };
 }
 
-static struct movement read_source(int directory, const struct port *port, size_t index)
-{
-    const struct port_source *source = &port_layouts[port->layout].sources[index];
-
-    if (port->values[index] == PORT_UNKNOWN)
-        return (struct movement){ ABSENT, 0 };
-    return movement_of(source, port->values[index], port_read(directory, source->file));
-}
-
-static bool counts_packets(const struct port_source *source)
-{
-    return source->counter == PORT_SENT_PACKETS || source->counter == PORT_RECV_PACKETS;
-}
-
-static bool is_traffic(const struct port_source *source)
-{
-    return source->counter < PORT_SEND_WAITS;
-}
-
-/*
- * Returns false, having read only its packets, for an interface that nothing passed through. A node
- * can have dozens of those. One beside an RDMA port still has that link's errors.
- */
-static bool read_sources(int directory, const struct port *port, struct movement *movements)
-{
-    const struct port_source *sources = port_layouts[port->layout].sources;
-    bool is_wanted = port->layout != LAYOUT_INTERFACE || *port->rdma_device;
-
-    for (size_t i = 0; sources[i].file; i++)
-        if (counts_packets(&sources[i])) {
-            movements[i] = read_source(directory, port, i);
-            is_wanted |= movements[i].count || movements[i].outcome != COUNTED;
-        }
-    for (size_t i = 0; is_wanted && sources[i].file; i++)
-        if (!counts_packets(&sources[i]))
-            movements[i] = read_source(directory, port, i);
-    return is_wanted;
-}
-
 static void append(struct arena *arena, const char **list, const char *separator, const char *item)
 {
     *list = *list ? arena_printf(arena, "%s%s%s", *list, separator, item) : item;
 }
 
-static void add_up(struct arena *arena, struct port_record *record,
-                   const struct port_source *sources, const struct movement *movements)
+static void add_up(struct arena *arena, struct port_record *record, const struct port *start,
+                   const struct port_end *end)
 {
+    const struct port_source *sources = port_layouts[start->layout].sources;
     bool is_present[PORT_COUNTERS] = { 0 }, has_gap[PORT_COUNTERS] = { 0 };
     uint64_t sums[PORT_COUNTERS] = { 0 };
 
-    for (size_t i = 0; sources[i].file; i++) {
+    for (size_t i = 0; sources[i].name; i++) {
+        const struct movement movement = movement_of(&sources[i], start->values[i], end->values[i]);
         const enum port_counter counter = sources[i].counter;
-        const uint64_t count = movements[i].count, unit = sources[i].unit;
-        const char *name = basename(sources[i].file);
+        const uint64_t count = movement.count, unit = sources[i].unit;
+        const char *name = basename(sources[i].name);
 
-        if (movements[i].outcome == ABSENT)
+        if (movement.outcome == ABSENT)
             continue;
         /* The others may have been reset with it, and have passed their old values since. */
-        if (movements[i].outcome == RESET && is_traffic(&sources[i])) {
+        if (movement.outcome == RESET && port_is_traffic(counter)) {
             record->gaps = "the counters were reset";
             return;
         }
@@ -107,10 +70,10 @@ static void add_up(struct arena *arena, struct port_record *record,
         sums[counter] = count_add(sums[counter], count > COUNT_MAX / unit ? UNKNOWN : count * unit);
         if (count && counter >= PORT_FIRST_MISHAP)
             append(arena, &record->mishaps, ",", arena_printf(arena, "%s=%" PRIu64, name, count));
-        if (movements[i].outcome != COUNTED) {
+        if (movement.outcome != COUNTED) {
             has_gap[counter] = true;
             append(arena, &record->gaps, ", ",
-                   arena_printf(arena, "%s %s", name, gap_words[movements[i].outcome]));
+                   arena_printf(arena, "%s %s", name, gap_words[movement.outcome]));
         }
     }
     for (int counter = 0; counter < PORT_COUNTERS; counter++) {
@@ -142,26 +105,12 @@ static struct port_record *add_record(struct bundle *bundle, const struct port *
     return record;
 }
 
-static void add_port(struct bundle *bundle, int classes, const struct port *port)
-{
-    const int directory = openat(classes, port->path, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    struct movement movements[PORT_MAX_SOURCES] = { 0 };
-    struct stat status;
-
-    if (directory < 0 || fstat(directory, &status) < 0 || status.st_ino != port->inode)
-        add_record(bundle, port)->gaps = "the device was removed during the step";
-    else if (read_sources(directory, port, movements))
-        add_up(&bundle->arena, add_record(bundle, port), port_layouts[port->layout].sources,
-               movements);
-    if (directory >= 0)
-        close(directory);
-}
-
 /* With --live the reader can be root, so a path must not lead out of the classes. */
 static bool is_valid(const struct port *port)
 {
     return port->layout < PORT_LAYOUTS && memchr(port->path, '\0', sizeof port->path) &&
-           *port->path != '/' && !strstr(port->path, "..");
+           memchr(port->device, '\0', sizeof port->device) && *port->path != '/' &&
+           !strstr(port->path, "..");
 }
 
 static bool load_start(struct ports *ports, struct bytes file)
@@ -180,18 +129,23 @@ static bool load_start(struct ports *ports, struct bytes file)
     return ports->clock_ms >= 0 && ports->clock_ms <= clock_ms();
 }
 
-void ports_add(struct bundle *bundle, const char *classes, struct bytes start, uint64_t solitude)
+void ports_add(struct bundle *bundle, const struct port_places *places, struct bytes start,
+               uint64_t solitude)
 {
+    struct port_end ends[MAX_PORTS];
     struct ports ports;
 
     if (!load_start(&ports, start))
         return;
+    port_ends_read(places, &ports, ends);
+    for (size_t i = 0; i < ports.count; i++) {
+        const struct port *port = &ports.items[i];
 
-    const int directory = open(classes, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    for (size_t i = 0; i < ports.count; i++)
-        add_port(bundle, directory, &ports.items[i]);
-    if (directory >= 0)
-        close(directory);
+        if (ends[i].fate == PORT_GONE)
+            add_record(bundle, port)->gaps = "the device was removed during the step";
+        else if (ends[i].fate == PORT_PRESENT)
+            add_up(&bundle->arena, add_record(bundle, port), port, &ends[i]);
+    }
     if (!bundle_find(bundle, &data_kind_ports))
         return;
 

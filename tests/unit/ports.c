@@ -52,9 +52,17 @@ static void send_through(const struct scratch *sys, const char *folder)
     put(sys, folder, "statistics/tx_bytes=1500;statistics/tx_packets=1");
 }
 
+static const struct port_places *places_in(const struct scratch *sys)
+{
+    static struct port_places places;
+
+    places = (struct port_places){ sys->path, scratch_path(sys, "dev") };
+    return &places;
+}
+
 static void begin(const struct scratch *sys)
 {
-    ports_find(sys->path, &start);
+    ports_find(places_in(sys), &start);
     start.solitude = ALONE;
 }
 
@@ -73,7 +81,7 @@ static const char *end_with(const struct scratch *sys, struct bytes file, uint64
     char sql[256];
 
     made_step(&bundle, 1, 0, 1, 1, sys->fd);
-    ports_add(&bundle, sys->path, file, solitude);
+    ports_add(&bundle, places_in(sys), file, solitude);
     must_load(store, &bundle);
     snprintf(sql, sizeof sql, "SELECT %s FROM node_port ORDER BY device", columns);
     const char *rows = rows_of(store, sql);
@@ -214,23 +222,43 @@ static void only_adapters_count_and_not_what_is_stacked_on_them(void **state)
                         "eth0|3125000000|1500;eth1|NULL|1500;hyperv|NULL|1500");
 }
 
-static void without_an_adapter_the_lowest_virtual_interfaces_count(void **state)
+static void an_adapters_errors_are_counted_once(void **state)
 {
     const struct scratch *sys = *state;
 
     put_interface(sys, "net/eth0",
-                  "statistics/rx_errors=1;statistics/tx_errors=1;statistics/rx_crc_errors=1;"
-                  "statistics/rx_dropped=0;statistics/rx_missed_errors=0;carrier_down_count=1");
-    put_interface(sys, "net/br0", "lower_eth0/type=1");
-    put_interface(sys, "net/lo", "type=772");
+                  "device/vendor=0x8086;statistics/rx_errors=1;statistics/tx_errors=1;"
+                  "statistics/rx_crc_errors=1;statistics/rx_dropped=0;"
+                  "statistics/rx_missed_errors=0;carrier_down_count=1");
     begin(sys);
     send_through(sys, "net/eth0");
-    send_through(sys, "net/br0");
-    send_through(sys, "net/lo");
     put(sys, "net/eth0",
         "statistics/rx_errors=4;statistics/tx_errors=2;statistics/rx_crc_errors=4;"
         "statistics/rx_dropped=5;statistics/rx_missed_errors=6;carrier_down_count=3");
     assert_string_equal(end(sys, "device, " MISHAPS), "eth0|4|11|NULL|2|NULL");
+}
+
+static void without_an_adapter_the_lowest_virtual_interfaces_count(void **state)
+{
+    const struct scratch *sys = *state;
+
+    put(sys, "net/eth1", "type=1;carrier=1;speed=10000;carrier_down_count=1");
+    put(sys, "net/eth10", "type=1;carrier=1");
+    put(sys, "net/br0", "type=1;carrier=1;lower_eth1/type=1");
+    put(sys, "net/lo", "type=772;carrier=1");
+    put(sys, ".",
+        "dev=Inter-|   Receive\n face |bytes    packets\n"
+        "    lo:    0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0\n   br0: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0\n"
+        " eth10: 7 7 7 7 7 7 7 7 7 7 7 7 7 7 7 7\n  eth1:1000000000 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0");
+    begin(sys);
+    put(sys, "net/eth1", "carrier_down_count=2");
+    put(sys, ".",
+        "dev=Inter-|   Receive\n face |bytes    packets\n"
+        "    lo: 9 9 0 0 0 0 0 0 9 9 0 0 0 0 0 0\n   br0: 9 9 0 0 0 0 0 0 9 9 0 0 0 0 0 0\n"
+        " eth10: 7 7 7 7 7 7 7 7 7 7 7 7 7 7 7 7\n"
+        "  eth1:1000000100   2 3 4 5 6 7 8   900 10 1100 1200 13 14 15 16");
+    assert_string_equal(end(sys, TRAFFIC ", " MISHAPS),
+                        "eth1|Ethernet|1250000000|900|100|10|2|1103|1204|NULL|1|NULL");
 }
 
 static void counters_that_stick_wrap_or_are_reset_give_no_wrong_number(void **state)
@@ -294,7 +322,7 @@ static void a_device_that_was_made_anew_has_no_figures(void **state)
 {
     const struct scratch *sys = *state;
 
-    put_interface(sys, "net/eth0", "speed=1000");
+    put_interface(sys, "net/eth0", "device/vendor=0x8086");
     begin(sys);
     assert_int_equal(renameat(sys->fd, "net", sys->fd, "old"), 0);
     assert_string_equal(end(sys, "sent_bytes, gaps"),
@@ -362,6 +390,7 @@ int main(void)
         scratch_test(slingshot_has_timestamps_and_56_bits_and_includes_its_interface),
         scratch_test(roce_is_counted_once_whatever_files_its_driver_has),
         scratch_test(only_adapters_count_and_not_what_is_stacked_on_them),
+        scratch_test(an_adapters_errors_are_counted_once),
         scratch_test(without_an_adapter_the_lowest_virtual_interfaces_count),
         scratch_test(counters_that_stick_wrap_or_are_reset_give_no_wrong_number),
         scratch_test(a_wrapping_counter_gives_what_was_added_wherever_it_began),

@@ -24,7 +24,7 @@ static void gather(struct bundle *bundle, int directory, enum dumps_moment momen
 
     if (!start)
         return;
-    ports_add(bundle, PORTS_CLASSES, (struct bytes){ start, size },
+    ports_add(bundle, NODE_PORT_PLACES, (struct bytes){ start, size },
               is_late(bundle, moment) ? NOT_ALONE : solitude_of(directory));
     free(start);
 }
