@@ -17,6 +17,8 @@ export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1
 export OMPI_MCA_hwloc_base_binding_policy=none OMP_NUM_THREADS=1
 # The same for Open MPI 5's mpirun.
 export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_hwloc_default_binding_policy=none
+# Looking for hardware that no test has would double the time that each MPI program takes to start.
+export OMPI_MCA_mtl=^psm,psm2,ofi HWLOC_PLUGINS_PATH=/nonexistent HWLOC_COMPONENTS=-x86,-linuxio
 
 # mpirun -n 2 "${BY_RANK[@]}" COMMAND COMMAND stands in for "A : B", which crashes Open MPI 5.0.7.
 # shellcheck disable=SC2016
