@@ -10,7 +10,7 @@
 
 #define PORTS_FILE "ports"
 
-enum { PORTS_VERSION = 1, MAX_PORTS = 64 };
+enum { PORTS_VERSION = 1, MAX_PORTS = 256 };
 
 struct port {
     char device[80];      /* mlx5_0:1, cxi0 or eth0 */
