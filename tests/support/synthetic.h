@@ -20,6 +20,7 @@ enum {
     SYNTHETIC_ROW_RANKS = 32,
     SYNTHETIC_SECONDS = 600,
     SYNTHETIC_HEAVY_TIMES = 20,
+    SYNTHETIC_LEAF_NODES = 32, /* under each of the switches leaf0, leaf1..., below "top" */
     SYNTHETIC_REGIONS = 4,
     SYNTHETIC_GROUP_RANKS = 4,
 };

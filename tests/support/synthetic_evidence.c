@@ -6,6 +6,7 @@
 #include "common/bundle/ports.h"
 #include "common/bundle/regions.h"
 #include "common/bundle/sites.h"
+#include "common/bundle/topology.h"
 #include "common/bundle/totals.h"
 #include "common/bundle/usage.h"
 #include "common/clock.h"
@@ -203,6 +204,15 @@ static void add_port(struct bundle *bundle)
     port->moved[PORT_SENT_PACKETS] = port->moved[PORT_SENT_BYTES] / PACKET_BYTES;
 }
 
+static void add_switches(struct bundle *bundle, uint32_t node_index)
+{
+    struct switch_path *path = bundle_data(bundle, &data_kind_topology);
+    const char *leaf = arena_printf(&bundle->arena, "leaf%u", node_index / SYNTHETIC_LEAF_NODES);
+
+    *LIST_ADD(&bundle->arena, &path->names) = "top";
+    *LIST_ADD(&bundle->arena, &path->names) = leaf;
+}
+
 void synthetic_add_evidence(const struct synthetic *job, uint32_t node_index, struct bundle *bundle)
 {
     uint64_t random = hash_add(job->step_id, node_index);
@@ -215,6 +225,7 @@ void synthetic_add_evidence(const struct synthetic *job, uint32_t node_index, st
     }
     add_sites(bundle);
     add_port(bundle);
+    add_switches(bundle, node_index);
 }
 
 void synthetic_add_hang(struct bundle *bundle)
