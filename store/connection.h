@@ -5,7 +5,8 @@
 
 /* What SQLite says that a statement reads, through its views too. */
 struct reads {
-    bool selection;   /* selected_job or selected_step */
+    bool selection;   /* selected_job or selected_step, or a table derived from them */
+    unsigned derived; /* see selection_derived_bit */
     bool stored_data; /* any table in the file */
 };
 

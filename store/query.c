@@ -1,5 +1,6 @@
 #include "common/launch.h"
 #include "store/connection.h"
+#include "store/cut.h"
 #include "store/selection.h"
 
 enum { INSTRUCTIONS_BETWEEN_CHECKS = 10000 };
@@ -99,6 +100,7 @@ int store_run_for_caller(struct store *store, const char *sql, const struct quer
     struct counted_rows rows = { query, 0 };
     const struct query counted = { query->name, query->parameters, count_row, &rows };
     bool has_selected = false;
+    unsigned derived = 0;
 
     for (struct prepared prepared; *sql; sql = prepared.rest) {
         if (store_prepare_text(store, sql, &prepared, err) != 0)
@@ -112,10 +114,32 @@ int store_run_for_caller(struct store *store, const char *sql, const struct quer
             selection_apply(store, json_object_get(query->parameters, "select"), caller, err) != 0)
             return -1;
         has_selected |= prepared.reads.selection;
-        if (run_statement(store, prepared.statement, &counted, caller, err) != 0)
+        if (selection_derive(store, prepared.reads.derived & ~derived, err) != 0 ||
+            run_statement(store, prepared.statement, &counted, caller, err) != 0)
             return -1;
+        derived |= prepared.reads.derived;
     }
     return has_selected ? doubt_emptiness(store, rows.count, err) : 0;
+}
+
+static int run_and_cut(struct store *store, const char *sql, const struct query *query,
+                       const struct caller *caller, struct error *err)
+{
+    const json_t *given = query->parameters;
+    const struct cut_plan plan = { json_integer_value(json_object_get(given, "cut_rows")),
+                                   json_string_value(json_object_get(given, "cut_by")),
+                                   json_string_value(json_object_get(given, "cut_sums")),
+                                   json_string_value(json_object_get(given, "cut_marks")) };
+    struct arena arena = { 0 };
+    struct cut cut = { plan, &arena, .on_row = query->on_row, .context = query->context };
+    const struct query cutting = { query->name, given, query->on_row ? cut_add : NULL, &cut };
+    const int status = store_run_for_caller(store, sql, &cutting, caller, err);
+
+    if (status == 0)
+        cut_flush(&cut);
+    cut_discard(&cut);
+    arena_free(&arena);
+    return status;
 }
 
 static int make_selection_tables(struct store *store, struct error *err)
@@ -141,7 +165,7 @@ int store_query(struct store *store, const struct query *query, const struct cal
         return -1;
     if (store->supervisor)
         sqlite3_progress_handler(store->db, INSTRUCTIONS_BETWEEN_CHECKS, must_stop, store);
-    int status = store_run_for_caller(store, sql, query, caller, err);
+    int status = run_and_cut(store, sql, query, caller, err);
     sqlite3_progress_handler(store->db, 0, NULL, NULL);
     store_rollback(store);
     return status ? status : store_check_unchanged(store, err);

@@ -1,10 +1,20 @@
 #include "store/selection.h"
 
+#include <string.h>
+
 #include "common/hostlist.h"
 #include "store/connection.h"
 
 static const char *const list_names[] = {
     "uids", "clusters", "accounts", "partitions", "qos", "states", "names", "nodes",
+};
+
+static const struct {
+    const char *table, *file;
+} derived[] = {
+    { "selected_world", "select/derived/selected_world.sql" },
+    { "selected_evenness", "select/derived/selected_evenness.sql" },
+    { "selected_comm", "select/derived/selected_comm.sql" },
 };
 
 static int want_jobs(struct store *store, const json_t *jobs, struct error *err)
@@ -96,4 +106,20 @@ int selection_apply(struct store *store, const json_t *select, const struct call
         return -1;
     return store_run_named(store, embedded_text(sql_files, "select/filter.sql"), &query, caller,
                            err);
+}
+
+unsigned selection_derived_bit(const char *table)
+{
+    for (size_t i = 0; i < LENGTH(derived); i++)
+        if (strcmp(table, derived[i].table) == 0)
+            return 1u << i;
+    return 0;
+}
+
+int selection_derive(struct store *store, unsigned tables, struct error *err)
+{
+    for (size_t i = 0; i < LENGTH(derived); i++)
+        if (tables & 1u << i && sql_run(store, derived[i].file, NULL, 0, err) != 0)
+            return -1;
+    return 0;
 }

@@ -19,3 +19,9 @@
 
 int selection_apply(struct store *store, const json_t *select, const struct caller *caller,
                     struct error *err);
+
+/* The bit that stands for a table of sql/select/derived, or 0 for any other. */
+unsigned selection_derived_bit(const char *table);
+
+/* Fills those tables, once the selection is made. */
+int selection_derive(struct store *store, unsigned tables, struct error *err);

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "store/connection.h"
+#include "store/selection.h"
 
 enum { MAX_COLUMNS = 128 };
 
@@ -98,7 +99,9 @@ static int note_read(void *context, int action, const char *table, const char *c
     (void)view;
     if (action != SQLITE_READ)
         return SQLITE_OK;
-    reads->selection |= strcmp(table, "selected_job") == 0 || strcmp(table, "selected_step") == 0;
+    reads->derived |= selection_derived_bit(table);
+    reads->selection |=
+        reads->derived || strcmp(table, "selected_job") == 0 || strcmp(table, "selected_step") == 0;
     reads->stored_data |= !database || strcmp(database, "temp") != 0;
     return SQLITE_OK;
 }

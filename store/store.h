@@ -54,7 +54,7 @@ struct caller {
  * The member "select" picks the jobs and steps that the query sees (see selection.h), always
  * within the caller's rights. :caller_uid and :caller_sees_all come from the caller alone.
  * A statement that reads the file, but neither the selection nor :caller_sees_all, is refused.
- * :monitor_rcache is that bit of a step's parts.
+ * :monitor_rcache is that bit of a step's parts. For the members cut_rows and so on, see cut.h.
  */
 struct query {
     const char *name;

@@ -94,8 +94,10 @@ static void peer_code(struct codec *codec, const struct rank_record *rank, struc
         distance = peer->rank + (peer->rank < rank->rank ? size : 0) - rank->rank;
     }
     codec_below(codec, &distance, size + 1);
-    if (codec->decoding)
-        peer->rank = distance == size ? PEER_OTHER : (rank->rank + distance) % size;
+    if (codec->decoding) {
+        const uint32_t sum = rank->rank + distance;
+        peer->rank = distance == size ? PEER_OTHER : sum - (sum < size ? 0 : size);
+    }
     codec_below(codec, &peer->kind, PEER_KINDS);
     codec_count(codec, &peer->messages);
     codec_count(codec, &peer->bytes);

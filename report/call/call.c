@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/call/progress.h"
 #include "report/text/text.h"
 
 const char *call_option(const struct call *call, const char *name)
@@ -67,14 +68,44 @@ void notice(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    progress_end();
     fflush(stdout);
     fprintf(stderr, "mpiacct: %s\n", text_inert(&arena, text));
     arena_free(&arena);
 }
 
+static int count_row(void *context, const struct row *row)
+{
+    const struct query *query = context;
+
+    progress_add_row();
+    return query->on_row ? query->on_row(query->context, row) : 0;
+}
+
+static int run_query(struct call *call, struct query query)
+{
+    progress_begin("reading the data");
+    int status =
+        source_query(call, &(struct query){ query.name, query.parameters, count_row, &query });
+    progress_end();
+    return status;
+}
+
 int call_query(struct call *call, const char *name, row_handler *on_row, void *context)
 {
-    return source_query(call, &(struct query){ name, call->parameters, on_row, context });
+    return run_query(call, (struct query){ name, call->parameters, on_row, context });
+}
+
+int call_query_cut(struct call *call, const char *name, struct cut_plan plan, row_handler *on_row,
+                   void *context)
+{
+    json_t *parameters = json_pack("{sI ss* ss* ss*}", "cut_rows", (json_int_t)plan.rows, "cut_by",
+                                   plan.by, "cut_sums", plan.sums, "cut_marks", plan.marks);
+
+    json_object_update_missing(parameters, call->parameters);
+    int status = run_query(call, (struct query){ name, parameters, on_row, context });
+    json_decref(parameters);
+    return status;
 }
 
 struct fetch {
@@ -93,4 +124,18 @@ static int keep_row(void *context, const struct row *row)
 int call_fetch(struct call *call, const char *name, struct rows *rows)
 {
     return call_query(call, name, keep_row, &(struct fetch){ &call->arena, rows });
+}
+
+int call_fetch_top(struct call *call, const char *name, const char *by, size_t count,
+                   struct rows *rows)
+{
+    const struct cut_plan plan = { (int64_t)count, by };
+    struct cut cut = { plan, &call->arena };
+    const int status = call_query_cut(call, name, plan, cut_hold, &cut);
+
+    top_sort(&cut.top, count);
+    EACH (row, cut.top.rows)
+        rows_add(&call->arena, rows, &(struct row){ cut.top.columns, cut.names, row->values });
+    cut_discard(&cut);
+    return status;
 }

@@ -9,6 +9,7 @@
 #include "report/call/overview.h"
 #include "report/call/rows.h"
 #include "report/call/source.h"
+#include "store/cut.h"
 #include "store/store.h"
 
 enum status {
@@ -53,5 +54,13 @@ void notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Runs sql/queries/NAME.sql with call->parameters, on the file or through the server. */
 int call_query(struct call *call, const char *name, row_handler *on_row, void *context);
 
-/* The same for a small result, which is appended to rows and lives in the call's arena. */
+/* The same, and asks the source for a cut. As store/cut.h says, on_row must cut again. */
+int call_query_cut(struct call *call, const char *name, struct cut_plan plan, row_handler *on_row,
+                   void *context);
+
+/* As call_query, for a small result, which is appended to rows and lives in the call's arena. */
 int call_fetch(struct call *call, const char *name, struct rows *rows);
+
+/* The same for a query's top rows by some columns, such as "-Bytes,Src", and in that order. */
+int call_fetch_top(struct call *call, const char *name, const char *by, size_t count,
+                   struct rows *rows);

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "report/call/progress.h"
 #include "report/prof/write.h"
 #include "report/selection/jobs.h"
 
@@ -35,10 +36,12 @@ static int write_file(struct export *export)
 
 static void finish_rank(struct export *export)
 {
-    if (export->prefix)
+    if (export->prefix) {
         export->status = write_file(export);
-    else
+    } else {
+        progress_before_output();
         prof_write_rank(stdout, &export->arena, &export->rows, &export->gaps);
+    }
     export->ranks++;
     export->rows = (struct rows){ 0 };
     arena_free(&export->arena);

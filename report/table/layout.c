@@ -115,7 +115,7 @@ static int choose_order(struct call *call, struct layout *layout)
         layout->order_is_ours = true;
     }
     for (char **item = text_split(&call->arena, list ? list : ""); *item; item++) {
-        struct sort_key *key = LIST_ADD(&call->arena, &layout->order);
+        struct top_key *key = LIST_ADD(&call->arena, &layout->order);
         key->descending = **item == '-';
         int status = find_column(call, layout, *item + strspn(*item, "+-"), &key->column);
         if (status)

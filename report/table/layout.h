@@ -11,11 +11,6 @@ struct field {
     int width;     /* from %width: negative aligns left, and 0 is as wide as it takes */
 };
 
-struct sort_key {
-    size_t column;
-    bool descending;
-};
-
 struct layout {
     const struct view *view;
     size_t column_count;
@@ -27,7 +22,7 @@ struct layout {
     bool delimiter_at_end;
     char unit; /* of --units, or 0 */
     bool convert;
-    LIST(struct sort_key) order;
+    LIST(struct top_key) order;
     size_t top;       /* the rows to show, or 0 for all */
     bool top_is_ours; /* a default: cut and sort only if the table is long */
     bool order_is_ours;

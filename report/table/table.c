@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "report/call/progress.h"
 #include "report/table/exact.h"
 #include "report/table/order.h"
 #include "report/table/people.h"
@@ -21,6 +22,7 @@ struct table {
     const char *const *names; /* of the rows that places is for */
     size_t name_count;
     struct place *places;
+    size_t rest_place;
     struct cell *cells;
     size_t printed;
 };
@@ -80,7 +82,8 @@ int table_open_top(struct call *call, const struct view *view, size_t top, struc
     struct table *table = arena_alloc(&call->arena, 1, sizeof *table);
     int status = layout_choose(call, view, top, &table->layout);
 
-    table->ordering = (struct ordering){ .layout = &table->layout, .arena = &call->arena };
+    if (!status)
+        table->ordering = ordering_open(&call->arena, &table->layout);
     table->people.layout = &table->layout;
     table->places = arena_alloc(&call->arena, table->layout.column_count, sizeof *table->places);
     table->cells = arena_alloc(&call->arena, table->layout.column_count, sizeof *table->cells);
@@ -125,6 +128,8 @@ static void fill_cells(struct table *table, const struct row *row)
             place->estimated != ABSENT && value_number(&row->values[place->estimated]) > 0,
         };
     }
+    if (!known)
+        table->rest_place = place_of(row, CUT_REST);
     table->names = row->names;
     table->name_count = row->count;
 }
@@ -134,6 +139,7 @@ static void print_row(struct table *table, const struct cell *cells)
 {
     bool first = table->printed++ == 0;
 
+    progress_before_output();
     if (table->layout.format == FORMAT_PEOPLE) {
         people_row(&table->people, cells);
         return;
@@ -143,13 +149,21 @@ static void print_row(struct table *table, const struct cell *cells)
     exact_row(&table->layout, cells, first);
 }
 
+static size_t rest_count(const struct table *table, const struct row *row)
+{
+    const struct value *count =
+        table->rest_place == ABSENT ? NULL : &row->values[table->rest_place];
+
+    return count && count->type == VALUE_INTEGER ? (size_t)count->integer : 0;
+}
+
 int table_add(void *context, const struct row *row)
 {
     struct table *table = context;
 
     fill_cells(table, row);
     if (table->layout.top || table->layout.order.count)
-        ordering_add(&table->ordering, table->cells);
+        ordering_add(&table->ordering, table->cells, rest_count(table, row));
     else
         print_row(table, table->cells);
     return ferror_unlocked(stdout);
@@ -158,40 +172,40 @@ int table_add(void *context, const struct row *row)
 static void end_for_people(struct table *table)
 {
     const struct layout *layout = &table->layout;
-    const struct ordering *ordering = &table->ordering;
+    const struct top *top = &table->ordering.top;
 
-    if (ordering->rest_count)
-        people_rest(&table->people, ordering->rest, ordering->rest_count);
+    if (top->rest_count)
+        people_rest(&table->people, ordering_cells(&table->ordering, top->rest), top->rest_count);
     people_end(&table->people, false);
-    if (ordering->rest_count && layout->top_is_ours && layout->order.count)
+    if (top->rest_count && layout->top_is_ours && layout->order.count)
         notice("these are the top %zu of %zu rows by %s; --top=all shows all", layout->top,
-               ordering->arrivals, layout->view->columns[layout->order.items[0].column].name);
+               top->arrivals, layout->view->columns[layout->order.items[0].column].name);
 }
 
 int table_close(struct table *table)
 {
     ordering_finish(&table->ordering);
-    EACH (row, table->ordering.rows)
-        print_row(table, row->cells);
-    ordering_free(&table->ordering);
-
+    EACH (row, table->ordering.top.rows)
+        print_row(table, ordering_cells(&table->ordering, row->values));
     if (table->layout.format == FORMAT_PEOPLE) {
         end_for_people(table);
-        return 0;
+    } else {
+        if (!table->printed)
+            exact_begin(&table->layout);
+        exact_end(&table->layout);
     }
-    if (!table->printed)
-        exact_begin(&table->layout);
-    exact_end(&table->layout);
+    top_clear(&table->ordering.top);
     return 0;
 }
 
 int table_fill(struct call *call, struct table *table)
 {
-    int status = call_query(call, table->layout.view->query, table_add, table);
+    int status = call_query_cut(call, table->layout.view->query,
+                                ordering_cut_plan(&call->arena, &table->layout), table_add, table);
 
     if (!status)
         return table_close(table);
-    ordering_free(&table->ordering);
+    top_clear(&table->ordering.top);
     people_end(&table->people, true);
     return status;
 }

@@ -5,7 +5,16 @@ WITH piece AS (
     SELECT comm.*, world,
            row_number() OVER (PARTITION BY world, key ORDER BY sync_least, sync_least_rank) AS place
     FROM selected_part CROSS JOIN comm ON comm.part = selected_part.id
+    WHERE spans_steps
 ), whole AS (
+    SELECT comm.id, ranks, EXISTS (SELECT 1 FROM comm_op WHERE comm_op.comm = comm.id) AS used,
+           p2p_msgs, p2p_bytes, offnode_bytes, coll_calls, coll_bytes, o2a_bytes, a2o_bytes,
+           a2a_bytes, rma_bytes, time, estimated_time, sync_time, sync_least AS least,
+           sync_second AS second, sync_least_rank AS least_rank,
+           sync_least_mpi_time AS least_mpi_time, members_mpi_time
+    FROM selected_part CROSS JOIN comm ON comm.part = selected_part.id
+    WHERE NOT spans_steps
+    UNION ALL
     SELECT min(id) AS id, sum(ranks) AS ranks,
            max(EXISTS (SELECT 1 FROM comm_op WHERE comm = piece.id)) AS used,
            exact_sum(p2p_msgs) AS p2p_msgs, exact_sum(p2p_bytes) AS p2p_bytes,
@@ -31,11 +40,14 @@ WITH piece AS (
                  AND (members_mpi_time - least_mpi_time) / (ranks - 1) - least_mpi_time
                      >= 0.5 * (second - least)
                 THEN least_rank END AS straggler,
-           rank_wall_time
+           rank_wall_time, name <> 'MPI_COMM_WORLD' AS is_not_world,
+           CASE WHEN :fold THEN 0 ELSE CAST(members AS INTEGER) END AS first_member,
+           CASE WHEN :fold THEN 0 ELSE members END AS own_members,
+           CASE WHEN :fold THEN 0 ELSE whole.id END AS own_id
     FROM whole
-    JOIN selected_comm AS comm ON comm.id = whole.id
-    JOIN selected_world AS world ON world.id = comm.world
-    JOIN selected_evenness AS evenness ON evenness.world = comm.world
+    CROSS JOIN selected_comm AS comm ON comm.id = whole.id
+    CROSS JOIN selected_world AS world ON world.id = comm.world
+    CROSS JOIN selected_evenness AS evenness ON evenness.world = comm.world
     WHERE used AND (kind <> 'none' OR max(coalesce(p2p_msgs, 0), coalesce(p2p_bytes, 0),
         coalesce(coll_calls, 0), coalesce(coll_bytes, 0), coalesce(rma_bytes, 0)) > 0)
 )
@@ -54,5 +66,6 @@ SELECT label AS JobID, number AS World, name AS Comm, size AS Size,
        second - least AS lead
 FROM judged
 WHERE NOT coalesce(:waited, 0) OR wait_time >= 0.01 * ranks * rank_wall_time
-GROUP BY number, size, name, kind, CASE WHEN :fold THEN 0 ELSE id END
-ORDER BY number, size DESC, name <> 'MPI_COMM_WORLD', name, CAST(members AS INTEGER), members
+-- With the same terms in both, SQLite sorts only once.
+GROUP BY number, judged.size, is_not_world, name, first_member, own_members, judged.kind, own_id
+ORDER BY number, judged.size DESC, is_not_world, name, first_member, own_members, judged.kind, own_id

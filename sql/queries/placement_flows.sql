@@ -1,6 +1,7 @@
 -- Point-to-point bytes between the ranks of world :world. A pair may repeat; its rows add up.
-SELECT rank, peer, bytes
+-- For :most_peers and left_out, see store/tables/heavy_peers.c.
+SELECT rank, peer, bytes, left_out
 FROM selected_part
 CROSS JOIN part_node ON part_node.part = selected_part.id AND selected_part.world = :world
-CROSS JOIN bundle_peers(part_node.bundle) AS peers
-WHERE peers.world = :world AND kind = 0
+CROSS JOIN bundle_heavy_peers(part_node.bundle, :most_peers) AS peers
+WHERE peers.world = :world

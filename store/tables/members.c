@@ -28,9 +28,7 @@ static void add_rank(struct table_rows *rows, const struct rank_record *rank)
 static int fill(struct table_rows *rows, struct error *err)
 {
     (void)err;
-    EACH (rank, rows->bundle.ranks)
-        add_rank(rows, rank);
-    return 0;
+    return table_fill_by_rank(rows, add_rank);
 }
 
 /*

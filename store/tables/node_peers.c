@@ -24,6 +24,13 @@ struct world_map {
     LIST(uint32_t) touched;
 };
 
+enum { BUCKETS = 4096 };
+
+/* A job can have tens of thousands of worlds. */
+struct maps {
+    struct world_map *buckets[BUCKETS];
+};
+
 static int add_node(void *context, const struct row *row)
 {
     struct world_map *map = context;
@@ -44,20 +51,21 @@ static int add_node(void *context, const struct row *row)
 
 static struct world_map *map_of(struct table_rows *rows, uint64_t world, struct error *err)
 {
-    struct world_map *map = rows->cache;
+    struct world_map **bucket = &((struct maps *)rows->cache)->buckets[world % BUCKETS];
+    struct world_map *map = *bucket;
 
     while (map && map->world != world)
         map = map->next;
     if (map)
         return map;
     map = arena_alloc(&rows->cache_arena, 1, sizeof *map);
-    *map = (struct world_map){ rows->cache, &rows->cache_arena, .world = world };
+    *map = (struct world_map){ *bucket, &rows->cache_arena, .world = world };
     LIST_ADD(map->arena, &map->nodes)->leaf = UNKNOWN;
     if (sql_each(rows->store, "store/world_nodes.sql", SQL_BIND({ ":world", sql_count(world) }),
                  add_node, map, err) != 0)
         return NULL;
     LIST_SORT(&map->ranks, compare_ranks);
-    rows->cache = map;
+    *bucket = map;
     return map;
 }
 
@@ -108,6 +116,8 @@ static void flush(struct table_rows *rows, struct world_map *map)
 
 static int fill(struct table_rows *rows, struct error *err)
 {
+    if (!rows->cache)
+        rows->cache = arena_alloc(&rows->cache_arena, 1, sizeof(struct maps));
     for (size_t first = 0, count; first < rows->bundle.ranks.count; first += count) {
         const struct rank_record *ranks = &rows->bundle.ranks.items[first];
         struct world_map *map = map_of(rows, table_world_id(rows, ranks), err);

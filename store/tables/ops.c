@@ -19,14 +19,17 @@ static void add_op(struct table_rows *rows, const struct rank_record *rank,
     cell_count(rows, op->written_bytes);
 }
 
+static void fill_rank(struct table_rows *rows, const struct rank_record *rank)
+{
+    EACH (comm, rank->comms)
+        EACH (op, comm->ops)
+            add_op(rows, rank, comm, op);
+}
+
 static int fill(struct table_rows *rows, struct error *err)
 {
     (void)err;
-    EACH (rank, rows->bundle.ranks)
-        EACH (comm, rank->comms)
-            EACH (op, comm->ops)
-                add_op(rows, rank, comm, op);
-    return 0;
+    return table_fill_by_rank(rows, fill_rank);
 }
 
 /* Table comm_op before it is summed over ranks; comm is the communicator's key. */

@@ -103,7 +103,7 @@ static void fill_pair(struct table_rows *rows, const struct rank_record *rank,
     cell_count(rows, first->peer.kind);
     cell_count(rows, messages);
     cell_count(rows, bytes);
-    cell_text(rows, has_sizes ? format_sizes(&rows->bundle.arena, first, end) : NULL);
+    cell_text(rows, has_sizes ? format_sizes(&rows->turn_arena, first, end) : NULL);
 }
 
 static void fill_rank(struct table_rows *rows, const struct rank_record *rank)
@@ -128,9 +128,7 @@ static void fill_rank(struct table_rows *rows, const struct rank_record *rank)
 static int fill(struct table_rows *rows, struct error *err)
 {
     (void)err;
-    EACH (rank, rows->bundle.ranks)
-        fill_rank(rows, rank);
-    return 0;
+    return table_fill_by_rank(rows, fill_rank);
 }
 
 /* As bundle_peers, but one row for each. sizes is the count in every bin, as "0,12,0,...". */

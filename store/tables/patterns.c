@@ -26,14 +26,17 @@ static void fill_comm(struct table_rows *rows, const struct rank_record *rank,
     }
 }
 
+static void fill_rank(struct table_rows *rows, const struct rank_record *rank)
+{
+    EACH (comm, rank->comms)
+        if (comm->measured & MEASURED_COLL)
+            fill_comm(rows, rank, comm);
+}
+
 static int fill(struct table_rows *rows, struct error *err)
 {
     (void)err;
-    EACH (rank, rows->bundle.ranks)
-        EACH (comm, rank->comms)
-            if (comm->measured & MEASURED_COLL)
-                fill_comm(rows, rank, comm);
-    return 0;
+    return table_fill_by_rank(rows, fill_rank);
 }
 
 /* comm is a comm.key. A rooted collective counts at its root alone. */

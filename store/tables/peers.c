@@ -14,13 +14,16 @@ static void fill_comm(struct table_rows *rows, const struct rank_record *rank,
     }
 }
 
+static void fill_rank(struct table_rows *rows, const struct rank_record *rank)
+{
+    EACH (comm, rank->comms)
+        fill_comm(rows, rank, comm);
+}
+
 static int fill(struct table_rows *rows, struct error *err)
 {
     (void)err;
-    EACH (rank, rows->bundle.ranks)
-        EACH (comm, rank->comms)
-            fill_comm(rows, rank, comm);
-    return 0;
+    return table_fill_by_rank(rows, fill_rank);
 }
 
 /* comm is a comm.key, kind an enum peer_kind, and peer NULL for PEER_OTHER. Rows add up. */

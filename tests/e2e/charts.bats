@@ -15,10 +15,15 @@ setup() {
     unset NO_COLOR MPIACCT_FORMAT
 }
 
-# on_terminal COLUMNS LINES ARG...: what mpiacct prints on a terminal of that size.
+# Drops what was erased again, which is the line that shows progress.
+as_left() {
+    sed 's/.*\r\x1b\[K//; s/\r//g'
+}
+
+# on_terminal COLUMNS LINES ARG...: what mpiacct leaves on a terminal of that size.
 on_terminal() {
     script --quiet --return --command "stty cols $1 rows $2; mpiacct ${*:3} --db $DB" /dev/null </dev/null |
-        tr -d '\r'
+        as_left
 }
 
 without_color() {
@@ -111,4 +116,23 @@ Point-to-point bytes, from rank (down) to rank (across)
 @test "the page is not poured onto a terminal" {
     run -0 on_terminal 80 24 html -j 1
     assert_equal "$output" 'mpiacct: the page is for a browser, not a terminal; add --output page.html'
+}
+
+@test "a report that has to wait says so on a terminal alone, and leaves no trace" {
+    local shown=$BATS_TEST_TMPDIR/shown piped=$BATS_TEST_TMPDIR/piped locked=$BATS_TEST_TMPDIR/locked
+    local holder readers=()
+    cp "$DB" "$locked.db"
+    exec {holder}> >(sqlite3 "$locked.db" >"$locked" 3>&-)
+    echo "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; SELECT 'locked';" >&"$holder"
+    eventually 30 grep -q locked "$locked"
+    mpiacct comms -j 1 --db "$locked.db" >"$piped" 2>&1 {holder}>&- &
+    readers+=($!)
+    script --quiet --return --command "mpiacct comms -j 1 --db $locked.db" /dev/null \
+        </dev/null >"$shown" {holder}>&- &
+    readers+=($!)
+    eventually 25 grep -q 'mpiacct: reading the data ([0-9]* s)' "$shown"
+    exec {holder}>&-
+    wait "${readers[@]}"
+    grep -q '^halo ' "$piped"
+    assert_equal "$(as_left <"$shown")" "$(<"$piped")"
 }
