@@ -5,6 +5,7 @@
 #include "report/cli/command.h"
 #include "report/selection/jobs.h"
 #include "report/selection/world.h"
+#include "report/switches/coverage.h"
 
 #define TRAFFIC_COLUMNS                                                                            \
     { "Msgs", COLUMN_COUNT, COLUMN_DEFAULT | COLUMN_SUMS, "messages, or one-sided accesses" },     \
@@ -30,6 +31,16 @@ static const struct column node_columns[] = {
     { 0 },
 };
 
+static const struct column switch_columns[] = {
+    WORLD_COLUMNS,
+    { "Src", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS, "the sender's leaf switch" },
+    { "Dst", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS, "the receiver's, on another node" },
+    TRAFFIC_COLUMNS,
+    { 0 },
+};
+
+static const struct view by_switch = { "peers --by=switch", "peers_by_switch", switch_columns,
+                                       "-Bytes" };
 static const struct view by_rank = { "peers", "peers", rank_columns, "-Bytes" };
 static const struct view by_node = { "peers --by=node", "peers_by_node", node_columns, "-Bytes" };
 
@@ -66,24 +77,28 @@ static int choose(struct call *call, const struct traffic *traffic)
 static int run(struct call *call)
 {
     bool rma = call_option(call, "rma"), internal = call_option(call, "internal");
-    bool nodes = call_option_is(call, "by", "node");
+    bool nodes = call_option_is(call, "by", "node"),
+         switches = call_option_is(call, "by", "switch");
+    const struct view *view = switches ? &by_switch : nodes ? &by_node : &by_rank;
     bool narrowed = call_option(call, "comm") || call_option(call, "rank");
     const struct traffic *traffic = rma ? &RMA : internal ? &INTERNAL : &P2P;
     struct table *table;
 
     if (rma && internal)
         return call_fail(call, STATUS_USAGE, "choose one of --rma and --internal");
-    if (nodes && narrowed)
-        return call_fail(call, STATUS_USAGE, "--comm and --rank do not go with --by=node");
+    if (view != &by_rank && narrowed)
+        return call_fail(call, STATUS_USAGE, "--comm and --rank do not go with --by=%s",
+                         call_option(call, "by"));
     int status = choose(call, traffic);
     if (!status && nodes && isnan(call->overview.nodes))
         return call_fail(call, STATUS_NO_DATA,
                          "%s does not say where its ranks ran; leave out --by=node",
                          call->overview.label);
-    if (!status && !narrowed && table_is_default(call) && terminal_takes_charts())
+    if (!status && switches)
+        status = switches_need(call, call->overview.label, &(struct switch_coverage){ 0 });
+    else if (!status && !narrowed && table_is_default(call) && terminal_takes_charts())
         status = heatmap_show(call, nodes, traffic->name);
-    if (status || (status = table_open(call, nodes ? &by_node : &by_rank, &table)) ||
-        (status = table_fill(call, table)))
+    if (status || (status = table_open(call, view, &table)) || (status = table_fill(call, table)))
         return status;
     return internal && !narrowed && !table_row_count(table) ? refuse_unrecorded(call, traffic) : 0;
 }
@@ -92,13 +107,14 @@ const struct command command_peers = {
     .name = "peers",
     .summary = "who sent how much to whom",
     .question = ASKS_NETWORK,
-    .description = "Shows point-to-point traffic for each pair of world ranks, or of nodes. On a "
-                   "terminal a heat map comes first. Without -j or another filter, shows your "
-                   "last job.",
+    .description =
+        "Shows point-to-point traffic for each pair of world ranks, nodes or switches. On a "
+        "terminal a heat map comes first. Without -j or another filter, shows your "
+        "last job.",
     .takes = TAKES_REPORT | TAKES_LIVE,
     .options =
         (const struct command_option[]){
-            { "by", 0, "rank|node", "pairs of ranks (the default), or of nodes" },
+            { "by", 0, "rank|node|switch", "pairs of ranks (the default), nodes or leaf switches" },
             { "rma", 0, NULL, "one-sided traffic, in the direction that the bytes moved" },
             { "internal", 0, NULL, "the library's own messages; needs --monitor=ompi" },
             OPTION_COMM,
@@ -111,6 +127,6 @@ const struct command command_peers = {
             { "mpiacct peers -j 4711 --csv >matrix.csv", "The whole matrix, for a spreadsheet." },
             { 0 },
         },
-    .views = (const struct view *const[]){ &by_rank, &by_node, NULL },
+    .views = (const struct view *const[]){ &by_rank, &by_node, &by_switch, NULL },
     .run = run,
 };

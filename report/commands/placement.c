@@ -6,6 +6,7 @@
 #include "report/placement/bisect.h"
 #include "report/placement/measured.h"
 #include "report/placement/partition.h"
+#include "report/placement/switches.h"
 #include "report/selection/jobs.h"
 #include "report/text/units.h"
 
@@ -17,6 +18,8 @@ static const struct column columns[] = {
     { "OffNodeBefore", COLUMN_BYTES, COLUMN_DEFAULT, "those of them that crossed between nodes" },
     { "OffNodeAfter", COLUMN_BYTES, COLUMN_DEFAULT, "those that would, with the host file" },
     { "SavedPct", COLUMN_PERCENT, COLUMN_DEFAULT, "the difference, as a share of OffNodeBefore" },
+    { "OffSwitchBefore", COLUMN_BYTES, 0, "the bytes that crossed between leaf switches" },
+    { "OffSwitchAfter", COLUMN_BYTES, 0, "those that would" },
     { 0 },
 };
 
@@ -25,7 +28,9 @@ static const struct view view = { "placement", NULL, columns, NULL };
 struct proposal {
     struct world world;
     struct measured_job job;
+    struct fabric fabric;
     uint64_t before, after;
+    uint64_t offswitch_before, offswitch_after;
 };
 
 static int by_name(const void *left, const void *right)
@@ -100,11 +105,15 @@ static int propose(struct call *call, struct proposal *proposal)
     if (status || (status = call_need_detail(call)) ||
         (status = world_enter_busiest(call, &proposal->world)) ||
         (status = measured_job_load(call, &proposal->world, job)) ||
-        (status = choose_hosts(call, job)))
+        (status = choose_hosts(call, job)) ||
+        (status = placement_switches(call, &job->hosts, &proposal->fabric)))
         return status;
     proposal->before = graph_offnode_bytes(&job->graph, job->node_of);
-    status =
-        partition_improve(&job->graph, (uint32_t)job->hosts.names.count, job->node_of, &call->err);
+    proposal->offswitch_before =
+        partition_offswitch_bytes(&job->graph, &proposal->fabric, job->node_of);
+    status = partition_improve(&job->graph, &proposal->fabric, job->node_of, &call->err);
+    proposal->offswitch_after =
+        partition_offswitch_bytes(&job->graph, &proposal->fabric, job->node_of);
     proposal->after = graph_offnode_bytes(&job->graph, job->node_of);
     return status;
 }
@@ -130,6 +139,7 @@ static double saved_percent(const struct proposal *proposal)
 
 static int print_figures(struct table *table, const struct proposal *proposal)
 {
+    const enum value_type by_switch = proposal->fabric.leaves ? VALUE_INTEGER : VALUE_NULL;
     const struct value values[] = {
         { VALUE_TEXT, .text = proposal->world.label },
         { VALUE_INTEGER, .integer = proposal->world.size },
@@ -138,6 +148,8 @@ static int print_figures(struct table *table, const struct proposal *proposal)
         { VALUE_INTEGER, .integer = (int64_t)proposal->before },
         { VALUE_INTEGER, .integer = (int64_t)proposal->after },
         { proposal->before ? VALUE_REAL : VALUE_NULL, .real = saved_percent(proposal) },
+        { by_switch, .integer = (int64_t)proposal->offswitch_before },
+        { by_switch, .integer = (int64_t)proposal->offswitch_after },
     };
     const char *names[LENGTH(values)];
 
@@ -157,11 +169,16 @@ static void explain(struct call *call, const struct proposal *proposal)
                format_size((double)job->unplaced_bytes).text);
     if (!table_is_for_people(call))
         return;
-    if (proposal->after == proposal->before) {
+    if (proposal->after == proposal->before &&
+        proposal->offswitch_after == proposal->offswitch_before) {
         notice("found no better placement: off-node bytes stay at %s",
                format_size((double)proposal->before).text);
         return;
     }
+    if (proposal->fabric.leaves > 1)
+        notice("bytes between switches: %s before, %s after",
+               format_size((double)proposal->offswitch_before).text,
+               format_size((double)proposal->offswitch_after).text);
     notice("off-node bytes: %s before, %s after, %s%% fewer",
            format_size((double)proposal->before).text, format_size((double)proposal->after).text,
            format_percent(saved_percent(proposal)).text);
@@ -197,7 +214,8 @@ const struct command command_placement = {
     .description =
         "Partitions the measured point-to-point traffic with METIS, keeping the number of ranks on "
         "each node, and prints a host file for srun --distribution=arbitrary: rank 0's node, rank "
-        "1's node and so on. The off-node bytes before and after go to standard error.\n"
+        "1's node and so on. Where Slurm has a topology, heavy pairs stay under one switch. The "
+        "off-node bytes before and after go to standard error.\n"
         "With --output, or with an option for tables, standard output has those figures instead.",
     .takes = TAKES_REPORT,
     .options =

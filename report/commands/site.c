@@ -3,6 +3,7 @@
 
 #include "report/cli/command.h"
 #include "report/site/usage.h"
+#include "report/switches/coverage.h"
 
 #define MPI_PCT_COLUMN                                                                             \
     {                                                                                              \
@@ -64,6 +65,19 @@ static const struct column call_columns[] = {
     { 0 },
 };
 
+static const struct column switch_columns[] = {
+    { "Switch", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS, "a switch that has an uplink" },
+    { "Parent", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS, "the one above it" },
+    { "Cluster", COLUMN_TEXT, COLUMN_SPARE, "its cluster" },
+    { "Users", COLUMN_COUNT, COLUMN_DEFAULT, "users who ran under it" },
+    { "Runs", COLUMN_COUNT, COLUMN_DEFAULT, "their runs of several nodes" },
+    { "Spanning", COLUMN_COUNT, COLUMN_DEFAULT, "those that also had nodes elsewhere" },
+    { "Unmeasured", COLUMN_COUNT, 0, "those of them whose bytes are not known" },
+    { "OutBytes", COLUMN_BYTES, COLUMN_DEFAULT, "what left through its uplink", "estimated" },
+    { "InBytes", COLUMN_BYTES, COLUMN_DEFAULT, "what came in", "estimated" },
+    { 0 },
+};
+
 static const struct column job_columns[] = {
     { "JobID", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_BRIEF, "the job" },
     { "User", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS, "its owner" },
@@ -93,6 +107,7 @@ static const struct view *const views[] = {
     &(const struct view){ "site --by library", "site_libraries", library_columns, "-RankHours" },
     &(const struct view){ "site --by call", "site_calls", call_columns, "-Time" },
     &(const struct view){ "site --by job", "site_jobs", job_columns, "-MPINodeHours" },
+    &(const struct view){ "site --by switch", "site_switches", switch_columns, "-OutBytes" },
     NULL,
 };
 
@@ -155,7 +170,8 @@ static int run(struct call *call)
     bool by_time = strcmp(key, "day") == 0 || strcmp(key, "month") == 0;
     if (by_time && !call_option(call, "top"))
         view.top_by = NULL;
-    if ((view.columns == library_columns || view.columns == call_columns) &&
+    if ((view.columns == library_columns || view.columns == call_columns ||
+         view.columns == switch_columns) &&
         (call_option(call, "accounts") || call_option(call, "partition")))
         return call_fail(call, STATUS_USAGE,
                          "--by %s is kept by user and cluster, so it takes no -A or -r", key);
@@ -167,6 +183,8 @@ static int run(struct call *call)
         (status = call_query(call, view.query, add_row, &output)) ||
         (status = table_close(output.table)))
         return status;
+    if (view.columns == switch_columns && table_row_count(output.table) == 0)
+        notice("no run of several nodes has switches recorded: " NO_SWITCHES_WHY);
     return say_scope(call, output.table);
 }
 
@@ -179,11 +197,11 @@ const struct command command_site = {
         "on the day on which it ended, and stays in the sums after retention has deleted it.\n"
         "--by library and --by call show which MPI libraries and functions are in use. --by job "
         "lists the jobs with the most to gain, those with the most node-hours in MPI: 20 in a "
-        "table, and all in a format for scripts.",
+        "table, and all in a format for scripts. --by switch shows the load on each uplink.",
     .takes = TAKES_SOURCE | TAKES_FORMATS,
     .options =
         (const struct command_option[]){
-            { "by", 0, "account|user|app|partition|cluster|day|month|library|call|job",
+            { "by", 0, "account|user|app|partition|cluster|day|month|library|call|job|switch",
               "what a row stands for; account by default" },
             { "starttime", 'S', "TIME", "from this day on: 2025-03-01, now-30days" },
             { "endtime", 'E', "TIME", "up to this time; a date alone leaves that day out" },

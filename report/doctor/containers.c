@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/child_output.h"
 #include "common/executable.h"
 #include "common/launch.h"
 #include "common/paths.h"
@@ -15,7 +16,7 @@ enum { PROBE_DIRECTORY, RUN_DIRECTORY, NEEDED_DIRECTORIES };
 static bool is_made_at_boot(struct doctor *doctor, const char *path)
 {
     const char *rules =
-        doctor_ask(doctor, (const char *[]){ "systemd-tmpfiles", "--cat-config", NULL });
+        child_output(doctor->arena, (const char *[]){ "systemd-tmpfiles", "--cat-config", NULL });
 
     for (const char *at = rules; at && (at = strstr(at, path)); at++)
         if (strchr("/ \t\n", at[strlen(path)]))
@@ -74,7 +75,7 @@ static void check_binds(struct doctor *doctor, const char *runtime, const char *
 static void check_apptainer(struct doctor *doctor, const char *runtime, const char *setting,
                             const char *const *needed)
 {
-    const char *built = doctor_ask(doctor, (const char *[]){ runtime, "buildcfg", NULL });
+    const char *built = child_output(doctor->arena, (const char *[]){ runtime, "buildcfg", NULL });
     const char *conf =
         doctor_line(doctor, built, arena_printf(doctor->arena, "%s_CONF_FILE", setting));
     const char *chosen = getenv(arena_printf(doctor->arena, "%s_CONFIG_FILE", setting));

@@ -5,15 +5,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/child.h"
-#include "common/clock.h"
 #include "common/files.h"
 
-enum { ANSWER_MS = 20000, MAX_ANSWER_BYTES = 1 << 20, MAX_DETAIL_BYTES = 2048 };
+enum { MAX_ANSWER_BYTES = 1 << 20, MAX_DETAIL_BYTES = 2048 };
 
 void diagnose(struct doctor *doctor, const char *check, enum verdict verdict, const char *fix,
               const char *format, ...)
@@ -26,23 +23,6 @@ void diagnose(struct doctor *doctor, const char *check, enum verdict verdict, co
     va_end(arguments);
     *LIST_ADD(doctor->arena, &doctor->diagnoses) =
         (struct diagnosis){ verdict, check, arena_text(doctor->arena, detail, sizeof detail), fix };
-}
-
-const char *doctor_ask(struct doctor *doctor, const char *const *argv)
-{
-    struct error err;
-    size_t size;
-    int answer = memfd_create("answer", MFD_CLOEXEC);
-    pid_t pid = child_start(&(struct child){ argv, .output = answer, .errors = answer }, &err);
-
-    if (pid > 0)
-        child_wait(pid, clock_ms() + ANSWER_MS);
-    lseek(answer, 0, SEEK_SET);
-    char *text = pid > 0 ? read_to_end(answer, MAX_ANSWER_BYTES, &size) : NULL;
-    const char *copy = text ? arena_text(doctor->arena, text, size) : NULL;
-    free(text);
-    close(answer);
-    return copy;
 }
 
 const char *doctor_read(struct doctor *doctor, const char *path)

@@ -21,9 +21,6 @@ struct doctor {
 void diagnose(struct doctor *doctor, const char *check, enum verdict verdict, const char *fix,
               const char *format, ...) __attribute__((format(printf, 5, 6)));
 
-/* What a command prints on stdout and stderr in a few seconds, or NULL if it is not installed. */
-const char *doctor_ask(struct doctor *doctor, const char *const *argv);
-
 /* The text of a small file; empty if it cannot be read. */
 const char *doctor_read(struct doctor *doctor, const char *path);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/child_output.h"
 #include "common/patterns.h"
 #include "report/doctor/doctor.h"
 
@@ -27,7 +28,7 @@ static bool may_match_a_user(const char *pattern)
 static void check_list(struct doctor *doctor, const char *key, const char *list, const char *noun,
                        const char *const *command)
 {
-    const char *names = *list && command ? doctor_ask(doctor, command) : NULL;
+    const char *names = *list && command ? child_output(doctor->arena, command) : NULL;
     char *rest = arena_printf(doctor->arena, "%s", list);
     const char *idle = "";
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/child_output.h"
 #include "common/launch.h"
 #include "common/mpi_families.h"
 #include "common/paths.h"
@@ -47,7 +48,7 @@ static bool check_files(struct doctor *doctor)
 static void check_mpi(struct doctor *doctor, const struct mpi_family *family)
 {
     const char *answer =
-        doctor_ask(doctor, (const char *[]){ family->version_command, "--version", NULL });
+        child_output(doctor->arena, (const char *[]){ family->version_command, "--version", NULL });
     const char *version = doctor_line(doctor, answer, family->prefix);
     const char *backend = installed(
         doctor, arena_printf(doctor->arena, "lib/mpiacct/libmpiacct-%s.so", family->backend));

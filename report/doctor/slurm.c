@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/child_output.h"
 #include "common/paths.h"
 #include "report/doctor/doctor.h"
 #include "report/doctor/plugstack.h"
@@ -80,8 +81,9 @@ static bool check_plugstack(struct doctor *doctor, const char *path, bool is_cop
 /* srun itself is the judge of whether a plugin fits. */
 static void check_loads(struct doctor *doctor, bool has_seen_line)
 {
-    const char *help = doctor_ask(doctor, (const char *[]){ "srun", "--help", NULL });
-    const char *version = doctor_ask(doctor, (const char *[]){ "srun", "--version", NULL });
+    const char *help = child_output(doctor->arena, (const char *[]){ "srun", "--help", NULL });
+    const char *version =
+        child_output(doctor->arena, (const char *[]){ "srun", "--version", NULL });
     const char *cause = doctor_line(doctor, help, "srun: ");
 
     version = doctor_line(doctor, version, "slurm");
@@ -101,7 +103,7 @@ static void check_loads(struct doctor *doctor, bool has_seen_line)
 
 static void check_one_machine(struct doctor *doctor)
 {
-    const char *nodes = doctor_ask(doctor, (const char *[]){ "sinfo", "-ho", "%D", NULL });
+    const char *nodes = child_output(doctor->arena, (const char *[]){ "sinfo", "-ho", "%D", NULL });
 
     if (!*doctor->config->server && nodes && strtol(nodes, NULL, 10) > 1)
         diagnose(doctor, "server", VERDICT_WARNING, "run mpiacctd on one host, and set Server",
@@ -130,7 +132,7 @@ static const char *find_conf(struct doctor *doctor, const char *settings)
 void check_slurm(struct doctor *doctor)
 {
     const char *settings =
-        doctor_ask(doctor, (const char *[]){ "scontrol", "show", "config", NULL });
+        child_output(doctor->arena, (const char *[]){ "scontrol", "show", "config", NULL });
     const char *plugstack = doctor_line(doctor, settings, "PlugStackConfig ");
 
     if (!settings) {
