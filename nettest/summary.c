@@ -6,7 +6,7 @@
 
 #include "common/bundle/nettest_verdict.h"
 
-enum { WIDTH = 80, PAIRS_SHOWN = 3 };
+enum { WIDTH = 80, SWITCHES_SHOWN = 8, PAIRS_SHOWN = 3 };
 
 struct cell {
     char text[64];
@@ -164,6 +164,24 @@ static void print_survey(FILE *out, struct arena *arena, const struct nettest_ru
                     real(pair->latency).text, real(pair->bandwidth).text);
 }
 
+static void print_switches(FILE *out, const struct nettest_run *run, bool verbose)
+{
+    const char *const format = "%-31s %9s %9s %12s %12s\n";
+    size_t shown = 0;
+
+    EACH (each, run->switches) {
+        if (isnan(each->latency) ||
+            !(verbose || run->switches.count <= SWITCHES_SHOWN || nettest_switch_is_slow(each)))
+            continue;
+        if (shown++ == 0) {
+            fputc('\n', out);
+            fprintf(out, format, "Across uplinks", "usec", "MiB/s", "usec within", "MiB/s within");
+        }
+        fprintf(out, format, each->name, real(each->latency).text, real(each->bandwidth).text,
+                real(each->inside_latency).text, real(each->inside_bandwidth).text);
+    }
+}
+
 static void print_words(FILE *out, struct arena *arena, const struct nettest_run *run)
 {
     const char *verdict = nettest_verdict(arena, run), *text = "";
@@ -195,6 +213,7 @@ void summary_print(FILE *out, const struct nettest_run *run, bool verbose)
     if (has_results && run->mode == NETTEST_PAIR)
         print_messages(out, run);
     print_survey(out, &arena, run, verbose);
+    print_switches(out, run, verbose);
     print_words(out, &arena, run);
     arena_free(&arena);
 }

@@ -43,6 +43,12 @@ const char *task_node_name(void)
     return host;
 }
 
+struct switch_path task_switches(struct arena *arena)
+{
+    return switch_path_parse(arena, getenv("SLURM_TOPOLOGY_ADDR"),
+                             getenv("SLURM_TOPOLOGY_ADDR_PATTERN"), task_node_name());
+}
+
 /* A launcher may kill every task as soon as one has failed. */
 int task_exit_status(int status)
 {

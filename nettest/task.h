@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/bundle/topology.h"
+
 /* A process that was started by hand is task 0 of 1. */
 struct task {
     uint64_t rank, count;
@@ -14,6 +16,9 @@ struct task task_find(void);
 
 /* Slurm's name for this node, or else the host's without its domain. */
 const char *task_node_name(void);
+
+/* Empty outside Slurm, and without a topology. */
+struct switch_path task_switches(struct arena *arena);
 
 /*
  * Returns status. Tasks other than 0 sleep first, so that task 0 can print the cause before the

@@ -28,6 +28,17 @@ static uint64_t hash_add_library(uint64_t hash, const char *library)
     return hash;
 }
 
+/* A sum, so that the order does not matter. Runs without switches keep the series that they had. */
+static uint64_t hash_of_leaves(const struct nettest_run *run)
+{
+    uint64_t sum = 0;
+
+    EACH (each, run->switches)
+        if (each->height == 0)
+            sum += hash_add_text(0, each->name);
+    return sum;
+}
+
 static int64_t series_of(const struct bundle *bundle, const struct nettest_run *run,
                          const struct nettest_result *result)
 {
@@ -40,7 +51,7 @@ static int64_t series_of(const struct bundle *bundle, const struct nettest_run *
         hash = hash_add(hash, numbers[i]);
     for (size_t i = 0; i < LENGTH(texts); i++)
         hash = hash_add_text(hash, texts[i]);
-    return (int64_t)hash;
+    return (int64_t)(hash + hash_of_leaves(run));
 }
 
 static void insert(struct figures *figures, double value)

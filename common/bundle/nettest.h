@@ -103,7 +103,24 @@ struct nettest_node {
     bool canary;
     double latency, bandwidth;
     bool slow_latency, slow_bandwidth; /* it stands out from the other nodes */
+    uint64_t leaf;                     /* an index into the run's switches */
 };
+
+/* A switch above some of the run's nodes. Table "nettest_switch" explains the figures. */
+struct nettest_switch {
+    const char *name; /* never NULL */
+    uint64_t height, nodes;
+    double inside_latency, inside_bandwidth, latency, bandwidth;
+    uint64_t streams;
+    double full_bandwidth, typical_full_bandwidth; /* the latter of all switches of that height */
+    bool slow_latency, slow_bandwidth, slow_when_full;
+    const struct bytes *unread; /* see codec_end_added */
+};
+
+static inline bool nettest_switch_is_slow(const struct nettest_switch *result)
+{
+    return result->slow_latency || result->slow_bandwidth || result->slow_when_full;
+}
 
 /* One of the survey's worst pairs. */
 struct nettest_pair {
@@ -127,6 +144,7 @@ struct nettest_run {
     LIST(struct nettest_congestor) congestors;
     LIST(struct nettest_node) nodes;
     LIST(struct nettest_pair) worst_pairs; /* the worst first */
+    LIST(struct nettest_switch) switches;  /* by height, the leaves first */
     const struct bytes *unread;            /* see codec_end_added */
 };
 
@@ -148,6 +166,10 @@ struct nettest_congestion *nettest_add_congestion(struct arena *arena,
                                                   enum congestor congestor);
 struct nettest_node *nettest_add_node(struct arena *arena, struct nettest_run *run,
                                       const char *name);
+
+/* This one starts with 0 nodes. */
+struct nettest_switch *nettest_add_switch(struct arena *arena, struct nettest_run *run,
+                                          const char *name, uint32_t height);
 
 void nettest_run_code(struct codec *codec, struct nettest_run *run);
 

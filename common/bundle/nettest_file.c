@@ -10,8 +10,9 @@ static int code_file(struct codec *codec, struct nettest_run *run, struct error 
     codec_u64(codec, &magic);
     codec_require(codec, magic == MAGIC, "it is not a result of mpiacct-nettest");
     codec_u64(codec, &version);
-    codec_require(codec, version == NETTEST_FILE_VERSION,
+    codec_require(codec, version >= 1 && version <= NETTEST_FILE_VERSION,
                   "its format is of another release; use the mpiacct-nettest installed here");
+    codec->has_additions = version >= 2;
     nettest_run_code(codec, run);
     codec_require(codec, !codec->decoding || codec->position == codec->size,
                   "it goes on after its end");

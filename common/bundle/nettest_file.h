@@ -5,7 +5,7 @@
 
 #define NETTEST_FILE_SUFFIX ".nettest"
 
-enum { NETTEST_FILE_VERSION = 1, NETTEST_FILE_MAX_BYTES = 12 << 20 };
+enum { NETTEST_FILE_VERSION = 2, NETTEST_FILE_MAX_BYTES = 12 << 20 };
 
 /* The file's contents live in the arena. Fails on anything that nettest_file_decode would refuse.
  */

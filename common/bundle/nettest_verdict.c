@@ -1,5 +1,6 @@
 #include "common/bundle/nettest_verdict.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 enum { MOST_NODES_NAMED = 8 };
@@ -111,10 +112,18 @@ static const char *describe_node(struct arena *arena, const struct nettest_run *
     const char *bandwidth = arena_printf(arena, "%.1f MiB/s against a typical %.1f",
                                          node->bandwidth, run->typical_bandwidth);
 
-    return arena_printf(arena, "Node %.255s is slow with every partner: %s%s%s.", node->name,
+    const struct nettest_switch *leaf =
+        node->leaf == UNKNOWN ? NULL : &run->switches.items[node->leaf];
+    const char *doubt =
+        leaf && leaf->nodes == 1
+            ? arena_printf(arena, " No other node under %.255s took part, so it may be the uplink.",
+                           leaf->name)
+            : "";
+
+    return arena_printf(arena, "Node %.255s is slow with every partner: %s%s%s.%s", node->name,
                         node->slow_latency ? latency : "",
                         node->slow_latency && node->slow_bandwidth ? ", and " : "",
-                        node->slow_bandwidth ? bandwidth : "");
+                        node->slow_bandwidth ? bandwidth : "", doubt);
 }
 
 static const char *judge_nodes(struct arena *arena, const struct nettest_run *run)
@@ -138,10 +147,72 @@ static const char *judge_nodes(struct arena *arena, const struct nettest_run *ru
     return arena_printf(arena, "None of the %zu nodes stands out as slow.", surveyed);
 }
 
+static const char *uplink_figures(struct arena *arena, const struct nettest_switch *slow)
+{
+    if (slow->slow_bandwidth)
+        return arena_printf(arena, "%.1f MiB/s against %.1f within a switch", slow->bandwidth,
+                            slow->inside_bandwidth);
+    if (slow->slow_latency)
+        return arena_printf(arena, "%.1f usec against %.1f within a switch", slow->latency,
+                            slow->inside_latency);
+    return arena_printf(arena, "%.1f MiB/s for each of %" PRIu64 " pairs against a typical %.1f",
+                        slow->full_bandwidth, slow->streams, slow->typical_full_bandwidth);
+}
+
+/* Of the switches of one height. */
+static const char *judge_tier(struct arena *arena, const struct nettest_switch *first, size_t count)
+{
+    const char *text = NULL;
+    size_t slow = 0;
+
+    for (const struct nettest_switch *each = first; each < first + count; each++)
+        if (nettest_switch_is_slow(each) && ++slow <= MOST_NODES_NAMED)
+            text =
+                add_line(arena, text,
+                         arena_printf(arena, "The uplink of %.255s is slow with every partner: %s.",
+                                      each->name, uplink_figures(arena, each)));
+    if (slow == count && count == 2)
+        return arena_printf(arena,
+                            "The uplink between %.255s and %.255s is slow: %s. It takes three "
+                            "switches to tell at which end.",
+                            first[0].name, first[1].name, uplink_figures(arena, first));
+    if (slow == count)
+        return arena_printf(arena,
+                            "The uplinks of all %zu switches are slow, or what joins them is: from "
+                            "%.255s, %s.",
+                            count, first->name, uplink_figures(arena, first));
+    if (slow > MOST_NODES_NAMED)
+        return arena_printf(arena,
+                            "%s\n%zu more are slow; \"mpiacct nettest --by switch\" lists them.",
+                            text, slow - MOST_NODES_NAMED);
+    return text;
+}
+
+static const char *judge_uplinks(struct arena *arena, const struct nettest_run *run)
+{
+    const struct nettest_switch *switches = run->switches.items;
+    const char *text = NULL;
+    size_t crossed = 0, compared = 0;
+
+    for (size_t first = 0, end = 0; first < run->switches.count; first = end) {
+        for (; end < run->switches.count && switches[end].height == switches[first].height; end++) {
+            crossed += !isnan(switches[end].latency);
+            compared += !isnan(switches[end].latency) && !isnan(switches[end].inside_latency);
+        }
+        text = add_line(arena, text, judge_tier(arena, &switches[first], end - first));
+    }
+    if (text || crossed == 0)
+        return text;
+    if (compared < crossed)
+        return "It takes two nodes under a switch to judge its uplink.";
+    return arena_printf(arena, "None of the %zu uplinks stands out as slow.", crossed);
+}
+
 const char *nettest_verdict(struct arena *arena, const struct nettest_run *run)
 {
     const char *text = add_line(arena, judge_load(arena, run), judge_nodes(arena, run));
 
+    text = add_line(arena, text, judge_uplinks(arena, run));
     if (!run->problem)
         return text;
     return add_line(arena, text, arena_printf(arena, "The run is incomplete: %s.", run->problem));

@@ -4,6 +4,7 @@
 #include <mpi.h>
 
 #include "nettest/options.h"
+#include "nettest/tiers.h"
 
 enum { ROOT = 0 };
 
@@ -15,7 +16,9 @@ struct team {
     MPI_Comm on_node; /* by lane */
     MPI_Comm leaders; /* the first lane; MPI_COMM_NULL in the others */
     uint32_t node, nodes, lane, lanes;
-    struct nettest_run *run; /* in the root alone */
+    struct nettest_run *run;       /* in the root alone */
+    struct tier tiers[MOST_TIERS]; /* set by the survey */
+    uint32_t tier_count;
 
     int64_t deadline;         /* by now_ns */
     unsigned shares_left;     /* the measurements to come, which divide the time left among them */

@@ -6,7 +6,7 @@
 #define PROTOCOL "mpiacct-nettest pair 1"
 
 struct words {
-    const char *protocol, *node;
+    const char *protocol, *node, *leaf;
     LIST(const char *) arguments;
 };
 
@@ -22,12 +22,16 @@ static void code_words(struct codec *codec, struct words *words)
         codec_text(codec, argument);
         codec_require(codec, *argument != NULL, "an argument is missing");
     }
+    /* The first release neither sends this nor minds it. */
+    if (codec->decoding ? codec->position < codec->size : words->leaf != NULL)
+        codec_text(codec, &words->leaf);
 }
 
-struct bytes greeting_write(struct arena *arena, const char *node, char *const *argv)
+struct bytes greeting_write(struct arena *arena, const char *node, const char *leaf,
+                            char *const *argv)
 {
     struct codec codec = { .arena = arena };
-    struct words words = { .protocol = PROTOCOL, .node = node };
+    struct words words = { .protocol = PROTOCOL, .node = node, .leaf = leaf };
 
     for (; *argv; argv++)
         *LIST_ADD(arena, &words.arguments) = *argv;
@@ -58,6 +62,7 @@ int greeting_read(struct arena *arena, struct bytes message, struct greeting *gr
     if (codec.fault)
         return fail(err, "%s", codec.fault);
     greeting->node = tame(arena, words.node, ".-");
+    greeting->leaf = words.leaf ? tame(arena, words.leaf, ".-[],") : NULL;
 
     char **argv = arena_alloc(arena, words.arguments.count + 1, sizeof *argv);
     for (size_t i = 0; i < words.arguments.count; i++)

@@ -8,11 +8,13 @@ enum { GREETING_MAX_BYTES = 8192 };
 
 struct greeting {
     const char *node;
+    const char *leaf; /* its switch, or NULL */
     struct options options;
 };
 
-/* argv ends with NULL. The message lives in the arena. */
-struct bytes greeting_write(struct arena *arena, const char *node, char *const *argv);
+/* argv ends with NULL, and leaf may be NULL. The message lives in the arena. */
+struct bytes greeting_write(struct arena *arena, const char *node, const char *leaf,
+                            char *const *argv);
 
 /* Validates all that it reads, the options just as on a command line. */
 int greeting_read(struct arena *arena, struct bytes message, struct greeting *greeting,

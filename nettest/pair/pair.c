@@ -35,6 +35,19 @@ static struct trials plan_trials(struct session *session)
     return trials;
 }
 
+static void record_switches(struct session *session, struct nettest_run *run)
+{
+    const struct switch_path path = task_switches(&session->arena);
+    const char *own = switch_path_leaf(&path), *peer = session->peer_leaf;
+
+    if (!own || !peer)
+        return;
+    const bool is_shared = strcmp(own, peer) == 0;
+    nettest_add_switch(&session->arena, run, own, 0)->nodes = is_shared ? run->node_count : 1;
+    if (!is_shared)
+        nettest_add_switch(&session->arena, run, peer, 0)->nodes = 1;
+}
+
 static struct nettest_run *start_record(struct session *session)
 {
     const struct options *options = &session->options;
@@ -44,6 +57,7 @@ static struct nettest_run *start_record(struct session *session)
 
     run->node_list = hostlist_compress(arena, nodes, LENGTH(nodes));
     run->node_count = strcmp(nodes[0], nodes[1]) == 0 ? 1 : 2;
+    record_switches(session, run);
     run->ranks = 2;
     run->threads = options->threads;
     run->ucx_version = ucp_get_version_string();

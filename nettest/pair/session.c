@@ -108,7 +108,8 @@ static void knock(struct session *session, struct link *link, const char *peer, 
 static void greet(struct session *session, char *const *argv)
 {
     struct arena *arena = &session->arena;
-    struct bytes own = greeting_write(arena, task_node_name(), argv);
+    const struct switch_path path = task_switches(arena);
+    struct bytes own = greeting_write(arena, task_node_name(), switch_path_leaf(&path), argv);
     void *theirs = arena_alloc(arena, GREETING_MAX_BYTES, 1);
     size_t size = link_swap(session->first, own.data, own.size, theirs, GREETING_MAX_BYTES);
     struct greeting greeting;
@@ -117,6 +118,7 @@ static void greet(struct session *session, char *const *argv)
     if (greeting_read(arena, (struct bytes){ theirs, size }, &greeting, &err) != 0)
         give_up("cannot work with %s: %s", session->links->peer, err.text);
     session->peer_node = greeting.node;
+    session->peer_leaf = greeting.leaf;
     session->links->peer = arena_printf(arena, "%s on %s", session->links->peer, greeting.node);
     if (session->place.serves) {
         greeting.options.timeout_ms = session->options.timeout_ms;

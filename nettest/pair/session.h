@@ -8,7 +8,7 @@ struct session {
     struct arena arena;
     struct meeting_place place;
     struct options options; /* the client's, in both sides */
-    const char *peer_node;
+    const char *peer_node, *peer_leaf;
     ucp_context_h context;
     struct link *first; /* made first. It is links[0], unless the sides took a shortcut */
     struct link *links;

@@ -36,6 +36,15 @@ static struct spread spread_of(struct arena *arena, const double *figures, size_
     return (struct spread){ known[used - 1], known[used / 2] };
 }
 
+double outliers_median(const double *figures, size_t count, enum nettest_units units)
+{
+    struct arena scratch = { 0 };
+    const double median = spread_of(&scratch, figures, count, units).median;
+
+    arena_free(&scratch);
+    return median;
+}
+
 static void judge_nodes(struct nettest_run *run, const struct meetings *meetings)
 {
     struct arena scratch = { 0 };
@@ -53,8 +62,8 @@ static void judge_nodes(struct nettest_run *run, const struct meetings *meetings
         best[i].latency = latency.best;
         best[i].bandwidth = bandwidth.best;
     }
-    run->typical_latency = spread_of(&scratch, latencies, count, UNITS_USEC).median;
-    run->typical_bandwidth = spread_of(&scratch, bandwidths, count, UNITS_MIB_PER_SECOND).median;
+    run->typical_latency = outliers_median(latencies, count, UNITS_USEC);
+    run->typical_bandwidth = outliers_median(bandwidths, count, UNITS_MIB_PER_SECOND);
 
     for (size_t i = 0; i < count && count >= LEAST_NODES_TO_BLAME; i++) {
         struct nettest_node *node = &run->nodes.items[i];

@@ -18,5 +18,8 @@ struct meetings {
     double latency[SURVEY_ROUNDS], bandwidth[SURVEY_ROUNDS];
 };
 
+/* Of the figures that are known. Of two middle ones it takes the better. */
+double outliers_median(const double *figures, size_t count, enum nettest_units units);
+
 /* Fills the run's typical figures, its nodes' and its worst pairs, from an item for each node. */
 void outliers_find(struct arena *arena, struct nettest_run *run, const struct meetings *meetings);

@@ -3,6 +3,7 @@
 #include "report/nettest/views.h"
 #include "report/selection/filters.h"
 #include "report/selection/jobs.h"
+#include "report/switches/coverage.h"
 
 static const struct view *choose_view(const struct call *call)
 {
@@ -13,7 +14,7 @@ static const struct view *choose_view(const struct call *call)
         { "test", &nettest_by_test }, { "run", &nettest_by_run },
         { "node", &nettest_by_node }, { "node-test", &nettest_by_node_test },
         { "pair", &nettest_by_pair }, { "congestor", &nettest_by_congestor },
-        { "job", &nettest_by_job },
+        { "job", &nettest_by_job },   { "switch", &nettest_by_switch },
     };
 
     for (size_t i = 0; i < LENGTH(choices); i++)
@@ -52,6 +53,14 @@ static int find_job(struct call *call, struct rows *runs)
                      call->overview.label);
 }
 
+static bool has_switches(const struct rows *runs)
+{
+    EACH (each, *runs)
+        if (row_text(each, "Switches"))
+            return true;
+    return false;
+}
+
 static int run(struct call *call)
 {
     const struct view *view = choose_view(call);
@@ -61,6 +70,9 @@ static int run(struct call *call)
 
     if (status)
         return status;
+    if (view == &nettest_by_switch && runs.count && !has_switches(&runs))
+        return call_fail(call, STATUS_NO_DATA,
+                         "these tests have no switches recorded: " NO_SWITCHES_WHY);
     if (!by_id || view != &nettest_by_test || !table_is_default(call)) {
         /* The table adds JobID when overview.worlds is above 1. Here that means several runs. */
         call->overview.worlds = runs.count;
@@ -88,7 +100,7 @@ const struct command command_nettest = {
     .takes = TAKES_REPORT,
     .options =
         (const struct command_option[]){
-            { "by", 0, "test|run|node|node-test|pair|congestor|job",
+            { "by", 0, "test|run|node|node-test|pair|congestor|job|switch",
               "what a row stands for; the default is test with -j, and run without" },
             { 0 },
         },
@@ -102,6 +114,7 @@ const struct command command_nettest = {
         },
     .views = (const struct view *const[]){ &nettest_by_test, &nettest_by_run, &nettest_by_node,
                                            &nettest_by_node_test, &nettest_by_pair,
-                                           &nettest_by_congestor, &nettest_by_job, NULL },
+                                           &nettest_by_congestor, &nettest_by_job,
+                                           &nettest_by_switch, NULL },
     .run = run,
 };

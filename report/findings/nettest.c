@@ -1,4 +1,5 @@
-/* A network test in the job found a slow node, congestion, or worse figures than before. */
+/* A network test in the job found a slow node or uplink, congestion, or worse figures than before.
+ */
 #include <math.h>
 
 #include "report/diagnosis/finding.h"
@@ -27,6 +28,14 @@ static void judge(struct call *call, struct findings *findings, const struct row
                               .evidence = verdict,
                               .advice =
                                   "tell the admins, and meanwhile avoid it with --exclude." });
+    else if (row_text(run, "SlowUplinks"))
+        add(call, findings, run,
+            (struct finding){ .kind = "slow-link",
+                              .title = "The network test found a slow uplink",
+                              .evidence = verdict,
+                              .advice =
+                                  "tell the admins, and meanwhile keep jobs under one switch, "
+                                  "with --switches=1." });
     else if (row_number(run, "certain_impact") >= HIGH_IMPACT)
         add(call, findings, run,
             (struct finding){ .kind = "congestion",

@@ -75,7 +75,7 @@ static const struct column run_columns[] = {
     { "Latency", COLUMN_REAL, COLUMN_DEFAULT, "mean usec in its first test of latency" },
     { "Bandwidth", COLUMN_REAL, COLUMN_DEFAULT, "mean MiB/s per rank in its first of bandwidth" },
     { "Impact", COLUMN_REAL, COLUMN_DEFAULT, "the highest ImpactAvg of its tests" },
-    { "Flag", COLUMN_TEXT, MAIN, "regressed, slow-node or incomplete: the first that applies" },
+    { "Flag", COLUMN_TEXT, MAIN, "the first of regressed, slow-node, slow-uplink and incomplete" },
     { "Regression", COLUMN_REAL, COLUMN_SPARE, "the highest Regression of its tests" },
     { "RegressedTests", COLUMN_TEXT, 0, "the tests that regressed" },
     { "SlowNodes", COLUMN_TEXT, COLUMN_SPARE, "the nodes that were slow with every partner" },
@@ -93,6 +93,8 @@ static const struct column run_columns[] = {
     { "MPI", COLUMN_TEXT, 0, "the MPI library and its version" },
     { "UCX", COLUMN_TEXT, 0, "the version of UCX" },
     { "Settings", COLUMN_TEXT, 0, "what else two runs must share to compare" },
+    { "Switches", COLUMN_TEXT, 0, "the leaf switches of its nodes" },
+    { "SlowUplinks", COLUMN_TEXT, COLUMN_SPARE, "the switches whose uplinks were slow" },
     { 0 },
 };
 
@@ -102,6 +104,23 @@ static const struct column node_columns[] = {
     { "Role", COLUMN_TEXT, COLUMN_DEFAULT, "under load, canary or congestor" },
     SURVEY_COLUMNS,
     { "Slow", COLUMN_TEXT, MAIN, "what was slow with every partner: latency, bandwidth, both, no" },
+    { "Switch", COLUMN_TEXT, 0, "its leaf switch" },
+    { 0 },
+};
+
+static const struct column switch_columns[] = {
+    RUN_COLUMNS(COLUMN_SEVERAL),
+    { "Switch", COLUMN_TEXT, NAME, "the switch" },
+    { "Level", COLUMN_INTEGER, 0, "0 for a leaf" },
+    { "NNodes", COLUMN_INTEGER, COLUMN_DEFAULT, "the test's nodes under it" },
+    { "Latency", COLUMN_REAL, MAIN, "usec across its uplink, with its best partner" },
+    { "Bandwidth", COLUMN_REAL, MAIN, "MiB/s per rank, likewise" },
+    { "InsideLatency", COLUMN_REAL, COLUMN_SPARE, "usec between nodes under it" },
+    { "InsideBandwidth", COLUMN_REAL, COLUMN_SPARE, "MiB/s per rank between them" },
+    { "Pairs", COLUMN_INTEGER, 0, "pairs of nodes that filled the uplink" },
+    { "FullBandwidth", COLUMN_REAL, 0, "MiB/s per rank then" },
+    { "Slowdown", COLUMN_REAL, MAIN, "how many times worse across than inside" },
+    { "Slow", COLUMN_TEXT, MAIN, "what was slow: latency, bandwidth, both, no" },
     { 0 },
 };
 
@@ -170,6 +189,8 @@ const struct view nettest_by_node = { "nettest --by=node", "nettest/nodes", node
                                       "-Slowdown" };
 const struct view nettest_by_node_test = { "nettest --by=node-test", "nettest/node_results",
                                            node_test_columns, "-Slowdown" };
+const struct view nettest_by_switch = { "nettest --by=switch", "nettest/switches", switch_columns,
+                                        "-Slowdown" };
 const struct view nettest_by_pair = { "nettest --by=pair", "nettest/pairs", pair_columns, NULL };
 const struct view nettest_by_congestor = { "nettest --by=congestor", "nettest/congestors",
                                            congestor_columns, NULL };

@@ -69,7 +69,10 @@ static int add_survey(const struct stored_run *stored, struct error *err)
                              { ":latency", sql_real(node->latency) },
                              { ":bandwidth", sql_real(node->bandwidth) },
                              { ":slow_latency", sql_integer(node->slow_latency) },
-                             { ":slow_bandwidth", sql_integer(node->slow_bandwidth) }),
+                             { ":slow_bandwidth", sql_integer(node->slow_bandwidth) },
+                             { ":leaf", sql_text(node->leaf == UNKNOWN
+                                                     ? NULL
+                                                     : run->switches.items[node->leaf].name) }),
                     err) != 0)
             return -1;
     EACH (pair, run->worst_pairs)
@@ -80,6 +83,31 @@ static int add_survey(const struct stored_run *stored, struct error *err)
                              { ":second_node", sql_text(nodes[pair->second].name) },
                              { ":latency", sql_real(pair->latency) },
                              { ":bandwidth", sql_real(pair->bandwidth) }),
+                    err) != 0)
+            return -1;
+    return 0;
+}
+
+static int add_switches(const struct stored_run *stored, struct error *err)
+{
+    const struct nettest_run *run = stored->run;
+
+    EACH (each, run->switches)
+        if (sql_run(stored->load->store, "load/nettest/add_switch.sql",
+                    SQL_BIND({ ":run", sql_integer(stored->id) },
+                             { ":position", sql_integer(each - run->switches.items) },
+                             { ":name", sql_text(each->name) },
+                             { ":height", sql_count(each->height) },
+                             { ":nodes", sql_count(each->nodes) },
+                             { ":inside_latency", sql_real(each->inside_latency) },
+                             { ":inside_bandwidth", sql_real(each->inside_bandwidth) },
+                             { ":latency", sql_real(each->latency) },
+                             { ":bandwidth", sql_real(each->bandwidth) },
+                             { ":streams", sql_count(each->streams) },
+                             { ":full_bandwidth", sql_real(each->full_bandwidth) },
+                             { ":slow_latency", sql_integer(each->slow_latency) },
+                             { ":slow_bandwidth",
+                               sql_integer(each->slow_bandwidth || each->slow_when_full) }),
                     err) != 0)
             return -1;
     return 0;
@@ -157,7 +185,8 @@ static int load_run(const struct load *load, const struct nettest_run *run, stru
     struct stored_run stored = { load, run, 0 };
     struct nettest_congestor congestors[CONGESTORS];
 
-    if (add_run(&stored, err) != 0 || add_survey(&stored, err) != 0)
+    if (add_run(&stored, err) != 0 || add_survey(&stored, err) != 0 ||
+        add_switches(&stored, err) != 0)
         return -1;
     for (size_t i = 0; i < CONGESTORS; i++)
         congestors[i] = (struct nettest_congestor){ .size = UNKNOWN, .nodes = UNKNOWN };

@@ -24,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (char *rest = arena_text(&arena, (const char *)data, size); rest;)
         *LIST_ADD(&arena, &words) = strsep(&rest, "\n");
     *LIST_ADD(&arena, &words) = NULL;
-    try_greeting(&arena, greeting_write(&arena, "n1", words.items));
+    try_greeting(&arena, greeting_write(&arena, "n1", NULL, words.items));
     arena_free(&arena);
     return 0;
 }

@@ -195,7 +195,7 @@ static void a_greeting_carries_the_options_and_nothing_that_a_terminal_obeys(voi
     const char *argv[] = {
         "/opt/my tools/nettest", "pair", "::1", "--size=8:4K", "--verify", NULL
     };
-    struct bytes message = greeting_write(&arena, "n1\033[2J,n2", (char **)argv);
+    struct bytes message = greeting_write(&arena, "n1\033[2J,n2", "leaf\033", (char **)argv);
 
     assert_int_equal(greeting_read(&arena, message, &greeting, &mistake), 0);
     assert_string_equal(greeting.node, "n1__2J_n2");
@@ -203,9 +203,9 @@ static void a_greeting_carries_the_options_and_nothing_that_a_terminal_obeys(voi
     while (message.size-- > 0)
         assert_int_equal(greeting_read(&arena, message, &greeting, &mistake), -1);
     argv[4] = "--threads=100000";
-    assert_int_equal(
-        greeting_read(&arena, greeting_write(&arena, "n1", (char **)argv), &greeting, &mistake),
-        -1);
+    assert_int_equal(greeting_read(&arena, greeting_write(&arena, "n1", NULL, (char **)argv),
+                                   &greeting, &mistake),
+                     -1);
     assert_text_contains(mistake.text, "from 1 to 256");
     arena_free(&arena);
 }

@@ -71,8 +71,27 @@ struct nettest_node *nettest_add_node(struct arena *arena, struct nettest_run *r
                                       const char *name)
 {
     struct nettest_node *node = LIST_ADD(arena, &run->nodes);
-    *node = (struct nettest_node){ .name = name, .latency = NAN, .bandwidth = NAN };
+    *node =
+        (struct nettest_node){ .name = name, .latency = NAN, .bandwidth = NAN, .leaf = UNKNOWN };
     return node;
+}
+
+struct nettest_switch *nettest_add_switch(struct arena *arena, struct nettest_run *run,
+                                          const char *name, uint32_t height)
+{
+    struct nettest_switch *added = LIST_ADD(arena, &run->switches);
+    *added = (struct nettest_switch){
+        .name = name,
+        .height = height,
+        .inside_latency = NAN,
+        .inside_bandwidth = NAN,
+        .latency = NAN,
+        .bandwidth = NAN,
+        .streams = UNKNOWN,
+        .full_bandwidth = NAN,
+        .typical_full_bandwidth = NAN,
+    };
+    return added;
 }
 
 static void code_figure(struct codec *codec, double *figure)
@@ -202,6 +221,37 @@ static void code_survey(struct codec *codec, struct nettest_run *run)
     }
 }
 
+static void code_switch(struct codec *codec, struct nettest_switch *result)
+{
+    code_name(codec, &result->name);
+    codec_count(codec, &result->height);
+    codec_require(codec, result->height != UNKNOWN, "a switch has no height");
+    codec_count(codec, &result->nodes);
+    code_figure(codec, &result->inside_latency);
+    code_figure(codec, &result->inside_bandwidth);
+    code_figure(codec, &result->latency);
+    code_figure(codec, &result->bandwidth);
+    codec_count(codec, &result->streams);
+    code_figure(codec, &result->full_bandwidth);
+    code_figure(codec, &result->typical_full_bandwidth);
+    codec_bool(codec, &result->slow_latency);
+    codec_bool(codec, &result->slow_bandwidth);
+    codec_bool(codec, &result->slow_when_full);
+    codec_end_added(codec, codec_begin_added(codec), &result->unread);
+}
+
+static void code_switches(struct codec *codec, struct nettest_run *run)
+{
+    codec_list(codec, &run->switches);
+    EACH (each, run->switches)
+        code_switch(codec, each);
+    EACH (node, run->nodes) {
+        codec_count(codec, &node->leaf);
+        codec_require(codec, node->leaf == UNKNOWN || node->leaf < run->switches.count,
+                      "a node is under a switch that the run lacks");
+    }
+}
+
 void nettest_run_code(struct codec *codec, struct nettest_run *run)
 {
     code_facts(codec, run);
@@ -219,6 +269,7 @@ void nettest_run_code(struct codec *codec, struct nettest_run *run)
         code_result(codec, result, run);
 
     struct codec_added added = codec_begin_added(codec);
+    code_switches(codec, run);
     codec_end_added(codec, added, &run->unread);
 }
 

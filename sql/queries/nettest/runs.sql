@@ -24,12 +24,17 @@ SELECT run.id AS run_id, step_label.label AS JobID, run.number AS Run, job.user 
                 THEN 'regressed'
             WHEN EXISTS (SELECT 1 FROM nettest_node
                          WHERE run = run.id AND (slow_latency OR slow_bandwidth)) THEN 'slow-node'
+            WHEN EXISTS (SELECT 1 FROM nettest_switch
+                         WHERE run = run.id AND (slow_latency OR slow_bandwidth)) THEN 'slow-uplink'
             WHEN problem IS NOT NULL THEN 'incomplete' END AS Flag,
        run.step,
        -- The largest impact, on a mean or on a tail, whose confidence interval is above 1.
        (SELECT max(max(iif(coalesce(impact_avg_low, impact_avg) > 1, impact_avg, 0),
                        iif(coalesce(impact_p99_low, impact_p99) > 1, impact_p99, 0)))
-        FROM nettest_result WHERE run = run.id) AS certain_impact
+        FROM nettest_result WHERE run = run.id) AS certain_impact,
+       (SELECT group_concat(name) FROM nettest_switch WHERE run = run.id AND height = 0) AS Switches,
+       (SELECT group_concat(name) FROM nettest_switch
+        WHERE run = run.id AND (slow_latency OR slow_bandwidth)) AS SlowUplinks
 FROM selected_step
 CROSS JOIN nettest_run AS run ON run.step = selected_step.id
 CROSS JOIN step_label ON step_label.id = run.step
