@@ -43,7 +43,7 @@ struct config {
     uint64_t probe_memory;
     uint64_t rcache_interval_ms;
 
-    bool private_data;
+    bool private_data, neighbour_sums;
     char admin_group[CONFIG_TEXT_SIZE];
     char service_user[CONFIG_TEXT_SIZE];
     bool admin_comment;

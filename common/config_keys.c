@@ -48,6 +48,8 @@ const struct config_key config_keys[] = {
 
     { "PrivateData", CONFIG_SWITCH, AT(private_data), "yes",
       .help = "no lets every user see every job" },
+    { "NeighbourSums", CONFIG_SWITCH, AT(neighbour_sums), "no",
+      .help = "yes lets a user see the sum that others' jobs sent through the same uplinks" },
     { "AdminGroup", CONFIG_NAME, AT(admin_group), "",
       .help = "Group whose members see every job, as root does" },
     { "ServiceUser", CONFIG_NAME, AT(service_user), "",

@@ -76,6 +76,19 @@ static void add_result(struct source *source, struct nettest_run *run)
                                           figure(source) };
 }
 
+static void add_switches(struct source *source, struct nettest_run *run)
+{
+    for (uint32_t i = below(source, 4); i-- > 0;)
+        *LIST_ADD(source->arena, &run->switches) = (struct nettest_switch){
+            name(source),     below(source, 2), count(source),   figure(source), figure(source),
+            figure(source),   figure(source),   count(source),   figure(source), figure(source),
+            below(source, 2), below(source, 2), below(source, 2)
+        };
+    EACH (node, run->nodes)
+        if (run->switches.count)
+            node->leaf = below(source, run->switches.count);
+}
+
 struct nettest_run *random_nettest_run(struct arena *arena, uint64_t seed)
 {
     struct source *source = &(struct source){ arena, seed << 32 };
@@ -103,7 +116,9 @@ struct nettest_run *random_nettest_run(struct arena *arena, uint64_t seed)
     for (uint32_t i = below(source, 5); i-- > 0;)
         *LIST_ADD(arena, &run->nodes) =
             (struct nettest_node){ name(source),   below(source, 2), figure(source),
-                                   figure(source), below(source, 2), below(source, 2) };
+                                   figure(source), below(source, 2), below(source, 2),
+                                   UNKNOWN };
+    add_switches(source, run);
     for (uint32_t i = below(source, run->nodes.count + 1); i-- > 0;)
         *LIST_ADD(arena, &run->worst_pairs) =
             (struct nettest_pair){ i, below(source, run->nodes.count), figure(source),

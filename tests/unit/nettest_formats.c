@@ -42,6 +42,12 @@ static void assert_same_survey(const struct nettest_run *a, const struct nettest
         assert_same_text(nodes.items[i].name);
         assert_same(nodes.items[i].canary);
         assert_same_range(nodes.items[i].latency, nodes.items[i].slow_bandwidth);
+        assert_same(nodes.items[i].leaf);
+    }
+    assert_same(switches.count);
+    for (size_t i = 0; i < a->switches.count; i++) {
+        assert_same_text(switches.items[i].name);
+        assert_same_range(switches.items[i].height, switches.items[i].slow_when_full);
     }
     assert_same(worst_pairs.count);
     for (size_t i = 0; i < a->worst_pairs.count; i++)
@@ -200,6 +206,10 @@ static void a_greeting_carries_the_options_and_nothing_that_a_terminal_obeys(voi
     assert_int_equal(greeting_read(&arena, message, &greeting, &mistake), 0);
     assert_string_equal(greeting.node, "n1__2J_n2");
     assert_true(greeting.options.verify && greeting.options.last_size == 4096);
+    assert_string_equal(greeting.leaf, "leaf_");
+    message = greeting_write(&arena, "n1", NULL, (char **)argv);
+    assert_int_equal(greeting_read(&arena, message, &greeting, &mistake), 0);
+    assert_null(greeting.leaf);
     while (message.size-- > 0)
         assert_int_equal(greeting_read(&arena, message, &greeting, &mistake), -1);
     argv[4] = "--threads=100000";

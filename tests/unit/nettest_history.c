@@ -15,6 +15,7 @@ struct test {
     uint32_t uid, more_nodes, size;
     const char *library, *settings;
     int delay;
+    const char *leaves[2];
 };
 
 static void load_test(struct store *store, struct test test)
@@ -36,6 +37,8 @@ static void load_test(struct store *store, struct test test)
     run->node_count = 4 + test.more_nodes;
     run->mpi_library = test.library ? test.library : "Open MPI 4.1.4";
     run->settings = test.settings;
+    for (size_t i = 0; i < LENGTH(test.leaves) && test.leaves[i]; i++)
+        nettest_add_switch(&bundle.arena, run, test.leaves[i], 0);
 
     struct nettest_result *result = nettest_add_result(
         &bundle.arena, run, "test", test.size, test.usec > 0 ? UNITS_USEC : UNITS_MIB_PER_SECOND);
@@ -60,6 +63,12 @@ static void expect(const char *expected, const struct test *tests, size_t count)
 
 #define EXPECT(expected, ...)                                                                      \
     expect(expected, (struct test[]){ __VA_ARGS__ }, LENGTH(((struct test[]){ __VA_ARGS__ })))
+
+static void a_baseline_is_of_runs_between_the_same_switches(void **state)
+{
+    EXPECT("1|2.0|2.0", { 2, .leaves = { "a", "b" } }, { 9, .leaves = { "a", "c" } },
+           { 1, .leaves = { "a" } }, { 1 }, { 4, .leaves = { "b", "a" } });
+}
 
 static void a_run_regresses_when_a_quarter_worse_than_the_median_of_the_last_five(void **state)
 {
@@ -137,6 +146,7 @@ static void the_jobs_beside_a_test_are_those_that_the_caller_may_see(void **stat
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_baseline_is_of_runs_between_the_same_switches),
         cmocka_unit_test(a_run_regresses_when_a_quarter_worse_than_the_median_of_the_last_five),
         cmocka_unit_test(a_noisy_history_raises_the_bar),
         cmocka_unit_test(only_like_runs_compare_though_across_an_upgrade),

@@ -4,6 +4,7 @@
 #include "common/bundle/ports.h"
 #include "common/bundle/regions.h"
 #include "common/bundle/sites.h"
+#include "common/bundle/topology.h"
 #include "common/bundle/usage.h"
 #include "common/operations.h"
 #include "store/statement.h"
@@ -65,6 +66,7 @@ static void add_nettest(struct bundle *bundle)
     result->isolated.avg = bundle->uid;
     nettest_add_node(arena, run, "n1");
     nettest_add_node(arena, run, "n2");
+    nettest_add_switch(arena, run, "a", 0);
     nettest_add_congestor(arena, run, CONGESTOR_INCAST);
     nettest_add_congestion(arena, result, CONGESTOR_INCAST);
     *LIST_ADD(arena, &result->nodes) = (struct nettest_node_result){ 0, 1, 2, 3, 4 };
@@ -125,6 +127,12 @@ static void add_bad_link(struct bundle *bundle)
         (struct port_record){ "hfi1_0:1", "Omni-Path", .moved[PORT_ERRORS] = bundle->uid };
 }
 
+static void add_switches(struct bundle *bundle, const char *address)
+{
+    *(struct switch_path *)bundle_data(bundle, &data_kind_topology) =
+        switch_path_parse(&bundle->arena, address, "switch.switch.node", "n");
+}
+
 /* A killed job with every kind of data, so that every query has something to give away. */
 static void load_job(struct store *store, const struct synthetic *job)
 {
@@ -138,6 +146,7 @@ static void load_job(struct store *store, const struct synthetic *job)
         add_region(&bundle);
         add_site(&bundle);
         add_usage(&bundle);
+        add_switches(&bundle, node ? "top.b.n" : "top.a.n");
         add_bad_link(&bundle);
         if (node == 0) {
             add_rcache(&bundle);
