@@ -1,7 +1,5 @@
-#include <string.h>
-
 #include "report/cli/command.h"
-#include "report/losses/losses.h"
+#include "report/losses/summary.h"
 #include "report/selection/jobs.h"
 
 enum { BOTH = COLUMN_DEFAULT | COLUMN_BRIEF };
@@ -43,104 +41,6 @@ static const struct column kind_columns[] = {
 static const struct view job_view = { "findings", NULL, job_columns, "-LostNodeHours" };
 static const struct view kind_view = { "findings --by=kind", NULL, kind_columns, "-LostNodeHours" };
 
-static struct value count_value(size_t count)
-{
-    return (struct value){ .type = VALUE_INTEGER, .integer = (int64_t)count };
-}
-
-static void add_jobs(struct table *table, const struct losses *losses)
-{
-    static const char *const names[] = {
-        "JobID",   "User", "Kind", "Title", "Cost",     "LostNodeHours", "CostPct",
-        "Account", "Runs", "Step", "App",   "Evidence", "Advice",
-    };
-
-    EACH (item, losses->list) {
-        const struct loss *loss = *item;
-        const struct value values[] = {
-            text_value(loss->job->id),
-            text_value(loss->job->user),
-            text_value(loss->worst.kind),
-            text_value(loss->worst.title),
-            number_value(loss->cost),
-            number_value(loss->node_hours),
-            number_value(100 * loss->cost / loss->job->rank_time),
-            text_value(loss->job->account),
-            count_value(loss->runs),
-            text_value(loss->step),
-            text_value(loss->app),
-            text_value(loss->worst.evidence),
-            text_value(loss->worst.advice),
-        };
-        if (table_add(table, &(struct row){ LENGTH(values), names, values }))
-            return;
-    }
-}
-
-struct kind_sum {
-    const struct loss *worst;
-    size_t jobs;
-    json_t *users; /* a set */
-    double cost, node_hours;
-};
-
-static int by_node_hours(const void *left_item, const void *right_item)
-{
-    const struct kind_sum *left = left_item, *right = right_item;
-    const int order = losses_compare(left->node_hours, right->node_hours);
-
-    return order ? order : strcmp(left->worst->worst.kind, right->worst->worst.kind);
-}
-
-static void add_kind(struct table *table, const struct kind_sum *sum, double all_node_hours)
-{
-    static const char *const names[] = {
-        "Kind", "Jobs", "Users", "Cost", "LostNodeHours", "LostPct", "JobID", "User", "Title",
-    };
-    const struct loss *loss = sum->worst;
-    const struct value values[] = {
-        text_value(loss->worst.kind),
-        count_value(sum->jobs),
-        count_value(json_object_size(sum->users)),
-        number_value(sum->cost),
-        number_value(sum->node_hours),
-        number_value(100 * sum->node_hours / all_node_hours),
-        text_value(loss->job->id),
-        text_value(loss->job->user),
-        text_value(loss->worst.title),
-    };
-
-    table_add(table, &(struct row){ LENGTH(values), names, values });
-}
-
-static void add_kinds(struct arena *arena, struct table *table, const struct losses *losses)
-{
-    LIST(struct kind_sum) sums = { 0 };
-    double all_node_hours = 0;
-
-    EACH (item, losses->list) {
-        const struct loss *loss = *item;
-        struct kind_sum *sum = NULL;
-        EACH (other, sums)
-            if (strcmp(other->worst->worst.kind, loss->worst.kind) == 0)
-                sum = other;
-        if (!sum) {
-            sum = LIST_ADD(arena, &sums);
-            *sum = (struct kind_sum){ loss, 0, json_object(), NAN, NAN };
-        }
-        sum->jobs++;
-        json_object_set_new_nocheck(sum->users, loss->job->user, json_true());
-        sum->cost = losses_add(sum->cost, loss->cost);
-        sum->node_hours = losses_add(sum->node_hours, loss->node_hours);
-        all_node_hours = losses_add(all_node_hours, loss->node_hours);
-    }
-    LIST_SORT(&sums, by_node_hours);
-    EACH (sum, sums) {
-        add_kind(table, sum, all_node_hours);
-        json_decref(sum->users);
-    }
-}
-
 /* An empty table must not read as a clean bill of health. */
 static void notice_gaps(struct call *call, const struct losses *losses)
 {
@@ -168,9 +68,9 @@ static int run(struct call *call)
     if (!losses.jobs && call_option(call, "jobs"))
         return call_no_jobs(call);
     if (by_kind)
-        add_kinds(&call->arena, table, &losses);
+        losses_by_kind(&call->arena, &losses, table_add, table);
     else
-        add_jobs(table, &losses);
+        losses_by_job(&losses, table_add, table);
     status = table_close(table);
     if (table_is_for_people(call) && !call_option(call, "noheader"))
         notice_gaps(call, &losses);

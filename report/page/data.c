@@ -50,7 +50,7 @@ static const struct column *column_of(const char *query, const char *name)
     for (const struct command *const *command = commands; *command; command++)
         for (const struct view *const *view = (*command)->views; view && *view; view++)
             for (const struct column *column = (*view)->columns; column->name; column++)
-                if ((*view)->query && strcmp((*view)->query, query) == 0 &&
+                if (strcmp((*view)->query ? (*view)->query : (*view)->title, query) == 0 &&
                     strcmp(column->name, name) == 0)
                     return column;
     return NULL;
@@ -109,12 +109,35 @@ static json_t *cell_of(const struct data_field *field, const struct value *value
     return text_within(value->text, LONGEST_TEXT);
 }
 
+/* Whether the row belongs in the table. If that is full, its lightest row makes way. */
+static bool make_room(struct data_table *table, const struct row *row)
+{
+    const bool is_full = table->total > table->most_rows;
+
+    if (!table->weigh)
+        return !is_full;
+    const double weight = fmax(table->weigh(row), -INFINITY); /* NaN weighs least */
+    if (is_full) {
+        double *lightest = &table->weights.items[table->lightest];
+        if (weight <= *lightest)
+            return false;
+        json_array_remove(json_object_get(table->json, "rows"), table->lightest);
+        memmove(lightest, lightest + 1, (--table->weights.count - table->lightest) * sizeof weight);
+    }
+    *LIST_ADD(&table->call->arena, &table->weights) = weight;
+    table->lightest = 0;
+    for (size_t i = 0; table->total >= table->most_rows && i < table->weights.count; i++)
+        if (table->weights.items[i] <= table->weights.items[table->lightest])
+            table->lightest = i;
+    return true;
+}
+
 int data_table_add(void *context, const struct row *row)
 {
     struct data_table *table = context;
 
     json_integer_set(json_object_get(table->json, "total"), (json_int_t)++table->total);
-    if (table->total > table->most_rows)
+    if (!make_room(table, row))
         return 0;
     json_t *cells = json_array();
     EACH (field, table->fields)

@@ -24,9 +24,16 @@ struct data_table {
     })
     fields;
     size_t total;
+    /* If this is set, a full table keeps its weightiest rows, in their order, and not its first. */
+    double (*weigh)(const struct row *row);
+    LIST(double) weights;
+    size_t lightest;
 };
 
-/* Starts a table of these fields, such as "Op,Calls", as a member of parent, which owns it. */
+/*
+ * Starts a table of these fields, such as "Op,Calls", as a member of parent, which owns it. For a
+ * view without a query, give its title.
+ */
 struct data_table *data_table_start(struct call *call, json_t *parent, const char *key,
                                     const char *query, const char *fields, size_t most_rows);
 

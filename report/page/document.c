@@ -6,6 +6,7 @@
 
 #include "common/arena.h"
 #include "common/embedded.h"
+#include "common/files.h"
 #include "report/call/output.h"
 #include "report/page/data.h"
 #include "report/text/units.h"
@@ -21,12 +22,14 @@ static const char LAST_SCRIPT[] = "main.js";
  */
 static const char *joined_scripts(struct arena *arena)
 {
-    const char *text = "\"use strict\";\n";
+    const char *text = "\"use strict\";\n", *last = "";
 
     for (const struct embedded *file = page_files; file->name; file++)
-        if (strcmp(strrchr(file->name, '.'), ".js") == 0 && strcmp(file->name, LAST_SCRIPT) != 0)
+        if (strcmp(file->name, LAST_SCRIPT) == 0)
+            last = file->text;
+        else if (has_suffix(file->name, ".js"))
             text = arena_printf(arena, "%s\n%s", text, file->text);
-    return arena_printf(arena, "%s\n%s", text, embedded_text(page_files, LAST_SCRIPT));
+    return arena_printf(arena, "%s\n%s", text, last);
 }
 
 /* For the content security policy, under which a browser runs our script and no other. */

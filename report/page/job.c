@@ -4,6 +4,7 @@
 #include "report/page/data.h"
 #include "report/page/parts.h"
 #include "report/selection/jobs.h"
+#include "report/show/caveats.h"
 #include "report/sites/sites.h"
 
 enum { MOST_JOBS = 500, MOST_SITES = 200, MOST_ROWS = 2000 };
@@ -31,6 +32,26 @@ static const struct {
     { "nettest_nodes", "nettest/nodes", "run_id,Node,Role,Latency,Bandwidth,Slowdown,Slow" },
 };
 
+/* What failed is never left out for what ran longer. */
+static double failure_or_time(const struct row *row)
+{
+    return overview_has_failed(row) ? INFINITY : row_number(row, "RankTime");
+}
+
+static void add_list(struct call *call, json_t *job, const char *key, const struct rows *rows)
+{
+    struct data_table *table =
+        data_table_start(call, job, key, "list",
+                         "JobID,JobName,User,Account,Partition,State,ExitCode,Start,Elapsed,"
+                         "NodeList,App,Library,Ranks,Data,Reason,MPIPct,"
+                         "ParallelEff,Transport,WireShared,TotalCPU,MaxRSS,Settings",
+                         MOST_JOBS);
+
+    table->weigh = failure_or_time;
+    EACH (row, *rows)
+        data_table_add(table, row);
+}
+
 static void add_overview(struct call *call, json_t *job)
 {
     const struct overview *overview = &call->overview;
@@ -40,11 +61,10 @@ static void add_overview(struct call *call, json_t *job)
     } figures[] = {
         { "world_count", (double)overview->worlds },
         { "ranks", overview->ranks },
-        { "expected_ranks", overview->expected_ranks },
-        { "ranks_elsewhere", overview->ranks_elsewhere },
         { "nodes", overview->nodes },
         { "wall_time", overview->wall_time },
         { "mpi_time", overview->mpi_time },
+        { "estimated_time", overview->estimated_time },
         { "useful_time", overview->useful_time },
         { "peak_time", overview->peak_time },
         { "capacity_time", overview->capacity_time },
@@ -55,23 +75,35 @@ static void add_overview(struct call *call, json_t *job)
         { "coll_calls", overview->coll_calls },
         { "coll_bytes", overview->coll_bytes },
         { "rma_bytes", overview->rma_bytes },
-        { "partial", overview->partial },
-        { "detail_dropped", overview->detail_dropped },
+        { "is_step", overview->is_step },
         { "live", overview->live },
     };
-    struct data_table *jobs =
-        data_table_start(call, job, "jobs", "list",
-                         "JobID,JobName,User,Account,Partition,State,ExitCode,Start,Elapsed,"
-                         "NodeList,App,Library,Ranks,Data,MPIPct,P2PBytes,CollBytes,"
-                         "ParallelEff,Transport,WireShared,TotalCPU,MaxRSS",
-                         MOST_JOBS);
 
-    EACH (row, overview->jobs)
-        data_table_add(jobs, row);
+    add_list(call, job, "jobs", &overview->jobs);
     for (size_t i = 0; i < LENGTH(figures); i++)
         json_object_set_new(job, figures[i].key, data_number(figures[i].value));
     json_object_set_new(job, "label", data_text(overview->label));
-    json_object_set_new(job, "reason", data_text(overview->reason));
+}
+
+static int add_steps(struct call *call, json_t *job)
+{
+    const struct rows *steps;
+    const int status = overview_steps(call, &steps);
+
+    add_list(call, job, "steps", steps);
+    return status;
+}
+
+static int add_caveats(struct call *call, json_t *job)
+{
+    struct caveats caveats = { 0 };
+    const int status = caveats_collect(call, &caveats);
+    json_t *list = json_array();
+
+    EACH (caveat, caveats)
+        json_array_append_new(list, data_text(caveat->sentence));
+    json_object_set_new(job, "caveats", list);
+    return status;
 }
 
 static json_t *lines_of(struct call *call, const char *text)
@@ -95,16 +127,28 @@ static json_t *finding_json(struct call *call, const struct finding *finding)
                      data_text(finding->where), "advice", lines_of(call, finding->advice));
 }
 
-static int add_findings(struct call *call, json_t *job)
+/* For each reason, the number of runs that were not judged for it. */
+static json_t *unjudged_json(const struct findings *findings)
 {
-    struct findings findings = { 0 };
-    int status = findings_collect(call, &findings);
+    json_t *counts = json_object();
+
+    EACH (world, findings->unjudged)
+        json_object_set_new(
+            counts, world->why,
+            json_integer(json_integer_value(json_object_get(counts, world->why)) + 1));
+    return counts;
+}
+
+static int add_findings(struct call *call, json_t *job, struct findings *findings)
+{
+    const int status = findings_collect(call, findings);
     json_t *list = json_array();
 
-    EACH (finding, findings)
+    EACH (finding, *findings)
         json_array_append_new(list, finding_json(call, finding));
     json_object_set_new(job, "findings", list);
-    json_object_set_new(job, "verdict", data_text(findings.verdict));
+    json_object_set_new(job, "verdict", data_text(findings->verdict));
+    json_object_set_new(job, "unjudged", unjudged_json(findings));
     return status;
 }
 
@@ -123,15 +167,21 @@ static int add_sites(struct call *call, json_t *job)
 
 int page_add_job(struct call *call, json_t *job)
 {
-    int status = call_find_jobs(call);
+    struct findings findings = { 0 };
 
-    if (status || (status = add_findings(call, job)) || (status = add_sites(call, job)))
+    call_set_flag(call, "task_usage", true);
+    call_set_flag(call, "settings", true);
+    int status = call_find_jobs(call);
+    call_set_flag(call, "settings", false);
+    if (status || (status = add_caveats(call, job)) || (status = add_steps(call, job)) ||
+        (status = add_findings(call, job, &findings)) || (status = add_sites(call, job)))
         return status;
     add_overview(call, job);
     json_object_set_new(call->parameters, "points", json_integer(TIMELINE_MAX_POINTS));
     for (size_t i = 0; i < LENGTH(TABLES) && !status; i++)
         status = data_query(call, job, TABLES[i].key, TABLES[i].query, TABLES[i].fields, MOST_ROWS);
-    if (status || (status = page_add_hangs(call, job)) || (status = page_add_comms(call, job)))
+    if (status || (status = page_add_hangs(call, job)) || (status = page_add_comms(call, job)) ||
+        (status = page_add_fabric(call, job)))
         return status;
-    return page_add_worlds(call, job);
+    return page_add_worlds(call, &findings, job);
 }

@@ -14,9 +14,11 @@ int page_write_scaling(struct call *call, const struct study *study, const struc
 
 /* Parts of the page about jobs. */
 int page_add_comms(struct call *call, json_t *job);
+int page_add_fabric(struct call *call, json_t *job);
 int page_add_hangs(struct call *call, json_t *job);
-int page_add_worlds(struct call *call, json_t *job);
+struct findings;
+int page_add_worlds(struct call *call, const struct findings *findings, json_t *job);
 
-/* As "times", what each rank, or block of ranks, of the entered world spent in MPI. */
-struct world;
-int page_add_times(struct call *call, const struct world *world, json_t *parent);
+/* Adds "ranks" and "times" to each object of the list, which has one for each of the worlds. */
+struct worlds;
+int page_add_ranks(struct call *call, const struct worlds *worlds, json_t *list);

@@ -1,11 +1,14 @@
+#include "report/losses/summary.h"
 #include "report/page/data.h"
 #include "report/page/parts.h"
+#include "report/selection/moment.h"
 #include "report/site/usage.h"
 
-enum { MOST_GROUPS = 500, MOST_DAYS = 3660, MOST_JOBS = 50 };
+enum { MOST_GROUPS = 500, MOST_DAYS = 3660, MOST_JOBS = 50, MOST_STEPS_SEARCHED = 20000 };
 
 #define USAGE_FIELDS                                                                               \
-    "Key,Jobs,NodeHours,MeasuredPct,MPIPct,MPINodeHours,P2PBytes,OffNodePct,CollBytes,RMABytes"
+    "Key,Jobs,NodeHours,MeasuredPct,MPIPct,MPINodeHours,P2PBytes,OffNodePct,CollBytes,RMABytes,"   \
+    "ParallelEff,LoadBalance,CommEff"
 
 static int refuse_job_filters(struct call *call)
 {
@@ -37,13 +40,27 @@ static int add_scope(struct call *call, json_t *site)
     return status;
 }
 
-static int add_usage(struct call *call, json_t *site)
+static double midnight_of(const struct row *day)
 {
-    static const char *const keys[] = { "month", "account", "user", "app", "partition", "cluster" };
+    struct error err;
+    time_t moment;
+
+    return moment_parse(row_text(day, "Key"), 0, &moment, &err) == 0 ? (double)moment : 0;
+}
+
+static int add_usage(struct call *call, json_t *site, struct rows *days)
+{
+    static const char *const keys[] = {
+        "all", "month", "account", "user", "app", "partition", "cluster",
+    };
+    struct data_table *table = data_table_start(call, site, "day", "site", USAGE_FIELDS, MOST_DAYS);
     int status = site_prepare(call, "day");
 
-    if (status || (status = data_query(call, site, "day", "site", USAGE_FIELDS, MOST_DAYS)))
+    if (status || (status = call_fetch(call, "site", days)))
         return status;
+    table->weigh = midnight_of;
+    EACH (day, *days)
+        data_table_add(table, day);
     status = site_prepare(call, keys[0]);
     for (size_t i = 0; i < LENGTH(keys) && !status; i++) {
         json_object_set_new(call->parameters, "by", json_string(keys[i]));
@@ -61,18 +78,64 @@ static int add_software(struct call *call, json_t *site)
                             "Call,Users,Calls,SentBytes,Time,TimePct", MOST_GROUPS);
     return status ? status
                   : data_query(call, site, "libraries", "site_libraries",
-                               "Library,Users,Runs,Ranks,RankHours,RankHoursPct", MOST_GROUPS);
+                               "Library,Users,Runs,Ranks,RankHours,RankHoursPct,Uncounted",
+                               MOST_GROUPS);
+}
+
+/* Causes are found step by step and not kept as sums, so a busy site's last days stand for it. */
+static int select_last_days(struct call *call, json_t *site, const struct rows *days)
+{
+    const char *to = call_option(call, "endtime");
+    json_t *select = json_object_get(call->parameters, "select");
+    const struct row *first = &days->items[days->count - 1];
+    double steps = row_number(first, "Steps");
+    time_t end;
+
+    while (first > days->items && (steps += row_number(first - 1, "Steps")) <= MOST_STEPS_SEARCHED)
+        first--;
+    json_object_set_new(site, "causes_since", data_text(row_text(first, "Key")));
+    json_object_set_new(select, "start", data_number(midnight_of(first)));
+    if (!to)
+        return 0;
+    if (moment_parse(to, time(NULL), &end, &call->err) != 0)
+        return STATUS_USAGE;
+    json_object_set_new(select, "end", json_integer(end));
+    return 0;
+}
+
+static int add_causes(struct call *call, json_t *site, const struct rows *days)
+{
+    struct losses losses = { 0 };
+    int status = select_last_days(call, site, days);
+
+    if (status || (status = losses_find(call, &losses)))
+        return status;
+    losses_by_kind(&call->arena, &losses, data_table_add,
+                   data_table_start(call, site, "kinds", "findings --by=kind",
+                                    "Kind,Jobs,Users,LostNodeHours,LostPct,JobID,Title",
+                                    MOST_GROUPS));
+    losses_by_job(
+        &losses, data_table_add,
+        data_table_start(call, site, "findings", "findings",
+                         "JobID,User,App,Kind,Title,LostNodeHours,CostPct,Evidence,Advice",
+                         MOST_JOBS));
+    json_object_set_new(site, "runs", data_number((double)losses.worlds));
+    json_object_set_new(site, "unjudged_runs", data_number((double)losses.unjudged_worlds));
+    return 0;
 }
 
 int page_add_site(struct call *call, json_t *site)
 {
     int status = refuse_job_filters(call);
+    struct rows days = { 0 };
 
     json_object_set_new(call->parameters, "limit", json_integer(MOST_JOBS));
-    if (status || (status = add_usage(call, site)) || (status = add_software(call, site)) ||
-        (status = add_scope(call, site)))
+    if (status || (status = add_usage(call, site, &days)) || (status = add_software(call, site)) ||
+        (status = add_scope(call, site)) ||
+        (status = data_query(call, site, "jobs", "site_jobs",
+                             "JobID,User,Account,App,Day,NodeHours,MPIPct,MPINodeHours,OffNodePct",
+                             MOST_JOBS)))
         return status;
-    return data_query(call, site, "jobs", "site_jobs",
-                      "JobID,User,Account,App,Day,NodeHours,MPIPct,MPINodeHours,OffNodePct",
-                      MOST_JOBS);
+    json_object_del(call->parameters, "limit");
+    return days.count ? add_causes(call, site, &days) : 0;
 }

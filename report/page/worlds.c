@@ -1,12 +1,22 @@
-/* The matrices and rank times of the busiest MPI worlds. */
+/* The matrices and ranks of the busiest MPI worlds. */
 #include <sys/param.h>
 
 #include "report/charts/matrix.h"
+#include "report/diagnosis/finding.h"
 #include "report/page/data.h"
 #include "report/page/parts.h"
 
-/* A cell takes 10 to 25 bytes of the page. */
-enum { MOST_WORLDS = 8, MOST_CELLS = 80000 };
+enum { FEWEST_WORLDS = 8, MOST_WORLDS = 24, MOST_RANKS = 50000, MOST_PAIRS = 50 };
+
+/* A cell takes 10 to 35 bytes of the page. */
+enum { MOST_CELLS = 80000 };
+
+static const enum peer_kind KIND_OF_TRAFFIC[TRAFFICS] = {
+    [TRAFFIC_P2P] = PEER_P2P,
+    [TRAFFIC_RMA] = PEER_RMA_PUT,
+    [TRAFFIC_INTERNAL] = PEER_INTERNAL,
+    [TRAFFIC_COLL] = PEER_COLL,
+};
 
 enum axis { BY_RANK, BY_NODE, AXES };
 
@@ -26,8 +36,7 @@ static int load(struct call *call, struct drawing *drawing)
         json_array_append_new(nodes, json_pack("[oo]", data_text(row_text(node, "node")),
                                                data_text(row_text(node, "rank_list"))));
     json_object_set_new(drawing->json, "nodes", nodes);
-    if (status || (status = page_add_times(call, world, drawing->json)) ||
-        (status = matrices_load(call, world, false, drawing->matrices[BY_RANK])))
+    if (status || (status = matrices_load(call, world, false, drawing->matrices[BY_RANK])))
         return status;
     return world->nodes.count > 1 ? matrices_load(call, world, true, drawing->matrices[BY_NODE])
                                   : 0;
@@ -56,6 +65,8 @@ static void fit(struct drawing *drawings, size_t count)
 static json_t *matrix_json(const struct matrix *matrix, enum axis axis, enum traffic traffic)
 {
     json_t *gaps = json_array(), *messages = json_array(), *bytes = json_array();
+    /* A block's heaviest pair is not known where one rank's puts add to another's gets. */
+    json_t *pair_bytes = matrix->block > 1 && traffic != TRAFFIC_RMA ? json_array() : NULL;
     json_int_t last = 0;
 
     EACH (cell, matrix->cells) {
@@ -63,47 +74,109 @@ static json_t *matrix_json(const struct matrix *matrix, enum axis axis, enum tra
         json_array_append_new(gaps, json_integer(position - last));
         json_array_append_new(messages, data_number(cell->messages));
         json_array_append_new(bytes, data_number(cell->bytes));
+        if (pair_bytes)
+            json_array_append_new(pair_bytes, data_number(cell->pair_bytes));
         last = position;
     }
-    return json_pack("{ss ss si si so so so so}", "by", axis == BY_NODE ? "node" : "rank", "title",
-                     traffic_names[traffic].title, "size", matrix->size, "block", matrix->block,
-                     "unplaced", data_number(matrix->unplaced_bytes), "gaps", gaps, "messages",
-                     messages, "bytes", bytes);
+    return json_pack("{ss ss si si so so so so so*}", "by", axis == BY_NODE ? "node" : "rank",
+                     "title", traffic_names[traffic].title, "size", matrix->size, "block",
+                     matrix->block, "unplaced", data_number(matrix->unplaced_bytes), "gaps", gaps,
+                     "messages", messages, "bytes", bytes, "pair_bytes", pair_bytes);
 }
 
-static void add_matrices(const struct drawing *drawing)
+struct pairs {
+    struct data_table *table;
+    double world;
+};
+
+static double bytes_of(const struct row *pair)
+{
+    return row_number(pair, "Bytes");
+}
+
+static int add_pair(void *context, const struct row *pair)
+{
+    const struct pairs *pairs = context;
+
+    return row_number(pair, "World") == pairs->world ? data_table_add(pairs->table, pair) : 0;
+}
+
+/* Blocks hide which pairs are the heaviest, so those come from "mpiacct peers". */
+static int add_top_pairs(struct call *call, const struct world *world, enum axis axis,
+                         enum traffic traffic, json_t *matrix)
+{
+    const char *query = axis == BY_NODE ? "peers_by_node" : "peers";
+    struct data_table *table =
+        data_table_start(call, matrix, "top", query, "Src,Dst,Msgs,Bytes", MOST_PAIRS);
+
+    json_object_set_new(call->parameters, "world", json_integer(world->id));
+    json_object_set_new(call->parameters, "kind", json_integer(KIND_OF_TRAFFIC[traffic]));
+    table->weigh = bytes_of;
+    return call_query(call, query, add_pair, &(struct pairs){ table, world->number });
+}
+
+static int add_matrices(struct call *call, const struct drawing *drawing)
 {
     json_t *matrices = json_array();
+    int status = 0;
 
-    for (enum axis axis = 0; axis < AXES; axis++)
-        for (enum traffic traffic = 0; traffic < TRAFFICS; traffic++)
-            if (drawing->matrices[BY_RANK][traffic].cells.count &&
-                drawing->matrices[axis][traffic].size)
-                json_array_append_new(
-                    matrices, matrix_json(&drawing->matrices[axis][traffic], axis, traffic));
     json_object_set_new(drawing->json, "matrices", matrices);
+    for (enum axis axis = 0; axis < AXES; axis++)
+        for (enum traffic traffic = 0; traffic < TRAFFICS && !status; traffic++) {
+            const struct matrix *matrix = &drawing->matrices[axis][traffic];
+            if (!drawing->matrices[BY_RANK][traffic].cells.count || !matrix->size)
+                continue;
+            json_t *json = matrix_json(matrix, axis, traffic);
+            json_array_append_new(matrices, json);
+            if (matrix->block > 1)
+                status = add_top_pairs(call, drawing->world, axis, traffic, json);
+        }
+    return status;
 }
 
-int page_add_worlds(struct call *call, json_t *job)
+static const char *why_unjudged(const struct findings *findings, const struct world *world)
+{
+    EACH (unjudged, findings->unjudged)
+        if (unjudged->world == world->id)
+            return unjudged->why;
+    return NULL;
+}
+
+/* Keeps the busiest: at least FEWEST_WORLDS, and more while they are small. */
+static void choose(struct worlds *worlds)
+{
+    size_t count = 0, ranks = 0;
+
+    for (; count < MIN(worlds->count, MOST_WORLDS); count++)
+        if ((ranks += worlds->items[count].size) > MOST_RANKS && count >= FEWEST_WORLDS)
+            break;
+    worlds->count = count;
+}
+
+int page_add_worlds(struct call *call, const struct findings *findings, json_t *job)
 {
     struct worlds worlds = { 0 };
     struct drawing drawings[MOST_WORLDS] = { 0 };
     int status = worlds_load(call, &worlds);
-    size_t count = MIN(worlds.count, MOST_WORLDS);
     json_t *list = json_array();
 
     json_object_set_new(job, "worlds", list);
-    for (size_t i = 0; i < count && !status; i++) {
+    choose(&worlds);
+    for (size_t i = 0; i < worlds.count; i++) {
         struct world *world = drawings[i].world = &worlds.items[i];
-        drawings[i].json = json_pack("{so so si}", "label", data_text(world->label), "app",
-                                     data_text(world->app), "size", world->size);
+        drawings[i].json =
+            json_pack("{si so so si so}", "number", world->number, "label", data_text(world->label),
+                      "app", data_text(world->app), "size", world->size, "unjudged",
+                      data_text(why_unjudged(findings, world)));
         json_array_append_new(list, drawings[i].json);
-        status = load(call, &drawings[i]);
     }
-    if (status)
-        return status;
-    fit(drawings, count);
-    for (size_t i = 0; i < count; i++)
-        add_matrices(&drawings[i]);
-    return 0;
+    if (!status)
+        status = page_add_ranks(call, &worlds, list);
+    for (size_t i = 0; i < worlds.count && !status; i++)
+        status = load(call, &drawings[i]);
+    if (!status)
+        fit(drawings, worlds.count);
+    for (size_t i = 0; i < worlds.count && !status; i++)
+        status = add_matrices(call, &drawings[i]);
+    return status;
 }

@@ -5,6 +5,7 @@ load lib/common
 load lib/output
 load lib/browser
 load lib/daemon
+load lib/page
 
 HOSTILE=$'</script><img src=x onerror="document.title=1"><!--{{data}}\'&amp;\n\e[2J\xff\xe2\x80\xa8=1+1'
 
@@ -14,6 +15,7 @@ setup_file() {
     noon=$(date -d '2025-03-01 12:00' +%s)
     "$TOOLS/synthesize" "$DB" job=1 nodes=4 ranks_per_node=16 "start=$noon"
     "$TOOLS/synthesize" "$DB" job=2 nodes=100 ranks_per_node=100 "start=$((noon + 2 * 86400))" account=climate
+    make_pages "$BATS_FILE_TMPDIR"
     browser_start "$BATS_FILE_TMPDIR"
 }
 
@@ -225,4 +227,110 @@ comm_rows() {
     assert_equal "$(text_of '#sites tbody tr' | cut -d '|' -f 1-4 | head -n 3)" \
         "$(mpiacct callsites -n -P -o Op,Function,File,Line --top=3)"
     assert_page_was_quiet
+}
+
+@test "a PDF has all that is on screen, in light colours" {
+    need_browser
+    pages_print_whole_and_light "$BATS_FILE_TMPDIR"
+}
+
+@test "every chart fits 390 pixels, and answers the keys and a finger" {
+    need_browser
+    pages_fit_a_phone "$BATS_FILE_TMPDIR"
+    assert_equal "$(browser_log browser)" ''
+}
+
+@test "each of 12 runs can be chosen, and a note says what is cut from 30" {
+    "$TOOLS/synthesize" runs.db job=1 nodes=1 ranks_per_node=4 steps=12
+    "$TOOLS/synthesize" runs.db job=2 nodes=1 ranks_per_node=4 steps=30
+    open_page --db runs.db -j 1
+    assert_equal "$(evaluate '[...document.querySelectorAll("#traffic option")].map((one) => one.text).join("\n")')" \
+        "$(for run in {1..12}; do echo "Run $run: 1.$((run - 1)) stencil"; done)"
+    assert_equal "$(text_of .cut)" ''
+    open_page --db runs.db -j 2
+    assert_contains "$(text_of '#traffic .cut')" 'holds 24 of 30 MPI runs'
+    assert_contains "$(text_of '#ranks .cut')" 'holds 24 of 30 MPI runs'
+    assert_page_was_quiet
+}
+
+@test "a site of 13 months shows the latest, and the findings that the command does" {
+    need_browser
+    visit "$BATS_FILE_TMPDIR/site.html"
+    assert_contains "$(evaluate 'document.querySelector("#history svg").textContent')" 2026-01
+    click '#usage .choice button' Month
+    assert_equal "$(text_of '#usage tbody td:first-child' | sed -n '1p; $p' | xargs)" '2026-01 2025-02'
+    assert_contains "$(text_of '#usage .controls')" '12 of 13'
+    assert_same "$(text_of '#causes .table:first-of-type tbody tr' | cut -d '|' -f 1,2)" \
+        "$(mpiacct findings --db "$BATS_FILE_TMPDIR/pages.db" -a -S 2025-01-01 --by=kind -nP -o Kind,Jobs)"
+    click '#causes .opens button'
+    assert_equal "$(text_of '#causes .finding dt' | xargs)" 'Evidence Try'
+}
+
+@test "the site has one share in MPI, also where its jobs differ in ranks for each node" {
+    # 8 ranks are in MPI for 100 of 400 s, and 2 for 300: 1,400 of 4,000 s. By nodes it would be half.
+    "$TOOLS/timed_jobs" site.db job=1 nodes=1 ranks_per_node=8 length=400 work=300
+    "$TOOLS/timed_jobs" site.db job=2 nodes=1 ranks_per_node=2 length=400 work=100
+    open_page --db site.db --site
+    assert_contains "$(text_of .tile)" 'Time in MPI|35.0%|'
+    assert_equal "$(text_of '#usage tbody tr' | cut -d '|' -f 5)" 35.0%
+    assert_equal "$(text_of '.shares-key .value' | xargs)" '65% 0% 35%'
+    assert_lacks "$(text_of .tile)" 50.0%
+}
+
+# assert_heavy_pair_stands_out JOB FROM TO
+assert_heavy_pair_stands_out() {
+    open_page --db uneven.db -j "$1"
+    assert_equal "$(text_of '.pairs tbody tr' | head -1)" "$2|$3|1.2 GiB|1,000"
+    assert_same "$(evaluate '[...document.querySelectorAll(".pairs td.bar")].map((one) => one.title.replace(/.*\(|\D/g, "")).join("\n")')" \
+        "$(mpiacct peers --db uneven.db -j "$1" -nP -o Bytes --sort=-Bytes --top=10)"
+    # The one ring is around the only cell of the darkest colour.
+    assert_equal "$(evaluate '((canvas, rings) => {
+        const [map, ring] = [canvas, rings[0]].map((one) => one.getBoundingClientRect());
+        const copy = new OffscreenCanvas(canvas.width, canvas.width).getContext("2d", { willReadFrequently: true });
+        copy.drawImage(canvas, 0, 0);
+        const darkest = new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.width).data.buffer)
+            .filter((pixel) => pixel === 0xff540144).length;
+        const middle = copy.getImageData(ring.x + ring.width / 2 - map.x, ring.y + ring.height / 2 - map.y, 1, 1);
+        return [rings.length, darkest < 100, ...middle.data].join();
+    })(document.querySelector("canvas"), document.querySelectorAll(".ring"))')" 1,true,68,1,84,255
+    for _ in 1 2 3 4; do evaluate '[...document.querySelectorAll("button")].find((one) => one.textContent === "Zoom in").click()'; done
+    assert_equal "$(text_of '.pairs tbody tr' | head -1)" "$2|$3|1.2 GiB|1,000"
+    assert_page_was_quiet
+}
+
+@test "one heavy pair comes first and darkest, among 10,000 ranks and where all send to all" {
+    "$TOOLS/synthesize" uneven.db job=1 nodes=100 ranks_per_node=100 uneven=1
+    "$TOOLS/synthesize" uneven.db job=2 nodes=4 ranks_per_node=75 uneven=1 dense=1
+    assert_heavy_pair_stands_out 1 3333 6666
+    assert_heavy_pair_stands_out 2 100 200
+}
+
+@test "a rounded count is exact under the pointer" {
+    open_page --db "$DB" -j 2
+    # 10,000 ranks send to 6 others, 1,000 times.
+    assert_contains "$(text_of .tile)" 'in 60,000,000 messages'
+    assert_equal "$(evaluate '[...document.querySelectorAll("#comms td")].find((one) => one.textContent === "60M").title')" 60,000,000
+    assert_equal "$(evaluate '[...document.querySelectorAll("td, dd span")]
+        .filter((one) => /^~?[\d.]+[MGT]$/.test(one.textContent) && !/^~?[\d,]+$/.test(one.title)).length + " lack it"')" '0 lack it'
+    click '#comms .opens button' halo
+    hover '.detail svg' 0.57 0.5
+    assert_equal "$(text_of '#tooltip')" '64 KiB to under 128 KiB|MPI_Isend|60,000,000'
+}
+
+@test "a network test whose tail alone is hit hard has one verdict, and no charts of MPI" {
+    # Under load the means stay as they are, and the latency's tail goes from 3 to 9 usec.
+    sed -e '24s/6\.0\(.*\)30\.0/1.5\1 9.0/; 26s/2500\.0\(.*\)   0\.0/5000.0\14000.0/; 28s/36\.0\(.*\)70\.0/12.0\114.0/' \
+        -e '38s/4\.0X\(.*\)10\.0X/1.0X\1 3.0X/; 40s/2\.0X\(.*\)infX/1.0X\11.0X/; 42s/3\.0X\(.*\)5\.0X/1.0X\11.0X/' \
+        "$ROOT/tests/data/import/gpcnet/network_load_test.txt" >tail.txt
+    mpiacct import tail.txt
+    assert_equal "$(mpiacct show -nP -o Kind)" congestion
+    open_page
+    assert_equal "$(text_of h2 | paste -sd '|')" 'Findings|Network test'
+    assert_contains "$(text_of .finding)" 'Other traffic slows this network down'
+    assert_contains "$(text_of .finding)" 'In the slow tail the impact is high'
+    assert_page_was_quiet
+
+    mpiacct run -- mpirun.openmpi -n 2 mpiacct-nettest --node-per-rank --time 0.2 >/dev/null
+    open_page
+    assert_equal "$(text_of h2 | grep -vxE 'Devices|Findings|Registration cache')" 'Network test'
 }

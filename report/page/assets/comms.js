@@ -2,7 +2,6 @@
 
 const MOST_SIZE_SERIES = 5;
 const FEWEST_BINS = 9;
-const LONG_MEMBERS = 24;
 const CLASS_NAMES = { p2p: "Point-to-point", coll: "Collective", rma: "One-sided", other: "Any messages" };
 const SPREAD_COLUMNS = { LongestCall: "Longest", MinRankTime: "Least of a rank", MaxRankTime: "Most", MaxRank: "By rank" };
 
@@ -40,7 +39,6 @@ function sizesPlot(title, records, nameOf, { range = records, ...options } = {})
 }
 
 function opsTable(data, records, more = {}) {
-  const optional = (heading) => ({ heading, optional: true });
   return table(records, columnsOf(data, {
     Op: "Operation", Calls: "Calls", SentBytes: "Sent", RecvBytes: "Received",
     ReadBytes: optional("Read"), WrittenBytes: optional("Written"), AvgTime: "Per call",
@@ -49,11 +47,10 @@ function opsTable(data, records, more = {}) {
 }
 
 function commsTable(job, comms, open) {
-  const optional = (heading) => ({ heading, optional: true });
   const some = (field) => comms.some((comm) => comm[field] != null);
   return table(comms, columnsOf(job.comms, {
     Comm: "Name",
-    ...(job.world_count > 1 && { JobID: "Step" }),
+    ...runColumns(job),
     Size: "Size",
     Members: "Members",
     P2PMsgs: optional("Messages"),
@@ -74,11 +71,10 @@ function commDetail(job, comm) {
     columns(opsTable(job.comm_ops, ofComm(job.comm_ops)),
       sizesPlot("Transfers by size", ofComm(job.comm_sizes), (size) => size.Op)),
     facts([
-      ["Members", comm.Members?.length > LONG_MEMBERS && comm.Members],
-      ["Times made", comm.Instances > 1 && formatCount(comm.Instances)],
-      ["Between ranks, one to all", comm.O2ABytes && formatBytes(comm.O2ABytes)],
-      ["Between ranks, all to one", comm.A2OBytes && formatBytes(comm.A2OBytes)],
-      ["Between ranks, all to all", comm.A2ABytes && formatBytes(comm.A2ABytes)],
+      ["Times made", comm.Instances > 1 && figure("count", comm.Instances)],
+      ["Between ranks, one to all", comm.O2ABytes && figure("bytes", comm.O2ABytes)],
+      ["Between ranks, all to one", comm.A2OBytes && figure("bytes", comm.A2OBytes)],
+      ["Between ranks, all to all", comm.A2ABytes && figure("bytes", comm.A2ABytes)],
     ]));
 }
 
@@ -88,11 +84,13 @@ function foldedComms(job, comms) {
   const members = groupBy(comms, keyOf);
   const groups = recordsOf(job.folded_comms).map((group) =>
     (group.Count > 1 ? { ...group, Members: plural(group.Count, "communicator") } : group));
-  return commsTable(job, groups, (group) => {
+  const open = (group) => {
     const held = members.get(keyOf(group));
     if (!held) return hint("Left out of this page; “mpiacct comms” and “mpiacct ops” have it.");
-    return group.Count > 1 ? commsTable(job, held, (comm) => commDetail(job, comm)) : commDetail(job, group);
-  });
+    if (group.Count === 1) return commDetail(job, group);
+    return stack(commsTable(job, held, (comm) => commDetail(job, comm)), cutNote(held.length, group.Count, "of these", "comms"));
+  };
+  return [commsTable(job, groups, open), cutHint(job.folded_comms, "rows, those that took longest", "comms --fold")];
 }
 
 function commsSection(job) {
@@ -100,12 +98,12 @@ function commsSection(job) {
   const worthFolding = job.comms.total > FIRST_ROWS && job.folded_comms.total < job.comms.total;
   const layouts = [
     worthFolding && ["Alike together", () => foldedComms(job, comms)],
-    ["Each", () => commsTable(job, comms, (comm) => commDetail(job, comm))],
+    ["Each", () => [commsTable(job, comms, (comm) => commDetail(job, comm)),
+      cutHint(job.comms, "communicators, those that took longest", "comms")]],
   ];
   return comms.length > 0 && section("comms", "Communicators",
-    "Click a heading to sort, and a row for its operations and sizes.",
-    switcher("Rows", layouts.filter(Boolean), ([label]) => label, ([, draw]) => draw()),
-    cutHint(job.comms, "communicators, those that took longest", "comms"));
+    "A row opens into its operations and sizes. The headings sort.",
+    switcher("Rows", layouts.filter(Boolean), ([label]) => label, ([, draw]) => draw()));
 }
 
 function opsSection(job) {

@@ -25,10 +25,17 @@ const svg = (tag, attributes = {}, ...children) =>
   furnish(document.createElementNS(SVG_NAMESPACE, tag), attributes, children);
 
 const hint = (...text) => html("p", { class: "hint" }, text);
+const note = (...text) => html("p", { class: "note" }, text);
 const columns = (...parts) => html("div", { class: "columns" }, parts);
 const stack = (...parts) => html("div", { class: "stack" }, parts);
 const controls = (...parts) => html("div", { class: "controls" }, parts);
 const swatch = (color, thin) => html("i", { class: thin ? "swatch thin" : "swatch", style: { background: color } });
+
+// A rounded figure, which a pointer or a finger reads in full.
+function figure(type, value, isEstimate) {
+  const text = estimate(FORMATS[type](value), isEstimate);
+  return value == null ? text : html("span", { title: estimate(IN_FULL[type](value), isEstimate) }, text);
+}
 
 function section(id, title, explanation, ...content) {
   return html("section", { id }, html("h2", {}, title), hint(explanation), content);
@@ -48,16 +55,16 @@ function tiles(triples) {
       html("dd", { class: "hint" }, remark))));
 }
 
-// A row of buttons, or a menu for many, with the first chosen; nothing where there is no choice.
-function choice(title, labels, choose) {
+// A row of buttons, or a menu for many, of which one is chosen; nothing where there is no choice.
+function choice(title, labels, choose, chosen = 0) {
   const MOST_BUTTONS = 7;
   if (labels.length > MOST_BUTTONS)
     return html("select", { "aria-label": title, change: (event) => choose(event.target.selectedIndex) },
-      labels.map((label) => html("option", {}, label)));
+      labels.map((label, index) => html("option", { selected: index === chosen ? "" : null }, label)));
 
   const buttons = labels.map((label, index) => html("button", {
     type: "button",
-    "aria-pressed": index === 0,
+    "aria-pressed": index === chosen,
     click() {
       buttons.forEach((button, other) => button.setAttribute("aria-pressed", other === index));
       choose(index);
@@ -67,39 +74,8 @@ function choice(title, labels, choose) {
 }
 
 // Shows what draw makes of one of the items, with buttons for the others.
-function switcher(title, items, labelOf, draw) {
-  const shown = stack(draw(items[0]));
-  const buttons = choice(title, items.map(labelOf), (index) => fill(shown, draw(items[index])));
+function switcher(title, items, labelOf, draw, first = items[0]) {
+  const shown = stack(draw(first));
+  const buttons = choice(title, items.map(labelOf), (index) => fill(shown, draw(items[index])), items.indexOf(first));
   return [buttons && controls(buttons), shown];
-}
-
-// Calls draw(width) once the element has a width, and again when that changes.
-function whenSized(element, draw) {
-  let drawnWidth = 0;
-  new ResizeObserver(() => {
-    const width = element.clientWidth;
-    if (!width || width === drawnWidth) return;
-    drawnWidth = width;
-    // Drawing changes the height, which is not allowed while sizes are being reported.
-    setTimeout(draw, 0, width);
-  }).observe(element);
-}
-
-const tooltip = document.getElementById("tooltip");
-
-// Each line is [name, value, optional colour].
-function showTooltip(x, y, title, lines) {
-  const GAP = 14;
-  fill(tooltip, html("h3", {}, title), lines.filter(Boolean).map(([name, value, color]) =>
-    html("p", {}, html("span", {}, color && swatch(color), name), html("span", {}, value))));
-  tooltip.hidden = false;
-  tooltip.style.left = "0";
-  const beside = (at, size, room) => Math.max(0, at + GAP + size < room ? at + GAP : at - GAP - size);
-  const page = document.documentElement;
-  tooltip.style.top = beside(y, tooltip.offsetHeight, page.clientHeight) + "px";
-  tooltip.style.left = beside(x, tooltip.offsetWidth, page.clientWidth) + "px";
-}
-
-function hideTooltip() {
-  tooltip.hidden = true;
 }

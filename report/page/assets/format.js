@@ -8,6 +8,7 @@ const known = (format) => (value) => (value == null || !isFinite(value) ? UNKNOW
 const withDigits = (options) => new Intl.NumberFormat("en-US", options).format;
 const whole = withDigits({ maximumFractionDigits: 0 });
 const threeDigits = withDigits({ maximumSignificantDigits: 3 });
+const allDigits = withDigits({ maximumSignificantDigits: 9 });
 const shortScale = withDigits({ notation: "compact", maximumSignificantDigits: 3 });
 const compact = (number) => shortScale(number).replace("K", "k").replace("B", "G");
 const twoDigits = (number) => String(number).padStart(2, "0");
@@ -54,16 +55,30 @@ const FORMATS = {
   elapsed: formatElapsed,
 };
 
-// "114.7 MiB (120,264,288 B)", as far as a JavaScript number is exact.
+// Past 2^53 a JavaScript number no longer has every digit.
+const formatCountInFull = known((count) => (Number.isSafeInteger(count) ? whole(count) : formatCount(count)));
+
+// "114.7 MiB (120,264,288 B)"
 function formatBytesInFull(bytes) {
   const short = formatBytes(bytes);
   return bytes >= 1024 && Number.isSafeInteger(bytes) ? `${short} (${whole(bytes)} B)` : short;
 }
 
+// What a pointer on a rounded figure shows.
+const IN_FULL = {
+  count: formatCountInFull,
+  bytes: formatBytesInFull,
+  seconds: known((seconds) => `${allDigits(seconds)} s`),
+  percent: known((percent) => `${allDigits(percent)}%`),
+  real: known(allDigits),
+  factor: known((factor) => `${allDigits(factor)}×`),
+};
+
 const estimate = (text, isEstimate) => (isEstimate && text !== UNKNOWN ? "~" + text : text);
 const quotient = (part, all) => (part == null || !all ? null : part / all);
 const percentOf = (part, all) => (part == null ? null : quotient(100 * part, all));
-const plural = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+const plural = (count, noun) => `${formatCountInFull(count)} ${noun}${count === 1 ? "" : "s"}`;
+const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
 const span = (first, last) => (first === last ? `${first}` : `${first}–${last}`);
 
 // Unknown if any is.

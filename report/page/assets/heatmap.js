@@ -6,16 +6,19 @@ const VIRIDIS = [[68, 1, 84], [71, 44, 122], [59, 81, 139], [44, 113, 142], [33,
 const UNKNOWN_COLOR = "#888";
 const LARGEST_MAP = 520;
 const MOST_OUTLINES = 32;
+const MOST_RINGS = 10;
+const RING_FACTOR = 5;
+const SCALE_HEIGHT = 38;
 const MEASURES = [
   { title: "Bytes", field: "bytes", type: "bytes" },
   { title: "Messages", field: "messages", type: "count" },
   { title: "Mean size", field: "mean", type: "bytes" },
 ];
+const HEAVIEST_PAIR = { title: "Heaviest pair", field: "pair", type: "bytes" };
 
 // More traffic is further from the background: darker on a light page, lighter on a dark one.
 function heatColor(level) {
-  const dark = document.documentElement.dataset.theme === "dark";
-  const at = (dark ? 0.12 + 0.88 * level : 1 - level) * (VIRIDIS.length - 1);
+  const at = (isDark() ? 0.12 + 0.88 * level : 1 - level) * (VIRIDIS.length - 1);
   const below = Math.min(Math.floor(at), VIRIDIS.length - 2);
   const mixed = VIRIDIS[below].map((part, index) => part + (VIRIDIS[below + 1][index] - part) * (at - below));
   return `rgb(${mixed.map(Math.round)})`;
@@ -33,16 +36,16 @@ function heatScale(values) {
 }
 
 function colorScale(scale, measure, { left, top, size }) {
-  const STEPS = 64, WIDTH = 12;
-  const x = left + size + 14;
+  const STEPS = 64, HEIGHT = 10;
+  const y = top + size + 10;
+  const label = (level, anchor, text) => svg("text", { x: left + size * level, y: y + HEIGHT + 14, "text-anchor": anchor }, text);
+  const valueAt = (level) => FORMATS[measure.type](scale.valueAt(level));
   return [
     Array.from({ length: STEPS }, (_, step) => svg("rect", {
-      x, y: top + size * step / STEPS, width: WIDTH, height: size / STEPS + 0.5,
-      fill: heatColor(1 - step / (STEPS - 1)),
+      x: left + size * step / STEPS, y, width: size * Math.min(1.5, STEPS - step) / STEPS, height: HEIGHT,
+      fill: heatColor(step / (STEPS - 1)),
     })),
-    [0, 0.25, 0.5, 0.75, 1].map((level) => svg("text", { x: x + WIDTH + 6, y: top + (size - 8) * (1 - level) + 8 },
-      FORMATS[measure.type](scale.valueAt(level)))),
-    svg("text", { x, y: top - 8 }, "log scale"),
+    label(0, "start", valueAt(0)), label(0.5, "middle", "log scale"), label(1, "end", valueAt(1)),
   ];
 }
 
@@ -58,7 +61,7 @@ function heatAxes(view, axis, { left, top, size }) {
   return [
     ticks(view.left, axis.tickWidth + 12).map(([at, text]) => [
       svg("path", { class: "axis", d: `M${left + at},${top}v-4` }),
-      svg("text", { x: left + at, y: top - 8, "text-anchor": "middle" }, text),
+      svg("text", { x: left + Math.min(at, size - CHARACTER_WIDTH * text.length / 2), y: top - 8, "text-anchor": "middle" }, text),
     ]),
     ticks(view.top, 28).map(([at, text]) => [
       svg("path", { class: "axis", d: `M${left},${top + at}h-4` }),
@@ -83,9 +86,26 @@ function nodeOutlines(view, axis, { left, top, size }) {
   });
 }
 
-function paintCells(canvas, view, cells, colorOf, { left, top, size }) {
-  canvas.width = canvas.height = Math.round(size * devicePixelRatio);
-  Object.assign(canvas.style, { left: left + "px", top: top + "px", width: size + "px", height: size + "px" });
+// The cells far above the typical one, where cells are too small to catch the eye.
+function outstandingCells({ view, cells, measure }) {
+  if (view.across <= MOST_OUTLINES || (view.unit > 1 && measure !== HEAVIEST_PAIR)) return [];
+  const ordered = [...cells.values()].sort(recordOrder(measure, true));
+  const typical = ordered[ordered.length >> 1]?.[measure.field];
+  const heavy = ordered.filter((cell) => typical && cell[measure.field] >= RING_FACTOR * typical);
+  return heavy.length <= MOST_RINGS ? heavy : [];
+}
+
+function rings({ view, outstanding }, { left, top, size }) {
+  const middle = (index) => (index + 0.5) * size / view.across;
+  return outstanding.map((cell) => svg("circle", { class: "ring", cx: left + middle(cell.column), cy: top + middle(cell.row), r: 11 }));
+}
+
+// The canvas is placed in shares of the figure, so that it scales with the axes on paper.
+function paintCells(canvas, view, cells, colorOf, { left, top, size, width, height }) {
+  const PAPER_RESOLUTION = 3;
+  const share = (part, all) => `${100 * part / all}%`;
+  canvas.width = canvas.height = Math.round(size * (isOnPaper ? PAPER_RESOLUTION : devicePixelRatio));
+  Object.assign(canvas.style, { left: share(left, width), top: share(top, height), width: share(size, width), height: share(size, height) });
   const context = canvas.getContext("2d");
   const edge = (index) => Math.round(index * canvas.width / view.across);
   const gap = size / view.across >= 12 ? 1 : 0;
@@ -97,31 +117,30 @@ function paintCells(canvas, view, cells, colorOf, { left, top, size }) {
 }
 
 // axis: {noun, tick(index), tickWidth, name(first, last), runs}. zoom(row, column) is called on a
-// click or Enter, and unzoom() on Escape. Returns the element and a function that shows a window.
+// click or Enter, and unzoom() on Escape. show() takes {view, cells, outstanding, axis, measure}.
 function heatmap(zoom, unzoom) {
+  const PAPER_SHARE = 0.55;
   const canvas = html("canvas", {
-    tabindex: 0, role: "img", "aria-label": "Heat map. Arrow keys move, Enter zooms in and Escape out.",
-    pointermove: point, pointerleave: leave, blur: leave, keydown: press,
-    click(event) {
-      point(event);
-      zoom(...focus);
-    },
+    ...answering("Heat map. Arrow keys move, Enter zooms in and Escape out.", { point, press, leave }),
+    // A tap only shows a cell's values; a button zooms in on it.
+    click: () => isTouched || zoom(...focus),
   });
   const overlay = svg("svg");
   const marker = svg("rect", { class: "focus" });
   const element = html("figure", { class: "heatmap" }, canvas, overlay);
-  let shown, box, focus = [0, 0];
+  const redraw = whenSized(element, draw, PAPER_SHARE * PAPER_WIDTH);
+  let shown, box, focus, isTouched;
 
-  function draw() {
-    if (!element.clientWidth) return;
+  function draw(width) {
     const { view, cells, axis, measure } = shown;
     const scale = heatScale([...cells.values()].map((cell) => cell[measure.field]));
-    const left = 32 + axis.tickWidth;
-    box = { left, top: 40, size: Math.min(LARGEST_MAP, 96 * view.across, element.clientWidth - left - 92) };
+    const [left, top] = [32 + axis.tickWidth, 40];
+    const size = Math.min(LARGEST_MAP, Math.max(240, 96 * view.across), width - left - 2);
+    box = { left, top, size, width, height: top + size + SCALE_HEIGHT };
     paintCells(canvas, view, cells, (cell) => scale.colorOf(cell[measure.field]), box);
     canvas.style.cursor = canZoom(view) ? "zoom-in" : "crosshair";
-    overlay.setAttribute("height", box.top + box.size + 2);
-    fill(overlay, heatAxes(view, axis, box), nodeOutlines(view, axis, box), colorScale(scale, measure, box), marker);
+    overlay.setAttribute("viewBox", `0 0 ${width} ${box.height}`);
+    fill(overlay, heatAxes(view, axis, box), nodeOutlines(view, axis, box), rings(shown, box), colorScale(scale, measure, box), marker);
     leave();
   }
 
@@ -134,36 +153,41 @@ function heatmap(zoom, unzoom) {
     const cell = cells.get(row * view.across + column);
     const corner = canvas.getBoundingClientRect();
     const name = (nth) => axis.name(...cellBounds(view, nth));
-    showTooltip(corner.left + (column + 0.8) * width, corner.top + (row + 0.8) * width,
+    showTooltip(canvas, corner.left + (column + 0.8) * width, corner.top + (row + 0.8) * width,
       `From ${name(view.top + row)} to ${name(view.left + column)}`,
-      cell ? [["Bytes", formatBytesInFull(cell.bytes)], ["Messages", formatCount(cell.messages)],
-        ["Mean size", formatBytes(cell.mean)]] : [["Nothing recorded", ""]]);
+      cell ? [["Bytes", formatBytesInFull(cell.bytes)], ["Messages", formatCountInFull(cell.messages)],
+        ["Mean size", formatBytes(cell.mean)],
+        view.unit > 1 && cell.pair != null && [HEAVIEST_PAIR.title, formatBytesInFull(cell.pair)]] : [["Nothing recorded", ""]]);
   }
 
   function point(event) {
     const corner = canvas.getBoundingClientRect();
     const index = (offset) => Math.floor(offset / box.size * shown.view.across);
+    isTouched = event.pointerType === "touch";
     focusOn(index(event.clientY - corner.top), index(event.clientX - corner.left));
   }
 
-  function press(event) {
-    const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
+  function press(key) {
+    const move = ARROWS[key];
     if (move) focusOn(focus[0] + move[0], focus[1] + move[1]);
-    else if (event.key === "Enter") zoom(...focus);
-    else if (event.key === "Escape") unzoom();
-    else return;
-    event.preventDefault();
+    else if (key === "Enter") zoom(...focus);
+    else if (key === "Escape") unzoom();
+    else return false;
+    return true;
   }
 
   function leave() {
     marker.setAttribute("width", 0);
-    hideTooltip();
+    hideTooltip(canvas);
   }
 
-  whenSized(element, draw);
-  document.addEventListener("theme", draw);
-  return [element, (next) => {
+  // The keys and the button start from a cell that stands out, or that is nearly alone.
+  function show(next) {
+    const [first] = next.cells.size > MOST_RINGS ? next.outstanding : next.cells.values();
+    if (next.view !== shown?.view) focus = first ? [first.row, first.column] : [0, 0];
     shown = next;
-    draw();
-  }];
+    redraw();
+  }
+
+  return { element, show, zoomAtFocus: () => zoom(...focus) };
 }

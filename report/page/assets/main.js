@@ -1,17 +1,4 @@
-// Runs last: chooses the theme, and builds the page from its data.
-
-function followTheme() {
-  const button = document.getElementById("theme");
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const setDark = (dark) => {
-    document.documentElement.dataset.theme = dark ? "dark" : "light";
-    button.textContent = dark ? "Light" : "Dark";
-    document.dispatchEvent(new Event("theme"));
-  };
-  button.addEventListener("click", () => setDark(document.documentElement.dataset.theme !== "dark"));
-  system.addEventListener("change", () => setDark(system.matches));
-  setDark(system.matches);
-}
+// Runs last: builds the page from its data.
 
 function pageOf({ site, scaling, job }) {
   if (site) return sitePage(site);
@@ -22,6 +9,8 @@ function main() {
   const data = JSON.parse(document.getElementById("data").textContent);
 
   followTheme();
+  followPrinter();
+  followPointers();
   fill(document.querySelector("main"), pageOf(data),
     html("footer", {}, `Made by mpiacct ${data.version} at ${data.made}. ` +
       `~ marks an estimate and ${UNKNOWN} an unknown value.`,
@@ -29,7 +18,6 @@ function main() {
   fill(document.getElementById("contents"), [...document.querySelectorAll("section")].map((part) =>
     html("a", { href: "#" + part.id }, part.firstChild.textContent)));
   document.title = `${document.querySelector("h1").textContent} – mpiacct`;
-  addEventListener("scroll", hideTooltip);
 }
 
 main();

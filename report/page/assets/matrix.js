@@ -38,9 +38,17 @@ function zoomedWindow(view, row, column) {
   return windowAround(view.matrix, middle(view.top + row), middle(view.left + column), blocks);
 }
 
+// For each block, the bytes of its heaviest pair, if those are known.
+const pairBytesOf = (matrix) => (matrix.block === 1 ? matrix.bytes : matrix.pair_bytes);
+
+// The same window with a cell for each of the matrix's blocks.
+const ungrouped = ({ matrix, group, across, top, left }) =>
+  ({ matrix, group: 1, across: across * group, top: top * group, left: left * group, unit: matrix.block });
+
 // The window's cells with traffic, by row * across + column.
 function cellsIn({ matrix, group, across, top, left }) {
   const side = Math.ceil(matrix.size / matrix.block);
+  const pairBytes = pairBytesOf(matrix);
   const cells = new Map();
   let position = 0;
   matrix.gaps.forEach((gap, index) => {
@@ -48,9 +56,10 @@ function cellsIn({ matrix, group, across, top, left }) {
     const row = Math.floor(position / side / group) - top;
     const column = Math.floor(position % side / group) - left;
     if (row < 0 || row >= across || column < 0 || column >= across) return;
-    const cell = cells.get(row * across + column) ?? { row, column, bytes: 0, messages: 0 };
+    const cell = cells.get(row * across + column) ?? { row, column, bytes: 0, messages: 0, pair: 0 };
     cell.bytes = sum([cell.bytes, matrix.bytes[index]]);
     cell.messages = sum([cell.messages, matrix.messages[index]]);
+    cell.pair = pairBytes?.[index] == null || cell.pair == null ? null : Math.max(cell.pair, pairBytes[index]);
     cell.mean = quotient(cell.bytes, cell.messages);
     cells.set(row * across + column, cell);
   });

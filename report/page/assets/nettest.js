@@ -39,7 +39,7 @@ function impactPlots(results) {
       { name: "Under load", values: loaded.map((result) => result[field]), color: seriesColor(1) },
       { name: "Idle network", values: loaded.map(() => 1), line: "steps", dashed: true, color: "var(--muted)" },
     ],
-    x: { title: "Test", ticks: (count) => slotTicks(loaded.map((result) => result.Test), 0.5)(count / 1.6) },
+    x: { title: "Test", ticks: slotTicks(loaded.map((result) => result.Test), 0.5) },
     y: QUANTITIES.factor,
   });
   return loaded.length > 0 && [each("Slowdown of the mean", "ImpactAvg"), each("Slowdown of the 99% tail", "ImpactP99")];
@@ -50,11 +50,10 @@ function nettestRun(job, run) {
   const results = ofRun(job.nettest_results);
   const congestors = ofRun(job.nettest_congestors).map((one) => ({ ...one, Test: one.Test ?? "(alone)" }));
   const nodes = ofRun(job.nettest_nodes).filter((node) => node.Latency != null);
-  const optional = (heading) => ({ heading, optional: true });
 
   return [
-    run.Verdict && html("p", {}, run.Verdict),
-    run.Problem && html("p", { class: "note" }, `The test ended early: ${run.Problem}`),
+    run.Verdict && html("p", { class: "lead" }, run.Verdict),
+    run.Problem && note(`The test ended early: ${run.Problem}`),
     facts([["Tool", run.Tool], ["Mode", run.Mode], ["Nodes", formatCount(run.NNodes)],
       ["Canary nodes", run.Mode === "load" && formatCount(run.Canaries)], ["Ranks", formatCount(run.Ranks)]]),
     columns(impactPlots(results), sweepPlots(results)),
@@ -80,6 +79,7 @@ function nettestSection(job) {
   return runs.length > 0 && section("nettest", "Network test",
     "Bandwidths are per rank. 99% is the slow tail, also of a bandwidth. Whiskers show 95% confidence.",
     switcher("Run", runs, (run) => `${run.JobID} run ${run.Run}`, (run) => nettestRun(job, run)),
+    cutHint(job.nettest_runs, "runs", "nettest --by=run"),
     cutHint(job.nettest_results, "results", "nettest"),
     cutHint(job.nettest_congestors, "congestor results", "nettest"),
     cutHint(job.nettest_nodes, "nodes", "nettest"));

@@ -1,17 +1,19 @@
-// Charts of stacked bars and lines over slots of an axis, with values on hover.
+// Charts of stacked bars and lines over slots of an axis, which give their values on request.
 
 const PLOT_HEIGHT = 190;
 const PLOT_MARGIN = { left: 72, right: 12, top: 12, bottom: 38 };
+const CHARACTER_WIDTH = 6.8;
+const TICK_SPACING = 80;
 const seriesColor = (index) => `var(--series-${index})`;
 const TRAFFIC_COLORS = { "Point-to-point": 0, Collective: 1, "One-sided": 3 };
 
-// What an axis measures: how to write a value, and the unit in which steps are round.
+// What an axis measures: how to write a value and a tick, and the unit in which steps are round.
 const QUANTITIES = {
-  count: { format: formatCount, tick: compact, unit: () => 1 },
+  count: { format: formatCountInFull, tick: compact, unit: () => 1 },
   real: { format: formatReal, tick: compact, unit: () => 1 },
   factor: { format: formatFactor, unit: () => 1 },
   percent: { format: formatPercent, tick: (percent) => formatReal(percent) + "%", unit: () => 1 },
-  bytes: { format: formatBytes, unit: byteUnit },
+  bytes: { format: formatBytesInFull, tick: formatBytes, unit: byteUnit },
   rate: { format: formatRate, unit: byteUnit },
   seconds: { format: formatSeconds, unit: (top) => timeUnit(top)[0], tick: secondsTick },
 };
@@ -48,12 +50,28 @@ function logTicks(quantity, values, base = 10) {
     [base ** (least + index), quantity.format(base ** (least + index))]);
 }
 
-// The ticks of an x axis, given room for count of them.
-const timeTicks = (end) => (count) => linearTicks(QUANTITIES.seconds, end, count);
+// The ticks of an x axis, given its width.
+const ticksWithin = (width) => Math.max(2, width / TICK_SPACING);
+const timeTicks = (end) => (width) => linearTicks(QUANTITIES.seconds, end, ticksWithin(width));
 
-const slotTicks = (labels, offset) => (count) => labels
-  .map((label, index) => [index + offset, label])
-  .filter((_, index) => index % Math.ceil(labels.length / count) === 0);
+// As many labels as have room, counted from the last, so that the latest period has its own.
+const slotTicks = (labels, offset) => (width) => {
+  const room = CHARACTER_WIDTH * (largest(labels.map((label) => label.length)) + 2);
+  const every = Math.ceil(labels.length * room / width);
+  return labels.map((label, index) => [index + offset, label]).filter((_, index) => (labels.length - 1 - index) % every === 0);
+};
+
+// Adds the middle of each label. The last is moved inside the picture, and one that it then touches goes.
+function spacedTicks(ticks, toX, width) {
+  let edge = width;
+  return ticks.reverse().flatMap(([value, text], index) => {
+    const half = CHARACTER_WIDTH * text.length / 2;
+    const middle = index ? toX(value) : Math.min(toX(value), edge - half);
+    if (middle + half > edge + 1) return [];
+    edge = middle - half - CHARACTER_WIDTH;
+    return [[value, text, middle]];
+  });
+}
 
 // Slots for things that stand side by side.
 const evenSlots = (titles) => titles.map((title, index) => ({ from: index, to: index + 1, title }));
@@ -103,64 +121,88 @@ function whiskersMark(ranges, slots, toX, toY) {
   return svg("path", { class: "whisker", fill: "none", d: path.join("") });
 }
 
-function drawPlot(chart, series, width) {
-  const { slots, x, y, height = PLOT_HEIGHT, whiskers = [] } = chart;
-  const [left, right] = [PLOT_MARGIN.left, width - PLOT_MARGIN.right];
-  const [top, bottom] = [PLOT_MARGIN.top, height - PLOT_MARGIN.bottom];
-  const end = largest(slots.map((slot) => slot.to));
-  const tops = [...series.flatMap((one) => one.tops), ...whiskers.flat()];
-  const ticks = chart.log ? logTicks(y, tops, chart.logBase) : linearTicks(y, largest(tops) || 1, 4);
-  const scale = chart.log ? Math.log : Number;
-  const [low, high] = [scale(ticks[0][0]), scale(ticks[ticks.length - 1][0])];
-  const toX = (value) => left + (right - left) * value / end;
-  const toY = (value) => bottom - (bottom - top) * (scale(value) - low) / (high - low);
-  const cursor = svg("rect", { class: "cursor", y: top, height: bottom - top, width: 0 });
+// Marks a slot and shows its values. Returns a function that gives each new drawing its cursor.
+function slotReader(chart, series, frame) {
+  const { slots, y } = chart;
+  const cursor = svg("rect", { class: "cursor", width: 0 });
+  let toX, current = -1;
 
-  function leave() {
-    cursor.setAttribute("width", 0);
-    hideTooltip();
-  }
-
-  function hover(event) {
-    const at = (event.clientX - picture.getBoundingClientRect().left - left) / (right - left) * end;
-    const index = slots.findIndex((slot) => slot.from <= at && at < slot.to);
-    if (index < 0) return leave();
-    const slot = slots[index];
-    cursor.setAttribute("x", toX(slot.from));
-    cursor.setAttribute("width", Math.max(1, toX(slot.to) - toX(slot.from)));
-    showTooltip(event.clientX, event.clientY, slot.title, [
+  function show(index, clientY) {
+    const slot = slots[current = index];
+    const [from, to] = [toX(slot.from), toX(slot.to)];
+    const box = frame.getBoundingClientRect();
+    furnish(cursor, { x: from, width: Math.max(1, to - from) }, []);
+    showTooltip(frame, box.left + (from + to) / 2, clientY ?? box.top + box.height / 2, slot.title, [
       ...series.map((one) => [one.name, estimate(y.format(one.values[index]), chart.estimated), one.color]),
       ...(slot.more ?? []),
     ]);
   }
 
-  const picture = svg("svg", { height, role: "img", "aria-label": chart.title, pointermove: hover, pointerleave: leave },
+  function leave() {
+    cursor.setAttribute("width", 0);
+    hideTooltip(frame);
+  }
+
+  // The nearest slot answers, since one can be far narrower than a finger.
+  function point(event) {
+    const x = event.clientX - frame.getBoundingClientRect().left;
+    const distances = slots.map((slot) => Math.max(toX(slot.from) - x, x - toX(slot.to)));
+    show(distances.indexOf(Math.min(...distances)), event.clientY);
+  }
+
+  function press(key) {
+    const next = { ArrowLeft: current - 1, ArrowRight: current + 1, Home: 0, End: slots.length }[key];
+    if (next != null) show(Math.max(0, Math.min(slots.length - 1, next)));
+    else if (key === "Escape") leave();
+    return next != null;
+  }
+
+  furnish(frame, answering(`${chart.title}. The left and right arrow keys read its values.`, { point, press, leave }), []);
+  return (scale, top, bottom) => {
+    toX = scale;
+    return furnish(cursor, { y: top, height: bottom - top, width: 0 }, []);
+  };
+}
+
+function drawPlot(chart, series, width, cursorFor) {
+  const { slots, x, y, height = PLOT_HEIGHT, whiskers = [] } = chart;
+  const [left, right] = [PLOT_MARGIN.left, width - PLOT_MARGIN.right];
+  const [top, bottom] = [PLOT_MARGIN.top, height - PLOT_MARGIN.bottom];
+  const end = largest(slots.map((slot) => slot.to));
+  const tops = [...series.flatMap((one) => one.tops), ...whiskers.flat()];
+  const ticks = chart.log ? logTicks(y, tops, chart.logBase) : linearTicks(y, largest(tops), 4);
+  const scale = chart.log ? Math.log : Number;
+  const [low, high] = [scale(ticks[0][0]), scale(ticks[ticks.length - 1][0])];
+  const toX = (value) => left + (right - left) * value / end;
+  const toY = (value) => bottom - (bottom - top) * (scale(value) - low) / (high - low);
+
+  return svg("svg", { viewBox: `0 0 ${width} ${height}` },
     ticks.map(([value, text], index) => [
       svg("path", { class: index ? "grid" : "axis", d: `M${left},${Math.round(toY(value)) + 0.5}H${right}` }),
       svg("text", { x: left - 8, y: toY(value) + 4, "text-anchor": "end" }, text),
     ]),
-    x.ticks(Math.max(2, (right - left) / 80)).filter(([value]) => value <= end).map(([value, text]) => [
+    spacedTicks(x.ticks(right - left).filter(([value]) => value <= end), toX, width).map(([value, text, middle]) => [
       svg("path", { class: "axis", d: `M${toX(value)},${bottom}v4` }),
-      svg("text", { x: toX(value), y: bottom + 16, "text-anchor": "middle" }, text),
+      svg("text", { x: middle, y: bottom + 16, "text-anchor": "middle" }, text),
     ]),
     svg("text", { class: "title", x: (left + right) / 2, y: height - 4, "text-anchor": "middle" }, x.title),
     series.map((one) => (one.line ? lineMark : barsMark)(one, slots, toX, toY)),
     series.map((one) => one.dots && dotsMark(one, slots, toX, toY)),
     whiskersMark(whiskers, slots, toX, toY),
-    cursor);
-  return picture;
+    cursorFor(toX, top, bottom));
 }
 
 // chart: {title, slots: [{from, to, title, more}], series: [{name, values, color, line, dashed, dots}],
 // x: {title, ticks}, y: one of QUANTITIES}, and optionally log, logBase (2), height, estimated and whiskers,
 // a [low, high] for each slot. line is "steps" or "points", and more has lines for the tooltip.
-// A series without any known value is left out, and so is a chart without any series.
+// A series without any known value is left out, and so is a chart with nothing above zero.
 function plot(chart) {
   const series = stackSeries(chart.series, chart.slots)
     .filter((one) => one.values.some((value) => (chart.log ? value > 0 : value != null)));
-  if (!series.length) return null;
-  const area = html("div", { style: { height: `${chart.height ?? PLOT_HEIGHT}px` } });
-  whenSized(area, (width) => fill(area, drawPlot(chart, series, width)));
+  if (!series.some((one) => one.values.some((value) => value > 0))) return null;
+  const frame = html("div", { class: "plot", style: { height: `${chart.height ?? PLOT_HEIGHT}px` } });
+  const cursorFor = slotReader(chart, series, frame);
+  whenSized(frame, (width) => fill(frame, drawPlot(chart, series, width, cursorFor)));
   const legend = chart.series.length > 1 && series.map((one) => html("span", {}, swatch(one.color, one.line), one.name));
-  return html("figure", {}, html("figcaption", {}, chart.title, legend), area);
+  return html("figure", {}, html("figcaption", {}, chart.title, legend), frame);
 }

@@ -39,11 +39,11 @@ function rcacheSection(job) {
     facts([
       ["UCX", summary.ucx],
       ["Cache", caches.length === 1 && caches[0][1][0].Cache],
-      ["Peak of one cache", formatBytes(summary.peak_bytes)],
-      ["Peak regions", formatCount(summary.peak_regions)],
-      ["Hits", estimate(formatCount(summary.hits), summary.hits_approximate)],
-      ["Misses", formatCount(summary.misses)],
-      ["Evictions", formatCount(summary.evictions)],
+      ["Peak of one cache", figure("bytes", summary.peak_bytes)],
+      ["Peak regions", figure("count", summary.peak_regions)],
+      ["Hits", figure("count", summary.hits, summary.hits_approximate)],
+      ["Misses", figure("count", summary.misses)],
+      ["Evictions", figure("count", summary.evictions)],
     ]),
     caches.length > 0 && switcher("Cache", caches, ([label]) => label, ([, points]) => cachePlots(points)),
     cutHint(job.rcache_time, "intervals", "rcache --by time"));

@@ -1,24 +1,22 @@
 // The sections on the regions that the program named, and on calls that never returned.
 
 function regionsSection({ regions }) {
-  const optional = (heading) => ({ heading, optional: true });
   return regions.total > 0 && section("regions", "Regions", "As the program named them. Each includes those inside it.",
-    table(recordsOf(regions), columnsOf(regions, {
+    dataTable(regions, {
       Region: "Region", Ranks: "Ranks", Calls: "Calls", Time: { heading: "Time", bar: true }, MPITime: "In MPI",
       P2PMsgs: optional("Messages"), P2PBytes: optional("Point-to-point"), CollBytes: optional("Collective"),
       ParallelEff: "Efficiency", LoadBalance: "Load balance", CommEff: "Comm. efficiency",
       Unended: optional("Not ended"), Unbegun: optional("Not begun"),
-    }), { sortBy: "Time" }),
-    cutHint(regions, "regions, those that took longest", "regions"));
+    }, { sortBy: "Time", noun: "regions, those that took longest", command: "regions" }));
 }
 
-function heldSection({ held, live, world_count }) {
+function heldSection(job) {
+  const { held, live } = job;
   return held.total > 0 && section("held", "Unfinished calls",
     live ? "The ranks that are in MPI now." : "The ranks that ended inside MPI.",
-    table(recordsOf(held), columnsOf(held, {
-      ...(world_count > 1 && { JobID: "Step" }),
+    dataTable(held, {
+      ...runColumns(job),
       Rank: "Rank", Node: "Node", LastCall: "Call", StuckFor: { heading: "For", bar: true }, WaitsFor: "Waits for",
       LastTag: "Tag", LastComm: "Communicator", LastSite: "Called at",
-    }), { sortBy: "StuckFor" }),
-    cutHint(held, "ranks", "ranks"));
+    }, { sortBy: "StuckFor", noun: "ranks, those held longest", command: "ranks" }));
 }

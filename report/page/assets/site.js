@@ -18,24 +18,33 @@ const PERIODS = {
 
 const measuredHours = (usage) => usage.NodeHours * usage.MeasuredPct / 100;
 
-// As in the rollups themselves, a site's total is of what was measured, and unknown if nothing was.
-function measuredSum(records, field) {
-  const values = records.map((record) => record[field]).filter((value) => value != null);
-  return values.length ? sum(values) : null;
+function siteTiles(all) {
+  return tiles([
+    ["Jobs", figure("count", all.Jobs), "with or without MPI"],
+    ["Node-hours", figure("real", all.NodeHours), `${formatPercent(all.MeasuredPct)} with MPI data`],
+    ["Time in MPI", figure("percent", all.MPIPct, all.estimated), "of the measured ranks' time"],
+    ["Node-hours in MPI", figure("real", all.MPINodeHours, all.estimated), "the most that tuning could gain"],
+    ["Point-to-point", figure("bytes", all.P2PBytes), "sent"],
+    ["Collective", figure("bytes", all.CollBytes), "handed in"],
+  ]);
 }
 
-function siteTiles(months) {
-  const total = (field) => measuredSum(months, field);
-  const measured = sum(months.map(measuredHours));
-  return tiles([
-    ["Jobs", formatCount(total("Jobs")), "with or without MPI"],
-    ["Node-hours", formatReal(total("NodeHours")),
-      `${formatPercent(percentOf(measured, total("NodeHours")))} with MPI data`],
-    ["Node-hours in MPI", estimate(formatReal(total("MPINodeHours")), months.some((month) => month.estimated)),
-      `${formatPercent(percentOf(total("MPINodeHours"), measured))} of those with data`],
-    ["Point-to-point", formatBytes(total("P2PBytes")), "sent"],
-    ["Collective", formatBytes(total("CollBytes")), "handed in"],
-  ]);
+function causesSection(site) {
+  if (!site.runs && !site.kinds?.total) return null;
+  const open = (loss) => findingArticle({ title: loss.Title, evidence: [loss.Evidence], advice: [loss.Advice] });
+  const unjudged = site.unjudged_runs > 0 && `, of which ${whole(site.unjudged_runs)} could not be judged`;
+  return section("causes", "Findings", [site.kinds.total ? "What time was lost to" : "None",
+    ` in the ${plural(site.runs, "MPI run")} since ${site.causes_since}`, unjudged, ". “mpiacct findings -a” takes other periods."],
+    site.kinds.total > 0 && [
+      dataTable(site.kinds, {
+        Kind: "Kind", Jobs: "Jobs", Users: "Users", LostNodeHours: "Lost node-hours",
+        LostPct: { heading: "Share", bar: true }, JobID: "Most in job", Title: "Its finding",
+      }, { sortBy: "LostNodeHours", noun: "kinds", command: "findings --by=kind" }),
+      dataTable(site.findings, {
+        JobID: "Job", User: "User", App: "Program", Kind: "Kind",
+        LostNodeHours: { heading: "Lost node-hours", bar: true }, CostPct: "Of its time",
+      }, { caption: "Whom to help first, and how", sortBy: "LostNodeHours", open, noun: "findings, the costliest", command: "findings -a" }),
+    ]);
 }
 
 function usagePlots(site, key) {
@@ -43,9 +52,9 @@ function usagePlots(site, key) {
   const { number, name } = PERIODS[key];
   const first = number(records[0].Key);
   const slots = records.map((usage) =>
-    ({ from: number(usage.Key) - first, to: number(usage.Key) - first + 1, title: usage.Key, more: [["Jobs", formatCount(usage.Jobs)]] }));
+    ({ from: number(usage.Key) - first, to: number(usage.Key) - first + 1, title: usage.Key, more: [["Jobs", formatCountInFull(usage.Jobs)]] }));
   const names = Array.from({ length: slots[slots.length - 1].to }, (_, index) => name(first + index));
-  const frame = { slots, x: { title: capitalized(key), ticks: (count) => slotTicks(names, 0.5)(count / 1.3) } };
+  const frame = { slots, x: { title: capitalized(key), ticks: slotTicks(names, 0.5) } };
   const each = (title, color, valueOf) => ({ name: title, color: seriesColor(color), values: records.map(valueOf) });
   const traffic = (title, field) => each(title, TRAFFIC_COLORS[title], (usage) => usage[field]);
 
@@ -58,24 +67,21 @@ function usagePlots(site, key) {
     plot({ ...frame, title: "Bytes", y: QUANTITIES.bytes, series: [
       traffic("Point-to-point", "P2PBytes"), traffic("Collective", "CollBytes"), traffic("One-sided", "RMABytes"),
     ] }),
-    cutHint(site[key], `${key}s`, `site --by ${key}`),
+    cutHint(site[key], `${key}s, the latest`, `site --by ${key}`),
   ];
 }
 
 function usageTable(site, key) {
-  return [
-    table(recordsOf(site[key]), columnsOf(site[key], {
-      Key: { heading: SITE_KEYS[key], type: "text" }, Jobs: "Jobs", NodeHours: { heading: "Node-hours", bar: true },
-      MeasuredPct: "With data", MPIPct: { heading: "In MPI", bar: true }, P2PBytes: "Point-to-point",
-      OffNodePct: "Off node", CollBytes: "Collective", RMABytes: { heading: "One-sided", optional: true },
-    }), { sortBy: key === "month" ? null : "NodeHours" }),
-    cutHint(site[key], "rows", `site --by ${key}`),
-  ];
+  return dataTable(site[key], {
+    Key: { heading: SITE_KEYS[key], type: "text" }, Jobs: "Jobs", NodeHours: { heading: "Node-hours", bar: true },
+    MeasuredPct: "With data", MPIPct: { heading: "In MPI", bar: true }, ParallelEff: optional("Efficiency"),
+    P2PBytes: "Point-to-point", OffNodePct: "Off node", CollBytes: "Collective", RMABytes: optional("One-sided"),
+  }, { sortBy: key === "month" ? "Key" : "NodeHours", noun: "rows", command: `site --by ${key}` });
 }
 
 function gainSection({ jobs }) {
   return jobs.total > 0 && section("gain", "Most to gain",
-    "The jobs with the most node-hours in MPI. “mpiacct show -j JOB” says why.",
+    `The top ${whole(jobs.total)} by node-hours in MPI; “mpiacct site --by job” has all, and “mpiacct show -j JOB” says why.`,
     table(recordsOf(jobs), columnsOf(jobs, {
       JobID: "Job", User: "User", Account: "Account", App: "Program", Day: "Ended", NodeHours: "Node-hours",
       MPIPct: "In MPI", MPINodeHours: { heading: "Node-hours in MPI", bar: true }, OffNodePct: "Off node",
@@ -85,35 +91,39 @@ function gainSection({ jobs }) {
 function softwareSections({ calls, libraries }) {
   return [
     calls?.total > 0 && section("calls", "MPI functions", "What the programs called.",
-      table(recordsOf(calls), columnsOf(calls, {
+      dataTable(calls, {
         Call: "Function", Users: "Users", Calls: "Calls", SentBytes: "Sent", Time: "Time",
         TimePct: { heading: "Share of time in MPI", bar: true },
-      }), { sortBy: "TimePct" })),
+      }, { sortBy: "TimePct", noun: "functions", command: "site --by call" })),
     libraries?.total > 0 && section("libraries", "MPI libraries", "What they ran on.",
-      table(recordsOf(libraries), columnsOf(libraries, {
+      dataTable(libraries, {
         Library: "Library", Users: "Users", Runs: "Runs", Ranks: "Ranks", RankHours: "Rank-hours",
-        RankHoursPct: { heading: "Share", bar: true },
-      }), { sortBy: "RankHoursPct" })),
+        RankHoursPct: { heading: "Share", bar: true }, Uncounted: optional("Uncounted ranks"),
+      }, { sortBy: "RankHoursPct", noun: "libraries", command: "site --by library" })),
   ];
 }
 
 function sitePage(site) {
   const days = recordsOf(site.day);
-  const periods = days.length > MOST_DAYS_FIRST ? ["month", "day"] : ["day", "month"];
+  const [all] = recordsOf(site.all);
+  const numbers = days.map((day) => PERIODS.day.number(day.Key));
+  const periods = numbers[days.length - 1] - numbers[0] > MOST_DAYS_FIRST ? ["month", "day"] : ["day", "month"];
   const heading = html("header", {},
     html("h1", {}, "MPI usage", days.length > 0 && site.day.total === days.length &&
       [" ", html("span", {}, `${days[0].Key} to ${days[days.length - 1].Key}`)]),
     facts([["Only users", site.only_user ?? site.only_uid], ["Only accounts", site.only_accounts],
       ["Only partitions", site.only_partition], ["Only clusters", site.only_clusters]]),
-    site.own_jobs_only && html("p", { class: "note" }, "This covers one user's jobs, since the site keeps the others private."),
-    !days.length && html("p", { class: "note" }, "Nothing has been recorded that matches."));
+    site.own_jobs_only && note("This covers one user's jobs, since the site keeps the others private."),
+    !days.length && note("Nothing has been recorded that matches."));
 
   return [heading, days.length > 0 && [
-    siteTiles(recordsOf(site.month)),
+    allocationSection(all, "Where the ranks' time went, in the steps for which that is known."),
+    causesSection(site),
     gainSection(site),
+    siteTiles(all),
     section("history", "Over time", "A job counts in the period in which it ended.",
       switcher("Period", periods, (key) => `By ${key}`, (key) => usagePlots(site, key))),
-    section("usage", "Usage", "Click a heading to sort.",
+    section("usage", "Usage", "The headings sort.",
       switcher("Key", Object.keys(SITE_KEYS), (key) => SITE_KEYS[key], (key) => usageTable(site, key))),
     softwareSections(site),
   ]];

@@ -2,10 +2,9 @@
 
 function sitesSection({ sites }) {
   return sites.total > 0 && section("sites", "Call sites", "Where in the program the time in MPI went.",
-    table(recordsOf(sites), columnsOf(sites, {
-      Op: "Operation", Function: "Function", File: { heading: "File", optional: true },
-      Line: { heading: "Line", optional: true }, Object: "Object", Time: "Time",
+    dataTable(sites, {
+      Op: "Operation", Function: "Function", File: optional("File"),
+      Line: optional("Line"), Object: "Object", Time: "Time",
       TimePct: { heading: "Of time in MPI", bar: true },
-    }), { sortBy: "Time" }),
-    cutHint(sites, "call sites", "callsites"));
+    }, { sortBy: "Time", noun: "call sites, the costliest", command: "callsites" }));
 }

@@ -2,10 +2,12 @@
 
 const FIRST_ROWS = 12;
 const MORE_ROWS = 200;
+const LONG_TEXT = 20;
 const textOrder = new Intl.Collator("en", { numeric: true }).compare;
 
-// Makes columns of {Field: "Heading"} or {Field: {heading, bar, optional, type}}. Types, help and
-// marks of estimates are those of the command's own table. An optional one needs a figure to show.
+// Makes columns of {Field: "Heading"} or {Field: {heading, bar, optional, type, alarm}}. Types, help and
+// marks of estimates are those of the command's own table. An optional one needs a figure to show,
+// and alarm(record) says whether a cell is to catch the eye.
 function columnsOf(data, wanted) {
   return Object.entries(wanted).map(([field, extra]) => ({
     field,
@@ -13,6 +15,8 @@ function columnsOf(data, wanted) {
     ...(typeof extra === "string" ? { heading: extra } : extra),
   }));
 }
+
+const optional = (heading) => ({ heading, optional: true });
 
 function cellText(column, record) {
   return estimate(FORMATS[column.type](record[column.field]), record[column.estimated]);
@@ -29,10 +33,10 @@ function recordOrder(column, descending) {
 
 function tableCell(column, record, content) {
   const value = record[column.field];
-  if (column.type === "text") return html("td", { class: "text", title: value }, content);
+  const classes = column.type === "text" ? ["text", value?.length > LONG_TEXT && "long"] : [value ? column.bar && "bar" : "zero"];
   return html("td", {
-    class: value ? column.bar && "bar" : "zero",
-    title: column.type === "bytes" ? formatBytesInFull(value) : null,
+    class: [...classes, column.alarm?.(record) && "alarm"].filter(Boolean).join(" "),
+    title: value && IN_FULL[column.type] ? estimate(IN_FULL[column.type](value), record[column.estimated]) : null,
     style: column.bar ? { "--share": `${percentOf(value, column.most) ?? 0}%` } : {},
   }, content);
 }
@@ -49,7 +53,7 @@ function tableRow(shown, record, open) {
   row.addEventListener("click", () => {
     view.detail?.remove();
     view.detail = view.detail ? null
-      : html("tr", { class: "detail" }, html("td", { colspan: shown.length }, open(record)));
+      : html("tr", { class: "detail" }, html("td", { colspan: shown.length }, html("div", {}, open(record))));
     if (view.detail) row.after(view.detail);
     opener.setAttribute("aria-expanded", Boolean(view.detail));
   });
@@ -57,10 +61,9 @@ function tableRow(shown, record, open) {
 }
 
 // Says so if the page holds only some of a query's rows.
-function cutHint(data, noun, command) {
-  return data.total > data.rows.length &&
-    hint(`This page holds ${whole(data.rows.length)} of ${whole(data.total)} ${noun}; “mpiacct ${command}” has all.`);
-}
+const cutNote = (held, total, noun, command) => total > held &&
+  html("p", { class: "hint cut" }, `This page holds ${whole(held)} of ${whole(total)} ${noun}; “mpiacct ${command}” has all.`);
+const cutHint = (data, noun, command) => cutNote(data.rows.length, data.total, noun, command);
 
 // Options: caption; sortBy, a field whose largest come first; open(record), a row's detail.
 function table(records, allColumns, { caption, sortBy, open } = {}) {
@@ -79,7 +82,7 @@ function table(records, allColumns, { caption, sortBy, open } = {}) {
   const search = html("input", { type: "search", placeholder: "Filter", "aria-label": "Filter", input: draw });
   const more = html("button", { type: "button", click: showMore }, "Show more");
   const headings = shown.map((column, index) =>
-    html("th", { class: column.type === "text" ? "text" : null, title: column.help, click: () => sort(index) },
+    html("th", { class: column.type === "text" ? "text" : null, title: column.help, click: () => turn(index) },
       html("button", { type: "button" }, column.heading)));
 
   function matches(record) {
@@ -102,9 +105,12 @@ function table(records, allColumns, { caption, sortBy, open } = {}) {
     draw();
   }
 
-  function sort(index) {
+  function turn(index) {
     const before = headings[index].getAttribute("aria-sort");
-    const descending = before ? before === "ascending" : shown[index].type !== "text";
+    sort(index, before ? before === "ascending" : shown[index].type !== "text");
+  }
+
+  function sort(index, descending) {
     headings.forEach((heading) => heading.removeAttribute("aria-sort"));
     headings[index].setAttribute("aria-sort", descending ? "descending" : "ascending");
     ordered.sort(recordOrder(shown[index], descending));
@@ -113,9 +119,15 @@ function table(records, allColumns, { caption, sortBy, open } = {}) {
 
   const first = shown.findIndex((column) => column.field === sortBy);
   if (first < 0) draw();
-  else sort(first);
+  else sort(first, true);
   return html("div", { class: "table" },
-    html("div", { class: "scroller" }, html("table", {}, caption && html("caption", {}, caption),
+    html("div", { class: open ? "scroller opening" : "scroller" }, html("table", {}, caption && html("caption", {}, caption),
       html("thead", {}, html("tr", {}, headings)), body)),
     records.length > FIRST_ROWS && controls(search, more, count));
+}
+
+// A table of all the rows that the page holds of a query, and a note if those are not all.
+// Beside the options of table(), it takes the noun and the command of cutHint.
+function dataTable(data, wanted, { noun, command, ...options }) {
+  return [table(recordsOf(data), columnsOf(data, wanted), options), cutHint(data, noun, command)];
 }

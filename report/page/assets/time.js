@@ -14,13 +14,24 @@ function rankSlots(world, blocks) {
       },
       get more() {
         return [
-          ["Share of run time", estimate(formatPercent(percentOf(block.mpi, block.wall)), world.times.estimated)],
+          ["Share of counted time", estimate(formatPercent(percentOf(block.mpi, block.wall)), world.times.estimated)],
           binned && ["Most in MPI", `rank ${onNode(block.most_rank)}`],
           binned && ["Least in MPI", `rank ${onNode(block.least_rank)}`],
         ];
       },
     };
   });
+}
+
+function ranksTable({ ranks }) {
+  const isOdd = (rank) => rank.State !== "finalized";
+  return dataTable(ranks, {
+    Rank: "Rank", Node: optional("Node"),
+    ...(recordsOf(ranks).some(isOdd) && { State: { heading: "State", alarm: isOdd } }),
+    RankTime: "Counted", MPIPct: { heading: "In MPI", bar: true }, SentBytes: "Sent", RecvBytes: "Received",
+    WireBytes: optional("On the wire"), TotalCPU: optional("CPU time"), CPUWait: optional("Wait for a core"),
+    CPUs: optional("CPUs"), Threads: optional("Threads"), MaxRSS: optional("Memory"),
+  }, { noun: "ranks, those longest outside MPI", command: "ranks" });
 }
 
 function worldTimes(world) {
@@ -34,10 +45,12 @@ function worldTimes(world) {
     return [name, `rank ${rank}${nodeOf(rank) ? " on " + nodeOf(rank) : ""}, ` +
       estimate(formatSeconds(found[field]), estimated)];
   };
-  const ticks = (count) => linearTicks(QUANTITIES.count, world.size, count)
+  const ticks = (width) => linearTicks(QUANTITIES.count, world.size, ticksWithin(width))
     .map(([rank]) => [rank + 0.5, String(rank)]);
 
   return [
+    world.unjudged ? note(`These times do not tell who waited for whom: ${world.unjudged}.`)
+      : hint("A rank with much less time in MPI than the others is usually the one that they wait for."),
     plot({
       title: block > 1 ? `Time in MPI, as the mean of each ${block} ranks` : "Time in MPI",
       slots: rankSlots(world, blocks),
@@ -54,15 +67,15 @@ function worldTimes(world) {
       height: 220,
       estimated,
     }),
-    facts([extreme("Least in MPI", "least", -1), extreme("Most in MPI", "most", 1)]),
+    !world.unjudged && facts([extreme("Least in MPI", "least", -1), extreme("Most in MPI", "most", 1)]),
+    ranksTable(world),
   ];
 }
 
 function ranksSection(job) {
-  const worlds = job.worlds.filter((world) => world.times.rows.length);
-  return worlds.length > 0 && section("ranks", "Time per rank",
-    "A rank with much less time in MPI than the others is usually the one that they wait for.",
-    switcher("MPI run", worlds, worldLabel, worldTimes));
+  const times = runSwitcher(job, (world) => recordsOf(world.times).some((block) => block.most > 0),
+    worldTimes, { lack: "without recorded time in MPI", command: "ranks" });
+  return times && section("ranks", "Time per rank", "Where each rank ran, and what it did.", times);
 }
 
 // Slots and an axis for records that each cover Interval seconds from startOf(record).
@@ -78,14 +91,13 @@ function timelineSection(job) {
   const points = recordsOf(job.timeline);
   if (!points.length) return null;
   const frame = { ...overTime(points, (point) => point.Time, "Time from the first interval"), height: 160 };
-  const rate = (title, field) => points.some((point) => point[field]) && plot({
+  const rate = (title, field) => plot({
     ...frame,
     title,
     series: [{ name: title, color: seriesColor(TRAFFIC_COLORS[title]), values: points.map((point) => quotient(point[field], point.Interval)) }],
     y: QUANTITIES.rate,
   });
-
-  return section("timeline", "Timeline", `All ranks together, in intervals of ${formatSeconds(points[0].Interval)}.`,
+  const plots = [
     plot({
       ...frame,
       title: "Share of time in MPI",
@@ -93,5 +105,8 @@ function timelineSection(job) {
       y: QUANTITIES.percent,
       estimated: points.some((point) => point.estimated),
     }),
-    rate("Point-to-point", "P2PBytes"), rate("Collective", "CollBytes"), rate("One-sided", "RMABytes"));
+    rate("Point-to-point", "P2PBytes"), rate("Collective", "CollBytes"), rate("One-sided", "RMABytes"),
+  ];
+  return plots.some(Boolean) &&
+    section("timeline", "Timeline", `All ranks together, in intervals of ${formatSeconds(points[0].Interval)}.`, plots);
 }
