@@ -1,7 +1,9 @@
+/* The newer EVP interface takes milliseconds to start, which each step and report would pay. */
+#define OPENSSL_API_COMPAT 10101
+
 #include "store/remote/seal.h"
 
 #include <munge.h>
-#include <openssl/evp.h>
 #include <openssl/sha.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,34 +20,33 @@ struct bytes body_of(struct evbuffer *buffer)
     return data ? (struct bytes){ data, evbuffer_get_length(buffer) } : (struct bytes){ "", 0 };
 }
 
-static bool digest_file(EVP_MD_CTX *context, FILE *file)
+static bool digest_file(SHA256_CTX *context, FILE *file)
 {
     char block[BUFSIZ];
 
     rewind(file);
     for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
-        if (!EVP_DigestUpdate(context, block, size))
-            return false;
+        SHA256_Update(context, block, size);
     return !ferror(file);
 }
 
 static int digest_message(const struct message *message, struct digest *digest, struct error *err)
 {
     char heading[64];
-    EVP_MD_CTX *context = EVP_MD_CTX_new();
+    SHA256_CTX context;
 
     if (message->page)
         snprintf(heading, sizeof heading, "mpiacct 1 %d page %zu", message->status, message->page);
     else
         snprintf(heading, sizeof heading, "mpiacct 1 %d", message->status);
-    bool done = context && EVP_DigestInit_ex(context, EVP_sha256(), NULL) &&
-                EVP_DigestUpdate(context, heading, strlen(heading) + 1) &&
-                EVP_DigestUpdate(context, message->subject, strlen(message->subject) + 1) &&
-                EVP_DigestUpdate(context, message->body.data, message->body.size) &&
-                (!message->file || digest_file(context, message->file)) &&
-                EVP_DigestFinal_ex(context, digest->bytes, NULL);
-    EVP_MD_CTX_free(context);
-    return done ? 0 : fail(err, "OpenSSL cannot compute SHA-256");
+    SHA256_Init(&context);
+    SHA256_Update(&context, heading, strlen(heading) + 1);
+    SHA256_Update(&context, message->subject, strlen(message->subject) + 1);
+    SHA256_Update(&context, message->body.data, message->body.size);
+    if (message->file && !digest_file(&context, message->file))
+        return fail_errno(err, "cannot read the answer back");
+    SHA256_Final(digest->bytes, &context);
+    return 0;
 }
 
 static munge_ctx_t open_munge(const char *socket, struct error *err)
