@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "report/call/output.h"
+#include "report/call/progress.h"
 #include "report/cli/command.h"
 #include "report/placement/bisect.h"
 #include "report/placement/measured.h"
@@ -29,8 +30,7 @@ struct proposal {
     struct world world;
     struct measured_job job;
     struct fabric fabric;
-    uint64_t before, after;
-    uint64_t offswitch_before, offswitch_after;
+    struct crossing before, after;
 };
 
 static int by_name(const void *left, const void *right)
@@ -97,6 +97,28 @@ static int choose_hosts(struct call *call, struct measured_job *job)
     return status;
 }
 
+/* What is better for a thinned graph may be worse for the job, which then keeps its map. */
+static int improve(struct call *call, struct proposal *proposal)
+{
+    struct measured_job *job = &proposal->job;
+    struct crossing *before = &proposal->before, *after = &proposal->after;
+    const size_t size = job->graph.ranks * sizeof *job->node_of;
+    uint32_t *found = memcpy(arena_alloc(&call->arena, size, 1), job->node_of, size);
+
+    progress_begin("placing the ranks");
+    int status = partition_improve(&job->graph, &proposal->fabric, found, &call->err);
+    progress_end();
+    if (status ||
+        (status = measured_job_compare(call, job, &proposal->fabric, found, before, after)))
+        return status;
+    if (after->offnode <= before->offnode &&
+        after->offnode + after->offswitch < before->offnode + before->offswitch)
+        job->node_of = found;
+    else
+        *after = *before;
+    return 0;
+}
+
 static int propose(struct call *call, struct proposal *proposal)
 {
     struct measured_job *job = &proposal->job;
@@ -108,14 +130,7 @@ static int propose(struct call *call, struct proposal *proposal)
         (status = choose_hosts(call, job)) ||
         (status = placement_switches(call, &job->hosts, &proposal->fabric)))
         return status;
-    proposal->before = graph_offnode_bytes(&job->graph, job->node_of);
-    proposal->offswitch_before =
-        partition_offswitch_bytes(&job->graph, &proposal->fabric, job->node_of);
-    status = partition_improve(&job->graph, &proposal->fabric, job->node_of, &call->err);
-    proposal->offswitch_after =
-        partition_offswitch_bytes(&job->graph, &proposal->fabric, job->node_of);
-    proposal->after = graph_offnode_bytes(&job->graph, job->node_of);
-    return status;
+    return improve(call, proposal);
 }
 
 static int write_host_file(struct call *call, const struct measured_job *job)
@@ -132,9 +147,10 @@ static int write_host_file(struct call *call, const struct measured_job *job)
 
 static double saved_percent(const struct proposal *proposal)
 {
-    double before = (double)proposal->before;
+    double before = (double)proposal->before.offnode;
 
-    return before > 0 ? 100 * (double)(proposal->before - proposal->after) / before : NAN;
+    return before > 0 ? 100 * (double)(proposal->before.offnode - proposal->after.offnode) / before
+                      : NAN;
 }
 
 static int print_figures(struct table *table, const struct proposal *proposal)
@@ -145,11 +161,11 @@ static int print_figures(struct table *table, const struct proposal *proposal)
         { VALUE_INTEGER, .integer = proposal->world.size },
         { VALUE_INTEGER, .integer = (int64_t)proposal->job.hosts.names.count },
         { VALUE_INTEGER, .integer = (int64_t)proposal->job.bytes },
-        { VALUE_INTEGER, .integer = (int64_t)proposal->before },
-        { VALUE_INTEGER, .integer = (int64_t)proposal->after },
-        { proposal->before ? VALUE_REAL : VALUE_NULL, .real = saved_percent(proposal) },
-        { by_switch, .integer = (int64_t)proposal->offswitch_before },
-        { by_switch, .integer = (int64_t)proposal->offswitch_after },
+        { VALUE_INTEGER, .integer = (int64_t)proposal->before.offnode },
+        { VALUE_INTEGER, .integer = (int64_t)proposal->after.offnode },
+        { proposal->before.offnode ? VALUE_REAL : VALUE_NULL, .real = saved_percent(proposal) },
+        { by_switch, .integer = (int64_t)proposal->before.offswitch },
+        { by_switch, .integer = (int64_t)proposal->after.offswitch },
     };
     const char *names[LENGTH(values)];
 
@@ -169,18 +185,19 @@ static void explain(struct call *call, const struct proposal *proposal)
                format_size((double)job->unplaced_bytes).text);
     if (!table_is_for_people(call))
         return;
-    if (proposal->after == proposal->before &&
-        proposal->offswitch_after == proposal->offswitch_before) {
+    if (proposal->after.offnode == proposal->before.offnode &&
+        proposal->after.offswitch == proposal->before.offswitch) {
         notice("found no better placement: off-node bytes stay at %s",
-               format_size((double)proposal->before).text);
+               format_size((double)proposal->before.offnode).text);
         return;
     }
     if (proposal->fabric.leaves > 1)
         notice("bytes between switches: %s before, %s after",
-               format_size((double)proposal->offswitch_before).text,
-               format_size((double)proposal->offswitch_after).text);
+               format_size((double)proposal->before.offswitch).text,
+               format_size((double)proposal->after.offswitch).text);
     notice("off-node bytes: %s before, %s after, %s%% fewer",
-           format_size((double)proposal->before).text, format_size((double)proposal->after).text,
+           format_size((double)proposal->before.offnode).text,
+           format_size((double)proposal->after.offnode).text,
            format_percent(saved_percent(proposal)).text);
     if (call->overview.coll_bytes + call->overview.rma_bytes > (double)job->bytes)
         notice("collective and one-sided calls carry more bytes than this, and may gain or lose");

@@ -1,16 +1,45 @@
 #include "report/placement/measured.h"
 
+#include <sys/param.h>
+
 #include "common/ranklist.h"
+#include "store/remote/protocol.h"
 
 /* What graph_from_flows can sum. */
 #define MOST_BYTES (UINT64_C(1) << 62)
+
+enum {
+    /* METIS gets about so many flows of a dense matrix: each rank's heaviest. */
+    MOST_FLOWS = 1 << 20,
+    FEWEST_PEERS = 32,
+    /* The figures then come from the source, which a larger job's maps of ranks would not reach. */
+    MOST_THINNED_RANKS = MAX_PARAMETER_BYTES / (3 * sizeof "99999") - 4096,
+};
 
 struct loader {
     struct arena arena;
     struct measured_job *job;
     LIST(struct flow) flows;
     bool unknown;
+    uint32_t ranks;
 };
+
+/*
+ * What a rank sends to all others alike crosses between nodes wherever it is placed. So its flows
+ * count only as far as they stand out from the mean of those that were left out.
+ */
+static void leave_out(struct loader *loader, uint32_t rank, uint64_t bytes)
+{
+    struct flow *end = loader->flows.items + loader->flows.count, *flow = end;
+
+    while (flow > loader->flows.items && flow[-1].from == rank)
+        flow--;
+    const uint64_t mean = bytes / (uint64_t)MAX(1, (int64_t)loader->ranks - 1 - (end - flow));
+    for (; flow < end; flow++)
+        flow->bytes -= MIN(mean, flow->bytes);
+    loader->job->bytes += bytes;
+    loader->job->is_thinned = true;
+}
 
 static int add_flow(void *context, const struct row *row)
 {
@@ -23,6 +52,10 @@ static int add_flow(void *context, const struct row *row)
                       (uint64_t)bytes->integer >= MOST_BYTES - job->bytes - job->unplaced_bytes;
     if (loader->unknown)
         return 1;
+    if (row_number(row, "left_out") > 0) {
+        leave_out(loader, (uint32_t)rank->integer, (uint64_t)bytes->integer);
+        return 0;
+    }
     if (peer->type == VALUE_NULL) {
         job->unplaced_bytes += (uint64_t)bytes->integer;
         return 0;
@@ -35,7 +68,11 @@ static int add_flow(void *context, const struct row *row)
 
 static int load_graph(struct call *call, const struct world *world, struct measured_job *job)
 {
-    struct loader loader = { .job = job };
+    struct loader loader = { .job = job, .ranks = world->size };
+
+    if (world->size <= MOST_THINNED_RANKS)
+        json_object_set_new(call->parameters, "most_peers",
+                            json_integer(MAX(MOST_FLOWS / world->size, FEWEST_PEERS)));
     int status = call_query(call, "placement_flows", add_flow, &loader);
 
     if (!status && loader.unknown)
@@ -88,4 +125,51 @@ int measured_job_load(struct call *call, const struct world *world, struct measu
                          "%s has no recorded point-to-point bytes, which placement goes by",
                          call->overview.label);
     return status;
+}
+
+static void set_numbers(struct call *call, const char *name, const uint32_t *numbers, size_t count)
+{
+    char *text = arena_alloc(&call->arena, count + 1, sizeof "4294967295"), *end = text;
+
+    for (size_t i = 0; i < count; i++)
+        end += sprintf(end, "%u,", numbers[i]);
+    json_object_set_new(call->parameters, name, json_string(text));
+}
+
+static struct crossing crossing_in(const struct graph *graph, const struct fabric *fabric,
+                                   const uint32_t *node_of)
+{
+    return (struct crossing){ graph_offnode_bytes(graph, node_of),
+                              partition_offswitch_bytes(graph, fabric, node_of) };
+}
+
+static struct crossing crossing_of(const struct row *row)
+{
+    return (struct crossing){ (uint64_t)row_value(row, "offnode_bytes")->integer,
+                              (uint64_t)row_value(row, "offswitch_bytes")->integer };
+}
+
+int measured_job_compare(struct call *call, const struct measured_job *job,
+                         const struct fabric *fabric, const uint32_t *moved_to,
+                         struct crossing *before, struct crossing *after)
+{
+    struct rows sums = { 0 };
+
+    if (!job->is_thinned) {
+        *before = crossing_in(&job->graph, fabric, job->node_of);
+        *after = crossing_in(&job->graph, fabric, moved_to);
+        return 0;
+    }
+    set_numbers(call, "nodes_before", job->node_of, job->graph.ranks);
+    set_numbers(call, "nodes_after", moved_to, job->graph.ranks);
+    set_numbers(call, "leaves", fabric->leaf_of, fabric->leaves ? fabric->nodes : 0);
+    const int status = call_fetch(call, "placement_crossing", &sums);
+    if (status)
+        return status;
+    if (sums.count != 2)
+        return call_fail(call, STATUS_NO_DATA, "the detail of %s has just been dropped",
+                         call->overview.label);
+    *before = crossing_of(&sums.items[0]);
+    *after = crossing_of(&sums.items[1]);
+    return 0;
 }

@@ -2,7 +2,7 @@
 
 #include "store/table.h"
 
-enum { NODE_OF_RANK, LEAF_OF_NODE };
+enum { BEFORE, AFTER, LEAF_OF_NODE };
 
 #define NOWHERE UINT32_MAX
 
@@ -12,7 +12,7 @@ struct numbers {
 };
 
 struct placement {
-    struct numbers node_of, leaf_of;
+    struct numbers node_of[2], leaf_of;
 };
 
 static struct numbers read_numbers(struct arena *arena, const char *text)
@@ -31,26 +31,31 @@ static uint32_t look_up(const struct numbers *numbers, uint32_t index)
     return index < numbers->count ? numbers->items[index] : NOWHERE;
 }
 
-static void fill_rank(struct table_rows *rows, const struct rank_record *rank)
+static void add_row(struct table_rows *rows, const struct rank_record *rank, size_t map)
 {
     const struct placement *placement = rows->cache;
-    const uint32_t node = look_up(&placement->node_of, rank->rank);
-    const uint32_t leaf = look_up(&placement->leaf_of, node);
+    const struct numbers node_of = placement->node_of[map], leaf_of = placement->leaf_of;
+    const uint32_t node = look_up(&node_of, rank->rank), leaf = look_up(&leaf_of, node);
     uint64_t offnode = 0, offswitch = 0;
 
     EACH (comm, rank->comms)
         EACH (peer, comm->peers) {
             if (peer->kind != PEER_P2P || peer->rank == PEER_OTHER)
                 continue;
-            const uint32_t other = look_up(&placement->node_of, peer->rank);
-            if (other != node)
-                offnode = count_add(offnode, peer->bytes);
-            if (look_up(&placement->leaf_of, other) != leaf)
-                offswitch = count_add(offswitch, peer->bytes);
+            const uint32_t other = look_up(&node_of, peer->rank);
+            offnode = count_add(offnode, peer->bytes * (other != node));
+            offswitch = count_add(offswitch, peer->bytes * (look_up(&leaf_of, other) != leaf));
         }
     cell_count(rows, table_world_id(rows, rank));
+    cell_count(rows, map);
     cell_count(rows, offnode);
     cell_count(rows, offswitch);
+}
+
+static void fill_rank(struct table_rows *rows, const struct rank_record *rank)
+{
+    add_row(rows, rank, BEFORE);
+    add_row(rows, rank, AFTER);
 }
 
 static int fill(struct table_rows *rows, struct error *err)
@@ -60,7 +65,8 @@ static int fill(struct table_rows *rows, struct error *err)
     (void)err;
     if (!rows->cache) {
         struct placement *placement = rows->cache = arena_alloc(arena, 1, sizeof *placement);
-        placement->node_of = read_numbers(arena, table_text_argument(rows, NODE_OF_RANK));
+        for (int map = BEFORE; map <= AFTER; map++)
+            placement->node_of[map] = read_numbers(arena, table_text_argument(rows, map));
         placement->leaf_of = read_numbers(arena, table_text_argument(rows, LEAF_OF_NODE));
     }
     return table_fill_by_rank(rows, fill_rank);
@@ -68,12 +74,12 @@ static int fill(struct table_rows *rows, struct error *err)
 
 /*
  * The point-to-point bytes that each rank would send to other nodes and to other leaf switches. The
- * arguments number each rank's node and each node's leaf, as "0,0,1,1", and are the same in all of
- * a query's calls.
+ * arguments number each rank's node before and after a move, and each node's leaf, as "0,0,1,1",
+ * and are the same in all of a query's calls.
  */
 const struct bundle_table bundle_table_crossing = {
-    "world, offnode_bytes, offswitch_bytes",
+    "world, is_after, offnode_bytes, offswitch_bytes",
     SECTION_PEERS,
     fill,
-    .arguments = 2,
+    .arguments = 3,
 };

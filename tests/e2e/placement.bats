@@ -57,6 +57,22 @@ crossing_bytes() {
     assert_contains "$stderr" 'srun -n 512 --distribution=arbitrary'
 }
 
+@test "the figures count every pair, also where there are too many for METIS to be given all" {
+    "$TOOLS/synthesize" dense.db nodes=33 ranks_per_node=32 dense=1 uneven=1 evidence=1
+    mpiacct placement --db dense.db --output hosts -nP \
+        -o P2PBytes,OffNodeBefore,OffNodeAfter,OffSwitchBefore,OffSwitchAfter >figures
+    # Of 32 nodes to a switch, only n33 is under the second.
+    assert_equal "$(<figures)" "$(mpiacct peers --db dense.db -nP -o Src,Dst,Bytes | awk -F'|' '
+        NR == FNR { node[NR - 1] = $0; next }
+        { all += $3
+          before += $3 * (int($1 / 32) != int($2 / 32)); after += $3 * (node[$1] != node[$2])
+          up_before += $3 * (($1 >= 1024) != ($2 >= 1024))
+          up_after += $3 * ((node[$1] == "n33") != (node[$2] == "n33")) }
+        END { printf "%.0f|%.0f|%.0f|%.0f|%.0f", all, before, after, up_before, up_after }' hosts -)"
+    # The heavy pair shares a node.
+    assert_equal "$(sed -n 353p hosts)" "$(sed -n 705p hosts)"
+}
+
 @test "a placement that cannot be bettered is kept" {
     run -0 --separate-stderr mpiacct placement --db "$DB" -j 2
     assert_equal "$output" $'n1\nn1\nn2\nn2'
