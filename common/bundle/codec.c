@@ -3,8 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Numbers are LEB128: seven bits a byte, lowest first, with the top bit set on all but the last. */
-enum { DIGIT_BITS = 7, MORE = 0x80, MAX_NUMBER_BYTES = 10 };
+#include "common/bundle/varint.h"
 
 void codec_require(struct codec *codec, bool condition, const char *fault)
 {
@@ -29,18 +28,15 @@ static void write_number(struct codec *codec, uint64_t number)
     codec->bytes[codec->position++] = (unsigned char)number;
 }
 
-static uint64_t read_number(struct codec *codec)
+static inline uint64_t read_number(struct codec *codec)
 {
-    uint64_t number = 0;
+    size_t position = codec->position;
+    uint64_t number;
+    const bool is_whole = varint_read(codec->bytes, codec->size, &position, &number);
 
-    for (int shift = 0; shift < 64 && codec->position < codec->size; shift += DIGIT_BITS) {
-        unsigned char byte = codec->bytes[codec->position++];
-        number |= (uint64_t)(byte % MORE) << shift;
-        if (byte < MORE)
-            return number;
-    }
-    codec_require(codec, false, "a number is cut short or too long");
-    return 0;
+    codec->position = position;
+    codec_require(codec, is_whole, VARINT_FAULT);
+    return is_whole ? number : 0;
 }
 
 static bool writer_lacked_field(const struct codec *codec)

@@ -1,5 +1,6 @@
 #include "common/bundle/frames.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <zstd.h>
 
@@ -33,12 +34,38 @@ size_t frame_unpacked_size(struct bytes frame)
     return ZSTD_getFrameContentSize(frame.data, frame.size);
 }
 
+static pthread_key_t context_key;
+
+static void free_context(void *context)
+{
+    ZSTD_freeDCtx(context);
+}
+
+static void make_context_key(void)
+{
+    if (pthread_key_create(&context_key, free_context) != 0)
+        abort();
+}
+
+/* Each thread keeps one, since making it takes longer than unpacking a small frame. */
+static ZSTD_DCtx *unpacking_context(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, make_context_key);
+    if (!pthread_getspecific(context_key))
+        pthread_setspecific(context_key, ZSTD_createDCtx());
+    return pthread_getspecific(context_key);
+}
+
 void *frame_unpack(struct bytes frame, size_t *size)
 {
     *size = frame_unpacked_size(frame);
     void *plain = malloc(*size + 1);
+    ZSTD_DCtx *context = unpacking_context();
 
-    if (plain && ZSTD_decompress(plain, *size, frame.data, frame.size) == *size)
+    if (plain && context &&
+        ZSTD_decompressDCtx(context, plain, *size, frame.data, frame.size) == *size)
         return plain;
     free(plain);
     return NULL;

@@ -1,5 +1,7 @@
 #include "common/bundle/traffic.h"
 
+#include "common/bundle/varint.h"
+
 static void op_code(struct codec *codec, struct op_record *op)
 {
     const struct operation *operation = codec_operation(codec, &op->op);
@@ -85,29 +87,57 @@ void rank_code(struct codec *codec, struct rank_record *rank)
 }
 
 /* A peer is stored as its distance from the rank, which repeats from rank to rank in a stencil. */
-static void peer_code(struct codec *codec, const struct rank_record *rank, struct peer_record *peer)
+static void write_peer(struct codec *codec, const struct rank_record *rank,
+                       struct peer_record *peer)
 {
     uint32_t size = rank->world_size, distance = size;
 
-    if (!codec->decoding && peer->rank != PEER_OTHER) {
+    if (peer->rank != PEER_OTHER) {
         codec_require(codec, peer->rank < size, "a peer is outside its world");
         distance = peer->rank + (peer->rank < rank->rank ? size : 0) - rank->rank;
     }
     codec_below(codec, &distance, size + 1);
-    if (codec->decoding) {
-        const uint32_t sum = rank->rank + distance;
-        peer->rank = distance == size ? PEER_OTHER : sum - (sum < size ? 0 : size);
-    }
     codec_below(codec, &peer->kind, PEER_KINDS);
     codec_count(codec, &peer->messages);
     codec_count(codec, &peer->bytes);
+}
+
+/* The reverse, without a call for each number: a dense job has tens of millions of peers. */
+static void read_peers(struct codec *codec, const struct rank_record *rank,
+                       struct comm_record *comm)
+{
+    const unsigned char *const data = codec->bytes;
+    const size_t end = codec->size;
+    const uint64_t own = rank->rank, size = rank->world_size;
+    size_t at = codec->position;
+
+    EACH (peer, comm->peers) {
+        uint64_t distance, kind, messages, bytes;
+        if (!varint_read(data, end, &at, &distance) || !varint_read(data, end, &at, &kind) ||
+            !varint_read(data, end, &at, &messages) || !varint_read(data, end, &at, &bytes)) {
+            codec_require(codec, false, VARINT_FAULT);
+            break;
+        }
+        if (distance > size || kind >= PEER_KINDS || messages > COUNT_MAX + 1 ||
+            bytes > COUNT_MAX + 1) {
+            codec_require(codec, false, "a value is out of range");
+            break;
+        }
+        const uint64_t other = own + distance - (own + distance < size ? 0 : size);
+        *peer = (struct peer_record){ distance == size ? PEER_OTHER : (uint32_t)other,
+                                      (uint32_t)kind, messages - 1, bytes - 1 };
+    }
+    codec->position = at;
 }
 
 void rank_peers_code(struct codec *codec, struct rank_record *rank)
 {
     EACH (comm, rank->comms) {
         codec_list(codec, &comm->peers);
-        EACH (peer, comm->peers)
-            peer_code(codec, rank, peer);
+        if (codec->decoding)
+            read_peers(codec, rank, comm);
+        else
+            EACH (peer, comm->peers)
+                write_peer(codec, rank, peer);
     }
 }
