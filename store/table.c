@@ -214,9 +214,10 @@ static int start_rows(sqlite3_vtab_cursor *base, int plan, const char *plan_text
     cursor->first_cell = rows->cells.count = rows->turn = 0;
     cursor->row_id = rows->world_id = 0;
     rows->bundle_id = sqlite3_value_int64(argv[0]);
-    const int status =
-        store_read_bundle(rows->store, rows->bundle_id, table_of(cursor)->sections | SECTION_FACTS,
-                          &rows->bundle, &err);
+    const unsigned sections = table_of(cursor)->sections;
+    const int status = sections ? store_read_bundle(rows->store, rows->bundle_id,
+                                                    sections | SECTION_FACTS, &rows->bundle, &err)
+                                : 0;
     if (status < 0)
         return fail_cursor(cursor, &err);
     for (int i = 1; i < argc; i++)

@@ -30,7 +30,7 @@ struct table_rows {
 
 struct bundle_table {
     const char *columns; /* "rank, state, time" */
-    unsigned sections;   /* enum bundle_section */
+    unsigned sections;   /* enum bundle_section; 0 if the id is NULL, and fill opens bundles */
     int (*fill)(struct table_rows *rows, struct error *err);
     int arguments; /* how many follow the bundle's id */
     void (*release)(

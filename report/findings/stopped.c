@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "report/diagnosis/finding.h"
+#include "report/hangs/calls.h"
 #include "report/text/text.h"
 
 enum { MOST_GROUPS = 6, RANK_LIST_WIDTH = 36 };
@@ -72,7 +73,7 @@ static void add_world(struct call *call, struct findings *findings, const struct
 int find_stopped(struct call *call, struct findings *findings)
 {
     struct rows groups = { 0 };
-    int status = call_fetch(call, "findings/stops", &groups);
+    int status = hangs_are_ruled_out(call) ? 0 : call_fetch(call, "findings/stops", &groups);
 
     for (size_t first = 0, end = 0; !status && first < groups.count; first = end) {
         double world = row_number(&groups.items[first], "world");

@@ -102,10 +102,18 @@ static int add_sites(struct call *call, struct held_worlds *worlds)
     return 0;
 }
 
+/* A rank that did not finalize makes its job partial. "findings" loads no overview. */
+bool hangs_are_ruled_out(const struct call *call)
+{
+    return call->overview.jobs.count && !call->overview.partial && !call->overview.live;
+}
+
 int held_load(struct call *call, double least_seconds, struct held_worlds *worlds)
 {
     struct loading loading = { &call->arena, worlds, 0 };
 
+    if (hangs_are_ruled_out(call))
+        return 0;
     if (least_seconds > 0)
         json_object_set_new(call->parameters, "least_stuck", json_real(least_seconds));
     int status = call_query(call, "hangs/calls", add_wait, &loading);

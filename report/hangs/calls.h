@@ -67,3 +67,6 @@ const char *held_tags_text(struct arena *arena, const struct held_call *held);
 
 /* The same for any ranks or tags, which it sorts. */
 const char *held_set_text(struct arena *arena, struct ranklist *set);
+
+/* Whether the overview shows that every selected rank has finalized, which saves a query. */
+bool hangs_are_ruled_out(const struct call *call);

@@ -15,18 +15,13 @@ WITH source AS (
     GROUP BY bundle
     HAVING :world IS NULL OR max(world.id = :world)
 ), planned AS (
-    SELECT *, min(is_in_order) OVER () AS all_in_order,
-           CASE WHEN :comm IS NOT NULL THEN (
-               SELECT ifnull(group_concat(DISTINCT key), '')
-               FROM bundle CROSS JOIN part ON part.step = bundle.step
-               CROSS JOIN selected_comm AS comm ON comm.world = part.world AND comm.name = :comm
-               WHERE bundle.id = source.bundle) END AS comms
-    FROM source
+    SELECT *, min(is_in_order) OVER () AS all_in_order FROM source
+    WHERE :comm IS NULL OR :comm IN (SELECT name FROM selected_comm)
 )
 SELECT label AS JobID, number AS World, src AS Src, dst AS Dst, messages AS Msgs, bytes AS Bytes,
        mean_bytes AS AvgBytes, rest_rows
 FROM (SELECT * FROM planned WHERE all_in_order ORDER BY number, first_rank LIMIT -1) AS planned
-CROSS JOIN bundle_top_peers(bundle, :kind, :rank, comms, :cut_rows, :cut_by)
+CROSS JOIN bundle_top_peers(bundle, :kind, :rank, :comm, :cut_rows, :cut_by)
 UNION ALL
 SELECT * FROM (
     SELECT world.label, world.number, CASE kind WHEN 2 THEN dst ELSE src END,
@@ -34,7 +29,7 @@ SELECT * FROM (
            exact_sum(bytes) / exact_sum(messages), sum(rest_rows)
     FROM planned
     CROSS JOIN (SELECT :kind AS kind UNION ALL SELECT 2 WHERE :kind = 1)
-    CROSS JOIN bundle_top_peers(bundle, kind, :rank, comms, (:kind <> 1) * :cut_rows, :cut_by) AS pair
+    CROSS JOIN bundle_top_peers(bundle, kind, :rank, :comm, (:kind <> 1) * :cut_rows, :cut_by) AS pair
     CROSS JOIN selected_world AS world ON world.id = pair.world
     WHERE NOT all_in_order AND coalesce(world.id = :world, 1)
     GROUP BY 2, 3, 4 ORDER BY 2, 3, 4 LIMIT -1)

@@ -8,16 +8,24 @@ WITH placed AS (
     CROSS JOIN part_node ON part_node.part = selected_part.id
     CROSS JOIN bundle ON bundle.id = part_node.bundle
     GROUP BY world
-), run AS (
-    SELECT *, count(*) OVER (PARTITION BY job) = 1
-              AND job IN (SELECT job FROM candidate WHERE step_id IS NULL) AS is_job
-    FROM placed
 ), work AS (
     SELECT work.world, sum(ranks) AS ranks, sum(useful) AS useful, max(most_useful) AS most_useful,
            max(longest) AS longest
     FROM selected_work AS work
-    WHERE work.world NOT IN (SELECT world FROM selected_evenness WHERE threaded OR unevenly_paused)
+    WHERE +work.world NOT IN (SELECT world FROM selected_evenness WHERE threaded OR unevenly_paused)
     GROUP BY work.world
+), run AS (
+    -- Grouped and not joined, since SQLite may scan one subquery for each row of the other.
+    SELECT world, max(job) AS job, max(ranks) AS ranks, max(time) AS time, max(nodes) AS nodes,
+           max(elapsed) AS elapsed, max(estimated) AS estimated, max(useful) AS useful,
+           max(most_useful) AS most_useful, max(longest) AS longest,
+           count(*) OVER (PARTITION BY max(job)) = 1
+               AND max(job) IN (SELECT job FROM candidate WHERE step_id IS NULL) AS is_job
+    FROM (SELECT *, NULL AS useful, NULL AS most_useful, NULL AS longest FROM placed
+          UNION ALL
+          SELECT work.world, NULL, NULL, NULL, NULL, NULL, NULL, useful, most_useful, longest
+          FROM work CROSS JOIN world ON world.id = work.world WHERE work.ranks >= size)
+    GROUP BY world
 )
 SELECT CASE WHEN is_job AND job.het_job_id IS NULL THEN (SELECT label FROM job_label WHERE id = job.id)
             ELSE world.label END AS JobID,
@@ -31,8 +39,7 @@ SELECT CASE WHEN is_job AND job.het_job_id IS NULL THEN (SELECT label FROM job_l
        run.ranks < size OR EXISTS (
            SELECT 1 FROM part CROSS JOIN part_stop ON part_stop.part = part.id
            WHERE part.world = world.id) AS unfinished
-FROM selected_world AS world
-CROSS JOIN run ON run.world = world.id
+FROM run
+CROSS JOIN selected_world AS world ON world.id = run.world
 CROSS JOIN job ON job.id = run.job
-LEFT JOIN work ON work.world = world.id AND work.ranks >= size
 ORDER BY job.id, number

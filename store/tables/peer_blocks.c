@@ -73,15 +73,30 @@ static bool sum_within_share(struct blocks *blocks, const struct rank_record *ra
     return blocks->cells.count <= share;
 }
 
+/* A bit for each kind of peer that the ranks have. */
+static unsigned kinds_of(const struct rank_record *ranks, size_t count)
+{
+    unsigned kinds = 0;
+
+    for (size_t i = 0; i < count; i++)
+        EACH (comm, ranks[i].comms)
+            EACH (peer, comm->peers)
+                kinds |= 1u << peer->kind;
+    return kinds;
+}
+
 static void fill_world(struct table_rows *rows, const struct rank_record *ranks, size_t count)
 {
     struct blocks *blocks = rows->cache;
+    const unsigned kinds = kinds_of(ranks, count);
 
     if (ranks->world_size > blocks->sent_size) {
         blocks->sent_size = MAX(ranks->world_size, 2 * blocks->sent_size);
         blocks->sent = arena_alloc(blocks->arena, blocks->sent_size, sizeof *blocks->sent);
     }
     for (blocks->kind = 0; blocks->kind < PEER_KINDS; blocks->kind++) {
+        if (!(kinds & 1u << blocks->kind))
+            continue;
         for (blocks->shift = 0; !sum_within_share(blocks, ranks, count);)
             blocks->shift++;
         EACH (cell, blocks->cells) {

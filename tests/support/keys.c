@@ -52,6 +52,7 @@ struct synthetic keys_job(void)
         .uneven = key_number("uneven", 0),
         .evidence = key_number("evidence", 0),
         .hung = key_number("hung", 0),
+        .troubled = key_number("troubled", 0),
     };
 }
 

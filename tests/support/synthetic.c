@@ -306,7 +306,7 @@ void synthetic_node(const struct synthetic *job, uint32_t node_index, struct bun
         add_groups(&maker, rank);
     }
     if (job->hung)
-        synthetic_add_hang(bundle);
+        synthetic_add_hang(job, bundle);
     if (job->evidence)
         synthetic_add_evidence(job, node_index, bundle);
     add_timeline(bundle);

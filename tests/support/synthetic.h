@@ -43,7 +43,8 @@ struct synthetic {
      */
     bool uneven;
     bool evidence; /* every other kind of data that a node records, and the job's roster */
-    bool hung;     /* it was killed while each rank waited for the next, for a quarter of its run */
+    bool hung; /* it was killed after each rank had waited for the next for a quarter of its run */
+    bool troubled; /* links have errors, a registration fails, and a hung rank waits for any */
 };
 
 /* The size of the messages from one rank to another on "halo", if it sends any. */

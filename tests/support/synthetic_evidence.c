@@ -99,7 +99,8 @@ static void add_regions(struct bundle *bundle, const struct rank_record *rank)
 }
 
 /* The cache fills at an even pace, and every later request is a hit. */
-static void add_rcache(struct bundle *bundle, const struct rank_record *rank, uint64_t *random)
+static void add_rcache(struct bundle *bundle, const struct rank_record *rank, bool is_troubled,
+                       uint64_t *random)
 {
     struct arena *arena = &bundle->arena;
     struct rcache_process *process = LIST_ADD(arena, &bundle_rcache(bundle)->processes);
@@ -134,6 +135,7 @@ static void add_rcache(struct bundle *bundle, const struct rank_record *rank, ui
         cache->peaks[level] = cache->end.figures[level];
         cache->limits[level] = RCACHE_NO_LIMIT;
     }
+    cache->failures = is_troubled;
     *LIST_ADD(arena, &cache->sizes) =
         (struct rcache_size){ REGION_BYTES, 2 * REGION_BYTES - 1, regions, regions };
 }
@@ -191,7 +193,7 @@ static void add_sites(struct bundle *bundle)
 }
 
 /* The port carries all of the node's messages, as if no peer were local. */
-static void add_port(struct bundle *bundle)
+static void add_port(struct bundle *bundle, bool is_troubled)
 {
     struct ports_section *section = bundle_data(bundle, &data_kind_ports);
     struct port_record *port = LIST_ADD(&bundle->arena, &section->ports);
@@ -202,6 +204,9 @@ static void add_port(struct bundle *bundle)
         port->moved[PORT_RECV_BYTES] += total_of(rank, TOTAL_P2P_RECV_BYTES);
     }
     port->moved[PORT_SENT_PACKETS] = port->moved[PORT_SENT_BYTES] / PACKET_BYTES;
+    port->moved[PORT_RECV_PACKETS] = port->moved[PORT_RECV_BYTES] / PACKET_BYTES;
+    port->moved[PORT_ERRORS] = is_troubled ? port->moved[PORT_SENT_PACKETS] / 1000 : 0;
+    section->elapsed_ms = (bundle->step.end_ns - bundle->step.start_ns) / NS_PER_MS;
 }
 
 static void add_switches(struct bundle *bundle, uint32_t node_index)
@@ -221,19 +226,20 @@ void synthetic_add_evidence(const struct synthetic *job, uint32_t node_index, st
         add_usage(bundle, rank, &random);
         add_phases(bundle, rank, &random);
         add_regions(bundle, rank);
-        add_rcache(bundle, rank, &random);
+        add_rcache(bundle, rank, job->troubled, &random);
     }
     add_sites(bundle);
-    add_port(bundle);
+    add_port(bundle, job->troubled);
     add_switches(bundle, node_index);
 }
 
-void synthetic_add_hang(struct bundle *bundle)
+void synthetic_add_hang(const struct synthetic *job, struct bundle *bundle)
 {
     EACH (rank, bundle->ranks) {
         struct comm_record *world = rank->comms.items;
         struct stuck_call *call = LIST_ADD(&bundle->arena, &rank->stuck.calls);
         const uint64_t stuck_ns = rank->wall_ns / 4;
+        const uint32_t peer = job->troubled ? WILDCARD : (rank->rank + 1) % rank->world_size;
 
         rank->state = RANK_IN_CALL;
         rank->last_op = OP_Recv;
@@ -241,7 +247,6 @@ void synthetic_add_hang(struct bundle *bundle)
             (struct op_record){ OP_Recv, .calls = 1, .time_ns = stuck_ns, .stuck_ns = stuck_ns };
         *call = (struct stuck_call){ OP_Recv, world->id, .stuck_ns = stuck_ns };
         *LIST_ADD(&bundle->arena, &call->waits) =
-            (struct wait_record){ WAIT_RECEIVE, OP_Recv, world->id,
-                                  .peer = (rank->rank + 1) % rank->world_size, .tag = HANG_TAG };
+            (struct wait_record){ WAIT_RECEIVE, OP_Recv, world->id, .peer = peer, .tag = HANG_TAG };
     }
 }

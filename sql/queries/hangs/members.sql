@@ -15,7 +15,9 @@ SELECT record.*
 FROM selected_part
 CROSS JOIN part_node ON part_node.part = selected_part.id
 CROSS JOIN bundle_members(part_node.bundle) AS record ON record.world = selected_part.world
-WHERE selected_part.world IN (SELECT world FROM hung)
-  AND (+record.world, +record.comm) IN (SELECT world, wait_comm FROM wanted)
-  AND (op = 0 OR (+record.world, +record.comm, +op) IN (SELECT * FROM wanted))
+WHERE +selected_part.world IN (SELECT world FROM hung)
+  -- As text, because SQLite scans the whole list for a row value that is not in it.
+  AND record.world || ' ' || record.comm IN (SELECT world || ' ' || wait_comm FROM wanted)
+  AND (op = 0 OR record.world || ' ' || record.comm || ' ' || op
+                 IN (SELECT world || ' ' || wait_comm || ' ' || wait_op FROM wanted))
 ORDER BY record.world, comm, rank, op
