@@ -33,6 +33,8 @@ struct config {
     char run_dir[CONFIG_TEXT_SIZE];
     char spool_dir[CONFIG_TEXT_SIZE];
     uint64_t outbox_bytes;
+    uint64_t user_run_dir_bytes; /* see user_room.h */
+    uint64_t user_detail_bytes;  /* in a day; 0 is no bound */
     uint64_t collect_timeout_ms;
     bool default_on;
     bool allow_opt_out;

@@ -26,6 +26,14 @@ const struct config_key config_keys[] = {
       .help = "Node-local directory for the outbox, on disk" },
     { "OutboxSize", CONFIG_BYTES, AT(outbox_bytes), "256M",
       "Cap on a node's outbox; past it, detail is dropped before totals", 4096, MIB << 20 },
+    { "UserRunDirSize", CONFIG_BYTES, AT(user_run_dir_bytes), "0",
+      "Room for one user's dumps on a node; past it, detail folds and totals stay. 0 is half of "
+      "RunDir's file system",
+      0, MIB << 20 },
+    { "UserDetailPerDay", CONFIG_BYTES, AT(user_detail_bytes), "1G",
+      "What one user may add to the database in a day; past it, only totals are stored. 0 is no "
+      "bound",
+      0, MIB << 20 },
     { "CollectTimeout", CONFIG_DURATION, AT(collect_timeout_ms), "10",
       "Longest time for which collecting may hold up a step's end or an epilog", 1000, 600000 },
     { "Default", CONFIG_SWITCH, AT(default_on), "off",

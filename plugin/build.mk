@@ -1,6 +1,6 @@
 # Slurm's programs load the plugin, so like the probe it cannot use a sanitizer's run-time library.
 PLUGIN_COMMON := child config config_keys environment error executable files ompi_monitoring \
-	parts paths port_layouts port_values ports quantity roster solitude summary
+	parts paths port_layouts port_values ports quantity roster solitude summary user_room
 PLUGIN_SOURCES := $(call sources,plugin) $(PLUGIN_COMMON:%=common/%.c)
 
 $(BUILD)/obj/spank/%.o: %.c $(FLAGS_STAMP) | generated

@@ -1,14 +1,18 @@
 #include "plugin/step.h"
 
+#include <fcntl.h>
 #include <slurm/slurm.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "common/files.h"
 #include "common/parts.h"
 #include "common/paths.h"
+#include "common/user_room.h"
 #include "plugin/collector.h"
 #include "plugin/directories.h"
 #include "plugin/guard.h"
@@ -98,6 +102,21 @@ static bool is_reporter(const struct step *step)
             (job->note.step_id == 0 && !policy_allows_opt_out(&step->config)));
 }
 
+static void share_room(struct step *step)
+{
+    const struct job *job = &step->job;
+    const uint64_t processes = MAX(sysconf(_SC_NPROCESSORS_ONLN), (long)job->local_tasks);
+    const struct room_share share = user_room_share(&step->config, job->note.uid, processes);
+    char path[PATH_MAX];
+    struct error ignored;
+
+    if (share.probe_memory == step->config.probe_memory)
+        return;
+    step->config.probe_memory = share.probe_memory;
+    if (path_format(path, &ignored, "%s/" ROOM_SHARE_FILE, step->paths.dump_dir) == 0)
+        replace_file_at(AT_FDCWD, path, &share, sizeof share, job->note.gid);
+}
+
 static int prepare(void *state, struct error *err)
 {
     struct step *step = state;
@@ -105,6 +124,7 @@ static int prepare(void *state, struct error *err)
 
     if (step_dir_create(&step->paths, &step->config, &step->job.note, err) < 0)
         return -1;
+    share_room(step);
     topology_note(&step->environment, job_dir, step->job.note.gid);
     if (is_reporter(step) && !has_entry(job_dir, FACTS_FILE) &&
         job_dir_appoint(job_dir, &step->job.note, err) == 0)

@@ -1,8 +1,6 @@
 #include "server/chores.h"
 
 #include <inttypes.h>
-#include <pthread.h>
-#include <string.h>
 
 #include "common/clock.h"
 #include "server/comments.h"
@@ -10,6 +8,8 @@
 #include "server/log.h"
 #include "server/metrics.h"
 #include "server/settings.h"
+#include "server/threads.h"
+#include "server/wal.h"
 #include "store/ends/ends.h"
 #include "store/retention.h"
 
@@ -26,12 +26,9 @@ static struct {
 /* Sleeps until the time is up or chores_wake is called. Returns false if the thread is to stop. */
 static bool rest(int milliseconds, bool *woken)
 {
-    int64_t until = clock_ms() + milliseconds;
-    struct timespec deadline = { until / MS_PER_SECOND, until % MS_PER_SECOND * NS_PER_MS };
-
     pthread_mutex_lock(&chores.lock);
     if (!chores.woken && !chores.stopping)
-        pthread_cond_timedwait(&chores.changed, &chores.lock, &deadline);
+        condition_wait_ms(&chores.changed, &chores.lock, milliseconds);
     bool go_on = !chores.stopping;
     *woken = chores.woken;
     chores.woken = false;
@@ -85,13 +82,17 @@ static void *do_chores(void *unused)
         struct config config;
         struct error err;
 
+        if (woken)
+            retention_due = ends_due = 0;
+        pause_ms = ROUND_MS;
+        if (wal_look() != WAL_SHORT)
+            continue;
         settings_get(&config);
         int more = comments_write_next(chores.store, config.admin_comment, &err);
         if (more < 0)
             log_often("AdminComment: %s", err.text);
-        pause_ms = more > 0 ? 0 : ROUND_MS;
-        if (woken)
-            retention_due = ends_due = 0;
+        if (more > 0)
+            pause_ms = 0;
         if (config.end_check_ms && clock_ms() >= ends_due) {
             settle_ends();
             ends_due = clock_ms() + (int64_t)config.end_check_ms;
@@ -108,19 +109,11 @@ static void *do_chores(void *unused)
 
 int chores_start(const char *database, struct error *err)
 {
-    pthread_condattr_t attributes;
-
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&chores.changed, &attributes);
-    pthread_condattr_destroy(&attributes);
+    condition_init(&chores.changed);
     chores.store = store_open(database, STORE_WRITE, WRITER_BUSY_MS, err);
     if (!chores.store)
         return -1;
-    int cause = pthread_create(&chores.thread, NULL, do_chores, NULL);
-    if (cause != 0)
-        return fail(err, "cannot start a thread: %s", strerror(cause));
-    pthread_setname_np(chores.thread, "chores");
+    chores.thread = thread_start("chores", do_chores, NULL);
     return 0;
 }
 

@@ -14,6 +14,7 @@
 #include "server/memory.h"
 #include "server/metrics.h"
 #include "server/queries.h"
+#include "server/scheduler.h"
 #include "server/server.h"
 #include "server/settings.h"
 #include "server/uploads.h"
@@ -98,6 +99,7 @@ static void on_signal(evutil_socket_t number, short events, void *unused)
         settings_reload();
         chores_wake();
     } else {
+        scheduler_close();
         connections_drain();
     }
 }

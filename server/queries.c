@@ -111,6 +111,8 @@ static void finish_query(struct request *request, enum verdict verdict)
     } else if (verdict == VERDICT_TOO_LATE) {
         request_refuse(request, REPLY_TRY_LATER,
                        "the server is busy with large queries; try again, or select fewer jobs");
+    } else if (verdict == VERDICT_CLOSING) {
+        request_refuse(request, REPLY_TRY_LATER, "the server is stopping; try again");
     }
     request_finish(request);
 }

@@ -1,6 +1,7 @@
 #include "server/scheduler.h"
 
 #include <poll.h>
+#include <stdatomic.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 
@@ -33,6 +34,7 @@ static struct {
     LIST(struct turn) turns;
     TAILQ_HEAD(, request) waiting;
     enum query_size paused_from;
+    atomic_bool is_closing;
     bool stopping;
     pthread_t dispatcher;
     pthread_mutex_t lock;
@@ -75,12 +77,18 @@ static bool is_abandoned(const struct request *request)
     return request->size != QUERY_SMALL && poll(&client, 1, 0) > 0;
 }
 
+static enum verdict judge_request(const struct request *request)
+{
+    if (scheduler.is_closing && request->size == QUERY_LARGE)
+        return VERDICT_CLOSING;
+    return is_abandoned(request) ? VERDICT_ABANDONED : VERDICT_GO_ON;
+}
+
 static enum verdict judge_waiting(const struct request *request)
 {
-    if (is_abandoned(request))
-        return VERDICT_ABANDONED;
-    return clock_ms() - request->arrival > scheduler.plan->wait_ms ? VERDICT_TOO_LATE
-                                                                   : VERDICT_GO_ON;
+    if (clock_ms() - request->arrival > scheduler.plan->wait_ms)
+        return VERDICT_TOO_LATE;
+    return judge_request(request);
 }
 
 /* Of the log's restart, or of another user's query that has waited for a good while. */
@@ -141,7 +149,7 @@ static enum verdict judge_turn(struct turn *turn)
         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + LONG_NICENESS);
         turn->has_low_priority = true;
     }
-    return is_abandoned(turn->request) ? VERDICT_ABANDONED : VERDICT_GO_ON;
+    return judge_request(turn->request);
 }
 
 bool turn_may_go_on(void *context, size_t memory)
@@ -242,7 +250,7 @@ void scheduler_start(const struct schedule *schedule)
 {
     scheduler.plan = schedule;
     scheduler.paused_from = QUERY_SIZES;
-    scheduler.stopping = false;
+    scheduler.is_closing = scheduler.stopping = false;
     TAILQ_INIT(&scheduler.waiting);
     scheduler.turns.count = 0;
     for (size_t size = 0; size < QUERY_SIZES; size++)
@@ -268,6 +276,11 @@ bool scheduler_add(struct request *request)
     }
     pthread_mutex_unlock(&scheduler.lock);
     return has_room;
+}
+
+void scheduler_close(void)
+{
+    scheduler.is_closing = true;
 }
 
 void scheduler_stop(void)

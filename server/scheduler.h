@@ -19,6 +19,7 @@ enum verdict {
     VERDICT_ABANDONED, /* its client has gone */
     VERDICT_TOO_LONG,  /* see fair_run_ms */
     VERDICT_TOO_LATE,  /* it has waited for wait_ms */
+    VERDICT_CLOSING,   /* see scheduler_close */
 };
 
 /* One run of a query, on a thread of its own. */
@@ -41,6 +42,9 @@ void scheduler_start(const struct schedule *schedule);
 
 /* Fails if too many of that user's queries are waiting. */
 bool scheduler_add(struct request *request);
+
+/* Ends large queries from now on, since a restart of the daemon would wait for them. */
+void scheduler_close(void);
 
 /* Waits until every request is finished. */
 void scheduler_stop(void);

@@ -14,6 +14,7 @@
 #include "server/pool.h"
 #include "server/settings.h"
 #include "server/wal.h"
+#include "store/allowance.h"
 #include "store/rights.h"
 
 static struct store *store;
@@ -40,6 +41,7 @@ static void check_upload(struct request **requests, size_t count, size_t thread)
 /* Returns false if the transaction has been rolled back. */
 static bool load(struct request *request, struct error *err)
 {
+    struct config config;
     size_t reserved = 0;
 
     if (!memory_reserve(&reserved, bundle_memory(request->body, SECTION_ALL),
@@ -48,7 +50,9 @@ static bool load(struct request *request, struct error *err)
                        "the server has no memory for so large a bundle now");
         return true;
     }
-    enum load_result result = store_load(store, request->body, err);
+    settings_get(&config);
+    enum load_result result =
+        store_load_bounded(store, request->body, config.user_detail_bytes, err);
     memory_release(&reserved);
 
     request->status = REPLY_OK;

@@ -1,5 +1,6 @@
 #include "store/load.h"
 
+#include "store/allowance.h"
 #include "store/connection.h"
 #include "store/rollup.h"
 
@@ -61,19 +62,23 @@ static int load_newer(const struct load *load, struct error *err)
 }
 
 static int load_step(struct store *store, struct bundle *bundle, struct bytes encoded,
-                     struct error *err)
+                     uint64_t bytes_per_day, struct error *err)
 {
     struct load load = { .store = store, .bundle = bundle };
-    int placed = place_step(&load, err);
+    struct allowance allowance = { .bytes_per_day = bytes_per_day };
+    const bool has_detail = is_worth_keeping(bundle);
 
+    if (allowance_apply(store, bundle, has_detail, &allowance, err) != 0)
+        return -1;
+    int placed = place_step(&load, err);
     if (placed != 0)
         return placed < 0 ? -1 : 0;
-    if ((is_worth_keeping(bundle) &&
+    if ((has_detail && !allowance.is_spent &&
          store_write_bundle(store, load.bundle_id, encoded, err) != 0) ||
         load_newer(&load, err) != 0 || load_traffic(&load, err) != 0 ||
         load_kinds(&load, err) != 0 || load_uplinks(&load, err) != 0)
         return -1;
-    return load_rollup(&load, err);
+    return load_rollup(&load, err) == 0 ? allowance_charge(store, bundle, &allowance, err) : -1;
 }
 
 static bool is_bundle_at_fault(const struct store *store)
@@ -82,13 +87,14 @@ static bool is_bundle_at_fault(const struct store *store)
 }
 
 static enum load_result load_decoded(struct store *store, struct bundle *bundle,
-                                     struct bytes encoded, struct error *err)
+                                     struct bytes encoded, uint64_t bytes_per_day,
+                                     struct error *err)
 {
     store->last_failure = SQLITE_OK;
     if (store_execute(store, "SAVEPOINT bundle", err) != 0)
         return LOAD_TRY_LATER;
     int status = bundle->kind == BUNDLE_JOB ? place_job(store, bundle, err)
-                                            : load_step(store, bundle, encoded, err);
+                                            : load_step(store, bundle, encoded, bytes_per_day, err);
     if (status == 0)
         return store_execute(store, "RELEASE bundle", err) == 0 ? LOAD_STORED : LOAD_TRY_LATER;
     /* Otherwise one bundle that the schema rejects would hold up its node's outbox for ever. */
@@ -98,7 +104,8 @@ static enum load_result load_decoded(struct store *store, struct bundle *bundle,
     return LOAD_TRY_LATER;
 }
 
-enum load_result store_load(struct store *store, struct bytes encoded, struct error *err)
+enum load_result store_load_bounded(struct store *store, struct bytes encoded,
+                                    uint64_t bytes_per_day, struct error *err)
 {
     struct bundle bundle;
     bool own_transaction = sqlite3_get_autocommit(store->db);
@@ -107,13 +114,18 @@ enum load_result store_load(struct store *store, struct bytes encoded, struct er
     if (bundle_decode(&bundle, encoded, SECTION_ALL, err) != 0)
         result = bundle_is_newer(encoded) ? LOAD_TOO_NEW : LOAD_REFUSED;
     else if (!own_transaction || store_begin(store, err) == 0)
-        result = load_decoded(store, &bundle, encoded, err);
+        result = load_decoded(store, &bundle, encoded, bytes_per_day, err);
     bundle_free(&bundle);
     if (result == LOAD_STORED)
         return !own_transaction || store_commit(store, err) == 0 ? LOAD_STORED : LOAD_TRY_LATER;
     if (own_transaction || result == LOAD_TRY_LATER)
         store_rollback(store);
     return result;
+}
+
+enum load_result store_load(struct store *store, struct bytes encoded, struct error *err)
+{
+    return store_load_bounded(store, encoded, 0, err);
 }
 
 static int load_under_id(struct store *store, struct bundle *bundle, int64_t job_id,

@@ -50,6 +50,16 @@ static int reduce_offnode(struct store *store, const struct side *from, const st
         SQL_BIND({ ":step", sql_integer(from->step) }, { ":bytes", sql_count(all_bytes) }), err);
 }
 
+static int forget_offnode(struct store *store, const struct side *side, struct error *err)
+{
+    if (sql_run(store, "load/forget_comm_offnode.sql",
+                SQL_BIND({ ":part", sql_integer(side->part.id) }), err) != 0)
+        return -1;
+    return sql_run(store, "load/reduce_step_offnode.sql",
+                   SQL_BIND({ ":step", sql_integer(side->step) }, { ":bytes", sql_count(UNKNOWN) }),
+                   err);
+}
+
 static int settle(struct store *store, const struct side *own, struct side *other,
                   struct error *err)
 {
@@ -64,6 +74,10 @@ static int settle(struct store *store, const struct side *own, struct side *othe
     if (status == 0 && other->part.count > 0 &&
         (reduce_offnode(store, own, &other->part, err) != 0 ||
          reduce_offnode(store, other, &own->part, err) != 0))
+        status = -1;
+    /* Without the other's bundle, what the two exchanged is unknown. */
+    if (status > 0 &&
+        (forget_offnode(store, own, err) != 0 || forget_offnode(store, other, err) != 0))
         status = -1;
     bundle_free(&bundle);
     return status < 0 ? -1 : 0;

@@ -30,7 +30,10 @@ void dumps_read(struct bundle *bundle, int directory, enum dumps_moment moment,
 int dumps_encode(struct bundle *bundle, struct bytes *encoded, struct error *err);
 
 /*
- * Moves damaged dumps to the directory shelf, on the same file system, with label before their
- * names. It is made if needed, and keeps the newest DUMPS_MAX_SET_ASIDE. Returns how many moved.
+ * Moves damaged files to the directory shelf, on the same file system, with label before their
+ * names. It is made if needed, and keeps DUMPS_MAX_SET_ASIDE. Returns how many moved.
  */
 int dumps_set_aside(int directory, const char *shelf, const char *label);
+
+/* The same for another user's: keeps only their starts, in a quarter of that user's room. */
+int dumps_set_aside_starts(int directory, const char *shelf, const char *label, uint64_t user_room);

@@ -8,6 +8,7 @@
 #include "collector/node/log.h"
 #include "collector/node/outbox.h"
 #include "common/clock.h"
+#include "store/allowance.h"
 #include "store/remote/client.h"
 
 #define REFUSED_SHELF "refused"
@@ -65,7 +66,9 @@ static enum load_result load_directly(struct courier *courier, const struct back
     if (!courier->store)
         courier->store = store_open(courier->config->database, STORE_WRITE,
                                     is_brief ? BRIEF_BUSY_MS : courier_patience_ms(courier), err);
-    return courier->store ? store_load(courier->store, bundle, err) : LOAD_TRY_LATER;
+    if (!courier->store)
+        return LOAD_TRY_LATER;
+    return store_load_bounded(courier->store, bundle, courier->config->user_detail_bytes, err);
 }
 
 static enum load_result upload(const struct courier *courier, struct bytes bundle,

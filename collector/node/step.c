@@ -16,6 +16,7 @@
 #include "common/executable.h"
 #include "common/files.h"
 #include "common/user.h"
+#include "common/user_room.h"
 
 #define DAMAGED_SHELF "damaged"
 
@@ -145,7 +146,7 @@ static void report_damage(struct bundle *bundle, const struct config *config, in
     const char *shelf = arena_printf(&bundle->arena, "%s/" DAMAGED_SHELF, config->run_dir);
 
     node_log("step %s is partial: %s", label, bundle->step.reason ? bundle->step.reason : "");
-    if (dumps_set_aside(directory, shelf, label) > 0)
+    if (dumps_set_aside_starts(directory, shelf, label, user_room_bytes(config)) > 0)
         node_log("its damaged dumps are set aside in %s", shelf);
 }
 

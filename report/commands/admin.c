@@ -21,6 +21,8 @@ static const struct column status_columns[] = {
     { "Oldest", COLUMN_MOMENT, COLUMN_SPARE, "when the oldest job ended" },
     { "LastRecorded", COLUMN_MOMENT, COLUMN_DEFAULT, "when the newest job was first heard of" },
     { "CommentsDue", COLUMN_COUNT, 0, "AdminComments still to be written" },
+    { "OverDetail", COLUMN_TEXT, 0, "users(steps) that met UserDetailPerDay in the last 7 days" },
+    { "OverRunDir", COLUMN_TEXT, 0, "the same for UserRunDirSize" },
     { 0 },
 };
 
@@ -49,9 +51,31 @@ static int open_file(struct call *call, enum store_access mode)
     return source->store ? 0 : STATUS_FAILED;
 }
 
+static void print_bounded(struct call *call, const char *key, const char *users)
+{
+    if (users)
+        printf("\nUsers (and how many steps) that met %s in the last 7 days:\n  %s\n", key,
+               text_inert(&call->arena, users));
+}
+
 static int show_status(struct call *call)
 {
-    return table_print(call, &status_view);
+    struct rows rows = { 0 };
+    struct table *table;
+
+    if (!table_is_default(call))
+        return table_print(call, &status_view);
+    int status = call_fetch(call, status_view.query, &rows);
+    if (status || (status = table_open(call, &status_view, &table)))
+        return status;
+    EACH (row, rows)
+        table_add(table, row);
+    status = table_close(table);
+    EACH (row, rows) {
+        print_bounded(call, "UserDetailPerDay", row_text(row, "OverDetail"));
+        print_bounded(call, "UserRunDirSize", row_text(row, "OverRunDir"));
+    }
+    return status;
 }
 
 static int back_up(struct call *call)
@@ -156,7 +180,8 @@ const struct command command_admin = {
     .question = ASKS_SITE,
     .operands = "status | backup FILE | check | prune",
     .description =
-        "status counts what is stored. backup copies the database, as of one moment, to a new "
+        "status counts what is stored, and names the users who met a bound. backup copies the "
+        "database, as of one moment, to a new "
         "file. check reads all of it, and prints ok or each fault. prune drops old per-rank "
         "detail, then old jobs, and keeps the sums behind \"mpiacct site\"; mpiacctd does that by "
         "itself every hour.\n"

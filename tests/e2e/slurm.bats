@@ -204,6 +204,27 @@ END
     wait_for_jobs
 }
 
+@test "past a user's bounds detail goes, totals stay, and the step and admin status say so" {
+    local job comms
+    comms=$(program many_comms.mpich)
+    configure UserRunDirSize=1M
+    job=$(allocate)
+    login srun --jobid="$job" --monitor -N1 -n1 "$comms" keep 10
+    login srun --jobid="$job" --monitor -N1 -n1 "$comms" keep 2000 >sizes
+    (($(cut -d ' ' -f 1 sizes) <= 1024))
+    configure UserDetailPerDay=4K
+    login srun --jobid="$job" --monitor -N1 -n1 "$comms" keep 2000
+    release "$job"
+
+    assert_equal "$(fields "$job.0" Data,P2PBytes,Reason | tail -1)" "complete|80|"
+    assert_contains "$(fields "$job.1" Data,P2PBytes,Reason | tail -1)" \
+        "complete|16000|the site's UserRunDirSize left each rank on n1 only 1 MiB"
+    assert_contains "$(fields "$job.2" Data,P2PBytes,Reason | tail -1)" \
+        "complete|16000|its user had passed the site's UserDetailPerDay"
+    assert_equal "$(login mpiacct admin status -nP -o OverDetail,OverRunDir)" "$(id -un)(1)|$(id -un)(1)"
+    assert_contains "$(login mpiacct admin status)" "met UserDetailPerDay in the last 7 days"
+}
+
 @test "dumps are read with the user's privileges" {
     need_root
     as_user alice srun --monitor sh -c 'cd $MPIACCT_DUMP_DIR && echo >own.mpi && chmod 0 own.mpi'

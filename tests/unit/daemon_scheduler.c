@@ -153,6 +153,15 @@ static void a_query_stops_when_its_client_has_gone(void **state)
     assert_ends(running, VERDICT_ABANDONED);
 }
 
+static void closing_ends_large_queries_and_answers_small_ones(void **state)
+{
+    start(NEVER_MS, NEVER_MS);
+    struct made_query *large = start_large(make_query(1));
+    scheduler_close();
+    assert_ends(large, VERDICT_CLOSING);
+    assert_small_query_is_answered(1);
+}
+
 static void a_long_query_ends_only_for_the_sake_of_another_user(void **state)
 {
     start(1, NEVER_MS);
@@ -253,6 +262,7 @@ int main(void)
         cmocka_unit_test_teardown(large_queries_of_many_users_keep_no_small_one_waiting, stop),
         cmocka_unit_test_teardown(a_second_large_query_of_one_user_waits_for_the_first, stop),
         cmocka_unit_test_teardown(a_query_stops_when_its_client_has_gone, stop),
+        cmocka_unit_test_teardown(closing_ends_large_queries_and_answers_small_ones, stop),
         cmocka_unit_test_teardown(a_long_query_ends_only_for_the_sake_of_another_user, stop),
         cmocka_unit_test_teardown(the_queue_is_bounded_in_time_and_for_each_user, stop),
         cmocka_unit_test_teardown(two_of_the_largest_bundles_are_never_open_at_once, stop),

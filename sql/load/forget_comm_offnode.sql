@@ -1,0 +1,1 @@
+UPDATE comm SET offnode_bytes = NULL WHERE part = :part
