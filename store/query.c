@@ -23,6 +23,8 @@ static struct value parameter(const char *name, const struct query *query,
         return sql_integer(caller->uid);
     if (strcmp(name, "caller_sees_all") == 0)
         return sql_integer(caller->sees_all);
+    if (strcmp(name, "caller_sees_sums") == 0)
+        return sql_integer(caller->sees_sums);
     if (strcmp(name, "monitor_rcache") == 0)
         return sql_integer(MONITOR_RCACHE);
     return sql_json(json_object_get(query->parameters, name));

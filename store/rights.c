@@ -42,5 +42,5 @@ struct caller rights_of(const struct config *config, uid_t uid)
                     (config->admin_group[0] && is_member(config->admin_group, uid, &arena));
 
     arena_free(&arena);
-    return (struct caller){ uid, sees_all };
+    return (struct caller){ uid, sees_all, config->neighbour_sums };
 }

@@ -47,14 +47,16 @@ int store_load_local(struct store *store, struct bundle *job, struct bundle *ste
 struct caller {
     uid_t uid;
     bool sees_all;
+    bool sees_sums; /* of what the jobs that it may not see sent through an uplink */
 };
 
 /*
  * Runs sql/queries/NAME.sql, binding each :key to that member of the parameters, or to NULL.
  * The member "select" picks the jobs and steps that the query sees (see selection.h), always
- * within the caller's rights. :caller_uid and :caller_sees_all come from the caller alone.
- * A statement that reads the file, but neither the selection nor :caller_sees_all, is refused.
- * :monitor_rcache is that bit of a step's parts. For the members cut_rows and so on, see cut.h.
+ * within the caller's rights. :caller_uid, :caller_sees_all and :caller_sees_sums come from the
+ * caller alone. A statement that reads the file, but neither the selection nor :caller_sees_all, is
+ * refused. :monitor_rcache is that bit of a step's parts. For the members cut_rows and so on, see
+ * cut.h.
  */
 struct query {
     const char *name;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report/causes/diagnose.h"
+#include "report/switches/noisy.h"
 #include "report/text/text.h"
 #include "report/text/units.h"
 
@@ -20,6 +21,7 @@ struct inquiry {
     struct call *call;
     struct findings *findings;
     LIST(struct joined) small;
+    struct bound_worlds bound;
     const char *unjudged;
     double capacity, useful, cpu_wait, off_cpu;
     bool has_dispatcher;
@@ -57,12 +59,15 @@ static void add_world(void *context, struct arena *scratch, const struct world_e
     struct call *call = inquiry->call;
     const struct diagnosis diagnosis = diagnose_world(scratch, world);
 
-    EACH (finding, diagnosis.findings)
+    EACH (finding, diagnosis.findings) {
         if (call->overview.worlds < 2 ||
-            finding->cost >= LEAST_SHARE_OF_ALL * call->overview.wall_time)
+            finding->cost >= LEAST_SHARE_OF_ALL * call->overview.wall_time) {
             findings_add(call, inquiry->findings, keep(call, world->label, *finding));
-        else
+            noisy_consider(call, &inquiry->bound, finding, (int64_t)world->world);
+        } else {
             join(inquiry, world->label, finding);
+        }
+    }
     if (diagnosis.unjudged) {
         inquiry->unjudged = diagnosis.unjudged;
         *LIST_ADD(&call->arena, &inquiry->findings->unjudged) =
@@ -161,7 +166,7 @@ int find_causes(struct call *call, struct findings *findings)
     if (isnan(call->overview.ranks))
         return 0;
     int status = evidence_each(call, add_world, &inquiry);
-    if (status)
+    if (status || (status = noisy_find(call, &inquiry.bound, findings)))
         return status;
     EACH (joined, inquiry.small)
         add_joined(&inquiry, joined);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "report/causes/diagnose.h"
+#include "report/switches/noisy.h"
 
 enum { SECONDS_PER_HOUR = 3600, JOBS_AT_ONCE = 100 };
 
@@ -29,10 +30,12 @@ struct suspect {
 };
 
 struct search {
+    struct call *call;
     struct arena *arena;
     struct losses *losses;
     struct owners steps, worlds;
     LIST(struct suspect) suspects;
+    struct bound_worlds bound;
     double last_job;
 };
 
@@ -137,8 +140,23 @@ static void add_world(void *context, struct arena *scratch, const struct world_e
         return;
     search->losses->worlds++;
     search->losses->unjudged_worlds += diagnosis.unjudged != NULL;
-    EACH (finding, diagnosis.findings)
+    EACH (finding, diagnosis.findings) {
         add_finding(search, owner, finding);
+        noisy_consider(search->call, &search->bound, finding, (int64_t)world->world);
+    }
+}
+
+static int add_neighbours(struct search *search)
+{
+    struct findings findings = { 0 };
+    const int status = noisy_find(search->call, &search->bound, &findings);
+
+    EACH (finding, findings) {
+        const struct owner *owner = owner_of(&search->worlds, (double)finding->world);
+        if (owner)
+            add_finding(search, owner, finding);
+    }
+    return status;
 }
 
 /* An id can name more jobs than are meant, such as an array's other tasks, so each is checked. */
@@ -179,13 +197,15 @@ static int by_loss(const void *left_item, const void *right_item)
 
 int losses_find(struct call *call, struct losses *losses)
 {
-    struct search search = { &call->arena, losses };
+    struct search search = { call, &call->arena, losses };
     int status = call_query(call, "findings/owners", add_owner, &search);
 
     LIST_SORT(&search.steps, by_key);
     LIST_SORT(&search.worlds, by_key);
     if (!status)
         status = evidence_each(call, add_world, &search);
+    if (!status)
+        status = add_neighbours(&search);
     call_set_flag(call, "per_step", true);
     for (size_t first = 0; first < search.suspects.count && !status; first += JOBS_AT_ONCE)
         status = add_batch(call, &search, first);

@@ -9,7 +9,7 @@ load lib/manual
 export ASAN_OPTIONS=detect_leaks=0
 
 setup_file() {
-    SLURM_SETTINGS=$'FirstJobId=4711\nMpiDefault=pmix' cluster_start 2
+    SLURM_SETTINGS=$'FirstJobId=4711\nMpiDefault=pmix' CLUSTER_SWITCHES=2 cluster_start 2
     [[ -z ${CLUSTER:-} ]] || make_examples
 }
 

@@ -8,10 +8,14 @@
  *   work=S       the useful seconds of an even rank, and odd_work=S those of an odd one
  *   share=N      so many ranks are bound to each CPU
  *   tcp=1        TCP carries the traffic within a node too
- *   library=TEXT, settings=LINES, killed=1 (no rank finalizes), threads=N (that call MPI)
+ *   link=N       sockets to other nodes are busy for all the time in MPI, and deliver N bytes a
+ * second leaves=N     node i of job j is under the leaf switch (i + j) % N gap=S        each job
+ * starts so long after the one before library=TEXT, settings=LINES, killed=1 (no rank finalizes),
+ * threads=N (that call MPI)
  */
 #include <err.h>
 
+#include "common/bundle/topology.h"
 #include "common/bundle/totals.h"
 #include "common/bundle/usage.h"
 #include "common/clock.h"
@@ -62,7 +66,19 @@ static struct rank_usage usage_for(struct bundle *bundle, const struct rank_reco
         usage.tcp.sent_bytes += comm->offnode_bytes;
     }
     usage.tcp.wire_bytes = usage.tcp.recv_bytes = usage.tcp.sent_bytes;
+    if (key_text("link")) {
+        usage.tcp.busy_ns = rank->wall_ns - key_ns("work", 0);
+        usage.tcp.delivery_rate = key_number("link", 0);
+    }
     return usage;
+}
+
+static void set_leaf(struct bundle *bundle, uint32_t leaf)
+{
+    const char *address = arena_printf(&bundle->arena, "top.leaf%u.n", leaf);
+
+    *(struct switch_path *)bundle_data(bundle, &data_kind_topology) =
+        switch_path_parse(&bundle->arena, address, "switch.switch.node", "n");
 }
 
 static int load_node(struct store *store, const struct synthetic *job, uint32_t node,
@@ -81,6 +97,8 @@ static int load_node(struct store *store, const struct synthetic *job, uint32_t 
         const struct rank_usage usage = usage_for(&bundle, rank);
         *LIST_ADD(&bundle.arena, &section->ranks) = usage;
     }
+    if (key_text("leaves"))
+        set_leaf(&bundle, (node + job->job_id) % key_number("leaves", 1));
     bundle.step.start_ns = job->start * NS_PER_SECOND;
     bundle.step.end_ns = bundle.step.start_ns + bundle.ranks.items->wall_ns + NS_PER_SECOND;
     return load_and_free(store, &bundle, err);
@@ -108,7 +126,8 @@ int main(int argc, char **argv)
     struct store *store = store_open(argv[1], STORE_WRITE, 10000, &error);
     if (!store || store_begin(store, &error) != 0)
         errx(1, "%s", error.text);
-    for (uint32_t left = key_number("jobs", 1); left > 0; left--, job.job_id++)
+    for (uint32_t left = key_number("jobs", 1); left > 0;
+         left--, job.job_id++, job.start += key_number("gap", 0))
         if (load_job(store, &job, &error) != 0)
             errx(1, "%s", error.text);
     if (store_commit(store, &error) != 0)

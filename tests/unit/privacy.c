@@ -31,7 +31,8 @@ static const char *const extras[] = {
 };
 static const char common[] =
     "{\"caller_uid\": 1002, \"caller_sees_all\": true, \"kind\": 0, \"shift\": 0, \"points\": 8,"
-    " \"limit\": 100, \"least_share\": 0,"
+    " \"limit\": 100, \"node\": \"n1\", \"least_share\": 0, \"worlds\": \"1,2,\", "
+    "\"caller_sees_sums\": true,"
     " \"first_day\": \"2000-01-01\", \"head_end\": \"2100-01-01\", \"last_day\": \"2100-01-01\"}";
 
 static void add_rcache(struct bundle *bundle)
