@@ -13,6 +13,6 @@ $(BUILD)/tests/nettest/ucp.so: tests/nettest/ucp.c $(SIMULATION)
 TEST_PROGRAMS += $(addprefix $(BUILD)/tests/nettest/,mpi.so ucp.so)
 
 # The parts that need neither MPI nor UCX.
-$(addprefix $(BUILD)/tests/,unit/nettest_stats unit/nettest_plan unit/nettest_formats fuzz/nettest_greeting): \
-	$(call objects,$(addprefix nettest/,options.c plan.c tests.c pair/greeting.c pair/payload.c) \
+$(addprefix $(BUILD)/tests/,unit/nettest_stats unit/nettest_plan unit/nettest_uplinks unit/nettest_formats fuzz/nettest_greeting): \
+	$(call objects,$(addprefix nettest/,options.c plan.c tests.c tiers.c uplinks.c pair/greeting.c pair/payload.c) \
 		$(call sources,nettest/stats))

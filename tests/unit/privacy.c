@@ -220,7 +220,9 @@ static void compare(struct store *store, const char *name, char **kept)
 
 static void no_query_depends_on_the_jobs_of_another_user(void **state)
 {
-    struct synthetic job = { 7, .uid = ALICE, .nodes = 2, .ranks_per_node = 4, .start = NOON };
+    struct synthetic job = {
+        7, .uid = ALICE, .nodes = 2, .ranks_per_node = 4, .start = NOON, .seconds = 60
+    };
     struct store *store = open_empty_store();
     char *kept[256];
 

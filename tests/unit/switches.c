@@ -24,9 +24,11 @@ static void add_rank(struct bundle *bundle, const struct job *job, uint32_t node
     struct rank_record *rank = LIST_ADD(arena, &bundle->ranks);
     struct op_record send = { .op = OP_Send };
 
-    *rank = (struct rank_record){
-        .world = job->id, .world_size = nodes, .rank = node, .start_ns = bundle->step.start_ns
-    };
+    *rank = (struct rank_record){ .world = job->id,
+                                  .world_size = nodes,
+                                  .rank = node,
+                                  .local_size = 1,
+                                  .start_ns = bundle->step.start_ns };
     struct comm_record *comm = LIST_ADD(arena, &rank->comms);
     *comm =
         (struct comm_record){ .id = 1, .measured = MEASURED_ALL, .size = nodes, .instances = 1 };
