@@ -7,6 +7,7 @@
 #include "store/connection.h"
 #include "store/load.h"
 #include "store/rollup.h"
+#include "store/step_clock.h"
 
 /* What each statement that looks for a job needs. */
 #define JOB_KEY(bundle)                                                                            \
@@ -84,10 +85,7 @@ int place_step(struct load *load, struct error *err)
     const struct step_facts *facts = &bundle->step;
     struct value node = sql_text(facts->node ? facts->node : ""),
                  start = sql_count(facts->start_ns);
-    struct step_place step = { .number = (int32_t)facts->id,
-                               .restart_hint = bundle->restart,
-                               .start = sql_seconds(facts->start_ns).real };
-    uint64_t end_ns = facts->end_ns == UNKNOWN ? facts->start_ns : facts->end_ns;
+    struct step_place step = { .number = (int32_t)facts->id, .restart_hint = bundle->restart };
 
     if (sql_find(store, "load/find_bundle.sql",
                  SQL_BIND(JOB_KEY(bundle), { ":step_id", sql_integer(step.number) },
@@ -96,6 +94,11 @@ int place_step(struct load *load, struct error *err)
         return -1;
     if (load->bundle_id)
         return 1;
+    /* Only now: a repeat of the bundle is known by the start that its node gave. */
+    if (step_clock_correct(store, load->bundle, err) != 0)
+        return -1;
+    const uint64_t end_ns = facts->end_ns == UNKNOWN ? facts->start_ns : facts->end_ns;
+    step.start = sql_seconds(facts->start_ns).real;
     if (find_or_add_step(store, bundle, node, &step, err) != 0 ||
         sql_run(store, "load/add_node_to_step.sql",
                 SQL_BIND({ ":step", sql_integer(step.id) }, { ":name", sql_text(facts->name) },

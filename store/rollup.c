@@ -3,9 +3,9 @@
 #include <string.h>
 #include <time.h>
 
-#include "common/clock.h"
 #include "common/operations.h"
 #include "store/statement.h"
+#include "store/step_clock.h"
 
 enum { NS_PER_US = 1000 };
 
@@ -23,8 +23,7 @@ struct call_sum {
 
 void rollup_day(const struct bundle *bundle, char day[ROLLUP_DAY_SIZE])
 {
-    uint64_t end_ns = bundle->step.end_ns == UNKNOWN ? bundle->step.start_ns : bundle->step.end_ns;
-    time_t end = (time_t)(end_ns / NS_PER_SECOND);
+    const time_t end = step_clock_counted(bundle);
     struct tm local;
 
     strftime(day, ROLLUP_DAY_SIZE, "%F", localtime_r(&end, &local));
