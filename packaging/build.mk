@@ -19,6 +19,14 @@ $(foreach file,packaging/mpiacct.conf.example packaging/modulefile $(wildcard pa
 $(foreach file,$(wildcard packaging/systemd/*.service packaging/systemd/*.timer), \
 	$(eval $(call configured,$(file),lib/systemd/system)))
 $(eval $(call configured,packaging/systemd/tmpfiles.conf,lib/tmpfiles.d,mpiacct.conf))
+$(foreach file,alerts.yml dashboard.json, \
+	$(eval $(call configured,packaging/watch/$(file),share/mpiacct)))
+
+SCRIPTS := $(TREE)/lib/mpiacct/mpiacct-watch $(TREE)/lib/mpiacct/mpiacct-health
+TREE_FILES += $(SCRIPTS)
+$(SCRIPTS): $(TREE)/lib/mpiacct/mpiacct-%: packaging/watch/%.sh
+	$(call say,COPY)
+	$(Q)install -m 755 $< $@
 
 dist:
 	$(Q)mkdir -p $(PACKAGE_DIR)

@@ -1,11 +1,12 @@
 #include "server/metrics.h"
 
-#include <math.h>
 #include <string.h>
 #include <time.h>
 
 #include "common/clock.h"
 #include "server/database.h"
+#include "server/settings.h"
+#include "server/site_metrics.h"
 
 static const int64_t bounds_ms[] = { 5, 25, 100, 250, 1000, 2500, 10000, 30000 };
 
@@ -147,73 +148,15 @@ static void print_daemon(struct evbuffer *out, const char *database)
                     &counted.commits);
 }
 
-/*
- * Gauges and not counters: a job's facts can arrive late, and move it to another partition or
- * shorten it.
- */
-static const struct {
-    const char *column, *name, *help;
-} usage_metrics[] = {
-    { "jobs", "mpiacct_usage_jobs", "Jobs recorded" },
-    { "node_time", "mpiacct_usage_node_seconds", "Their node time" },
-    { "measured_time", "mpiacct_usage_measured_node_seconds", "The part of it with MPI data" },
-    { "mpi_time", "mpiacct_usage_mpi_node_seconds", "The part of it in MPI" },
-    { "p2p_bytes", "mpiacct_usage_p2p_bytes", "Point-to-point payload" },
-    { "offnode_bytes", "mpiacct_usage_offnode_bytes", "The part of it that left its node" },
-    { "coll_bytes", "mpiacct_usage_collective_bytes", "Payload handed to collectives" },
-    { "useful_time", "mpiacct_usage_useful_rank_seconds", "Rank time outside MPI" },
-    { "imbalance_time", "mpiacct_usage_imbalance_rank_seconds", "Rank time lost to imbalance" },
-    { "communication_time", "mpiacct_usage_communication_rank_seconds",
-      "Rank time lost to communication" },
-    { "parallel_eff", "mpiacct_usage_parallel_efficiency_ratio", "ParallelEff so far" },
-    { "load_balance", "mpiacct_usage_load_balance_ratio", "LoadBalance so far" },
-    { "comm_eff", "mpiacct_usage_communication_efficiency_ratio", "CommEff so far" },
-};
-
-/* Prometheus needs all samples of a metric to be adjacent, so each metric has its own buffer. */
-static int add_usage(void *context, const struct row *row)
-{
-    struct evbuffer **samples = context;
-
-    for (size_t i = 0; i < LENGTH(usage_metrics); i++) {
-        double value = row_number(row, usage_metrics[i].column);
-        if (!isnan(value))
-            evbuffer_add_printf(samples[i], "%s{cluster=\"%s\",partition=\"%s\"} %.15g\n",
-                                usage_metrics[i].name, row_text(row, "cluster"),
-                                row_text(row, "partition"), value);
-    }
-    return 0;
-}
-
-static int print_usage(struct evbuffer *out, struct store *store, struct error *err)
-{
-    struct evbuffer *samples[LENGTH(usage_metrics)];
-    struct query query = { "site_metrics", NULL, add_usage, samples };
-    int status = 0;
-
-    for (size_t i = 0; i < LENGTH(samples); i++) {
-        samples[i] = evbuffer_new();
-        if (!samples[i])
-            status = fail(err, "out of memory");
-    }
-    if (status == 0)
-        status = store_query(store, &query, &(struct caller){ .sees_all = true }, err);
-    for (size_t i = 0; i < LENGTH(samples); i++) {
-        if (!samples[i])
-            continue;
-        print_heading(out, usage_metrics[i].name, "gauge", usage_metrics[i].help);
-        evbuffer_add_buffer(out, samples[i]);
-        evbuffer_free(samples[i]);
-    }
-    return status;
-}
-
 void metrics_answer(struct store *store, const char *database, struct request *request)
 {
+    struct config config;
     struct error err;
 
+    settings_get(&config);
     request->status = REPLY_OK;
     print_daemon(request->answer, database);
-    if (print_usage(request->answer, store, &err) != 0)
+    if (site_metrics_print(request->answer, store,
+                           (int64_t)config.collect_timeout_ms / MS_PER_SECOND, &err) != 0)
         request_refuse(request, REPLY_QUERY_FAILED, "%s", err.text);
 }

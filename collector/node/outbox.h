@@ -59,3 +59,6 @@ uint64_t outbox_trim(struct outbox *outbox, uint64_t max_bytes);
 /* Counts the bundles that outbox_trim deleted, until an admin removes this file from SpoolDir. */
 #define OUTBOX_LOST_FILE "lost"
 uint64_t outbox_lost(const struct outbox *outbox);
+
+/* Puts that count of the outbox at path into a step's bundle, in place of any that it has. */
+void outbox_tell_lost(struct bundle *bundle, const char *path);

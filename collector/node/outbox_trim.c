@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "collector/node/outbox.h"
+#include "common/bundle/outbox.h"
 #include "common/files.h"
 
 enum { COUNT_SIZE = 32 };
@@ -39,14 +40,29 @@ static void lessen(struct outbox *outbox, struct outbox_entry *entry, enum outbo
     free(data);
 }
 
-uint64_t outbox_lost(const struct outbox *outbox)
+static uint64_t read_count(int directory, const char *name)
 {
     size_t size;
-    char *text = read_file_at(outbox->directory, OUTBOX_LOST_FILE, COUNT_SIZE, &size);
+    char *text = read_file_at(directory, name, COUNT_SIZE, &size);
     uint64_t count = text ? strtoull(text, NULL, 10) : 0;
 
     free(text);
     return count;
+}
+
+uint64_t outbox_lost(const struct outbox *outbox)
+{
+    return read_count(outbox->directory, OUTBOX_LOST_FILE);
+}
+
+void outbox_tell_lost(struct bundle *bundle, const char *path)
+{
+    const uint64_t count =
+        read_count(AT_FDCWD, arena_printf(&bundle->arena, "%s/" OUTBOX_LOST_FILE, path));
+
+    bundle->data[TAG_OUTBOX] = NULL;
+    if (count > 0 && count <= COUNT_MAX)
+        ((struct outbox_section *)bundle_data(bundle, &data_kind_outbox))->dropped_bundles = count;
 }
 
 static void count_lost(const struct outbox *outbox, uint64_t more)

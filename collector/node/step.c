@@ -11,6 +11,7 @@
 #include "collector/dumps/copy.h"
 #include "collector/dumps/isolated.h"
 #include "collector/node/log.h"
+#include "collector/node/outbox.h"
 #include "collector/node/roster.h"
 #include "common/bundle/topology.h"
 #include "common/executable.h"
@@ -135,6 +136,7 @@ static int make_bundle(struct bundle *bundle, const struct courier *courier,
     /* The reader ran as the user, who could have forged the step's identity. Set it again. */
     describe(bundle, reading->note);
     set_switches(bundle, job);
+    outbox_tell_lost(bundle, courier->config->spool_dir);
     bundle->step.is_only_step = roster_has_only_step(job);
     bundle->user = user_name(&bundle->arena, bundle->uid);
     return 0;

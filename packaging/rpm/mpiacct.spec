@@ -78,7 +78,7 @@ getent passwd mpiacct >/dev/null ||
 %systemd_post mpiacct-flush.timer
 
 %preun node
-%systemd_preun mpiacct-flush.timer
+%systemd_preun mpiacct-flush.timer mpiacct-watch.timer
 if [ $1 -eq 0 ] && grep -Hs '^[^#]*bind path.*/mpiacct' /etc/apptainer/apptainer.conf /etc/singularity/singularity.conf | grep . >&2; then
     echo "mpiacct-node: take out the lines above, or no container will start on this host" >&2
 fi
@@ -101,6 +101,7 @@ fi
 %{_includedir}/mpiacct.f90
 %{_prefix}/lib/mpiacct/
 %{_prefix}/lib/systemd/system/mpiacct-flush.*
+%{_prefix}/lib/systemd/system/mpiacct-watch.*
 %{_prefix}/lib/tmpfiles.d/mpiacct.conf
 %{_mandir}/man1/mpiacct-nettest.1*
 %{_mandir}/man8/spank_mpiacct.8*

@@ -1,6 +1,7 @@
 #include "report/doctor/doctor.h"
 
 #include "report/cli/command.h"
+#include "report/doctor/network.h"
 #include "report/text/text.h"
 
 static const char *const verdict_names[] = { "ok", "skipped", "warning", "fault" };
@@ -29,6 +30,12 @@ static void examine(struct call *call, struct doctor *doctor)
     diagnose(doctor, "config", config->found ? VERDICT_OK : VERDICT_SKIPPED, NULL, "%s%s",
              config->path,
              config->found ? "" : " does not exist, so your jobs go to your own database");
+    if (call_option(call, "quick")) {
+        check_node(doctor);
+        if (*config->server)
+            check_network(doctor);
+        return;
+    }
     check_exclusions(doctor);
     check_slurm(doctor);
     check_probe(doctor);
@@ -98,6 +105,7 @@ const struct command command_doctor = {
     .options =
         (const struct command_option[]){
             { "conf", 0, "FILE", "the configuration to check" },
+            { "quick", 0, NULL, "only this node's directories, outbox and last network test" },
             { 0 },
         },
     .examples =

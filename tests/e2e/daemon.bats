@@ -311,7 +311,7 @@ without_date() {
     # A synthetic rank spends about 33 of its 600 seconds in MPI.
     [[ $(metric 'mpiacct_usage_parallel_efficiency_ratio{cluster="test",partition="a\"b\\c"}') == 0.9[3-6]* ]]
     assert_equal "$(scrape | grep -oE '[a-z]+="' | sort -u | tr -d '="' | xargs)" \
-        "cluster le outcome partition version"
+        "cause cluster le outcome partition version"
 }
 
 @test "systemd accepts the units" {

@@ -359,6 +359,25 @@ assert_job_unharmed() {
     assert_equal "$(fields "$job" State,End -X)" "$(login squeue -h -t all -j "$job" -o '%T|%e')"
 }
 
+is_pending() {
+    [[ $(login squeue --noheader --jobs="$1" --format=%T) == PENDING ]]
+}
+
+@test "a requeued job does not take over the directory of a run that missed its epilog" {
+    job=$(login sbatch --parsable --monitor --output=/dev/null -w n1 \
+        --wrap '[ -n "$SLURM_RESTART_COUNT" ] || exec sleep 300')
+    eventually 60 test -e "$(node_dir n1)/run/$job.n1/facts"
+    configure Broken
+    login scontrol requeue "$job"
+    eventually 60 is_pending "$job"
+    configure EndCheckInterval=0
+    # slurmd refuses a launch in the second of the last one's end.
+    login scontrol update job="$job" StartTime=now+2
+    wait_for_job "$job"
+    flush_nodes
+    assert_equal "$(fields "$job" Restarts,State -X -D | xargs)" "0| 1|COMPLETED"
+}
+
 # is_monitored [SRUN OPTION...]
 is_monitored() {
     [[ $(login srun "$@" env) == *MPIACCT_DUMP_DIR=* ]]

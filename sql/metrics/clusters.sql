@@ -1,0 +1,1 @@
+SELECT DISTINCT cluster FROM node_delivery
