@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "report/call/progress.h"
 #include "report/cli/command.h"
 #include "report/text/text.h"
 #include "store/retention.h"
@@ -47,7 +48,9 @@ static int open_file(struct call *call, enum store_access mode)
     }
     if (source->is_site && !may_write && !rights_of(source->config, geteuid()).sees_all)
         return fail(&call->err, "this reads every user's jobs, so it is for root and AdminGroup");
+    progress_begin("opening the database");
     source->store = store_open(source->path, mode, BUSY_MS, &call->err);
+    progress_end();
     return source->store ? 0 : STATUS_FAILED;
 }
 
@@ -82,7 +85,12 @@ static int back_up(struct call *call)
 {
     int status = open_file(call, STORE_READ);
 
-    if (status || (status = store_backup(call->source.store, call->operands[1], &call->err)))
+    if (status)
+        return status;
+    progress_begin("copying the database");
+    status = store_backup(call->source.store, call->operands[1], &call->err);
+    progress_end();
+    if (status)
         return status;
     notice("copied %s to %s", call->source.path, call->operands[1]);
     return 0;
@@ -93,6 +101,7 @@ static void print_fault(void *count, const char *fault)
     struct arena arena = { 0 };
 
     ++*(size_t *)count;
+    progress_before_output();
     puts(text_inert(&arena, fault));
     arena_free(&arena);
 }
@@ -102,7 +111,12 @@ static int check(struct call *call)
     size_t faults = 0;
     int status = open_file(call, STORE_READ);
 
-    if (status || (status = store_check(call->source.store, print_fault, &faults, &call->err)))
+    if (status)
+        return status;
+    progress_begin("checking the database");
+    status = store_check(call->source.store, print_fault, &faults, &call->err);
+    progress_end();
+    if (status)
         return status;
     if (faults)
         return fail(&call->err, "%s is damaged; restore a backup", call->source.path);
@@ -138,10 +152,12 @@ static int prune(struct call *call)
 
     if (status || (status = open_file(call, dry ? STORE_READ : STORE_WRITE)))
         return status;
+    progress_begin(dry ? "counting what is old" : "dropping what is old");
     if (dry)
         status = retention_preview(call->source.store, &retention, &call->err);
     while (!dry && (status = retention_slice(call->source.store, &retention, &call->err)) > 0)
         usleep(RETENTION_PAUSE_MS * 1000);
+    progress_end();
     if (status == 0)
         printf("%s the detail of %" PRIu64 " step(s), and %" PRIu64 " job(s)\n",
                dry ? "would drop" : "dropped", retention.steps_thinned, retention.jobs_deleted);

@@ -10,6 +10,7 @@
 #include "common/files.h"
 #include "common/quantity.h"
 #include "common/user.h"
+#include "report/call/progress.h"
 #include "report/cli/command.h"
 #include "report/selection/moment.h"
 
@@ -136,8 +137,13 @@ static int run_import(struct call *call)
     if (status != 0)
         return status;
     import_init(&import, &hints, clock_wall_ns());
-    for (char **path = call->operands; *path && status == 0; path++)
+    for (char **path = call->operands; *path && status == 0; path++) {
+        /* Standard input may be typed, or come from a test that prints beside us. */
+        if (strcmp(*path, "-") != 0)
+            progress_begin("reading the files");
         status = read_file(&import, *path, &call->err);
+        progress_end();
+    }
     if (status == 0)
         status = import_finish(&import, &call->err);
     if (status == 0)

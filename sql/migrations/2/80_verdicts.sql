@@ -10,9 +10,9 @@ SELECT id, job, step_id, name AS step_name, ranks, nodes, reason,
            0)) AS uncounted,
        CASE WHEN nodes_loaded < nodes AND (SELECT origin FROM job WHERE id = step.job) = 'slurm'
             THEN nodes - nodes_loaded ELSE 0 END AS silent_nodes,
-       (SELECT printf('%d of %d ranks', sum(size - world.ranks), sum(size))
-        FROM part CROSS JOIN world ON world.id = part.world
-        WHERE part.step = step.id GROUP BY part.step HAVING sum(size - world.ranks) > 0) AS absent,
+       (SELECT CASE WHEN sum(size - world.ranks) > 0
+                    THEN printf('%d of %d ranks', sum(size - world.ranks), sum(size)) END
+        FROM part CROSS JOIN world ON world.id = part.world WHERE part.step = step.id) AS absent,
        ranks - ranks_finalized AS unfinished
 FROM step;
 
@@ -73,8 +73,10 @@ CREATE VIEW job_evidence AS
 SELECT id, (SELECT label FROM job_label WHERE job_label.id = job.id) AS label,
        EXISTS (SELECT 1 FROM step WHERE step.job = job.id AND ranks > 0) AS has_ranks,
        (SELECT count(*) FROM step WHERE step.job = job.id) AS steps,
-       (SELECT id FROM step_verdict WHERE step_verdict.job = job.id AND fault IS NOT NULL
-        ORDER BY weight DESC, step_id LIMIT 1) AS faulty_step,
+       -- Sorting is slow even where there is nothing to sort, so here and below EXISTS looks first.
+       CASE WHEN EXISTS (SELECT 1 FROM step_fault WHERE step_fault.job = job.id AND fault IS NOT NULL)
+       THEN (SELECT id FROM step_verdict WHERE step_verdict.job = job.id AND fault IS NOT NULL
+             ORDER BY weight DESC, step_id LIMIT 1) END AS faulty_step,
        -- The end of a sentence that starts with "step 4711.".
        coalesce(
            (SELECT CASE step_id WHEN -5 THEN 'batch' WHEN -6 THEN 'interactive' ELSE step_id END
@@ -121,10 +123,14 @@ SELECT id,
             FROM step_fault WHERE step_fault.id = faulty_step),
            'step ' || label || '.' || lost_step,
            CASE WHEN has_ranks THEN open_end END,
-           (SELECT reason FROM step_verdict
-            WHERE step_verdict.job = job_evidence.id AND (ranks > 0 OR NOT has_ranks)
-              AND reason IS NOT NULL
-            ORDER BY weight DESC, reason DESC LIMIT 1),
+           CASE WHEN EXISTS (
+               SELECT 1 FROM step LEFT JOIN part ON part.step = step.id
+               LEFT JOIN world ON world.id = part.world
+               WHERE step.job = job_evidence.id AND (step.ranks = 0 OR coalesce(reason, caveat) IS NOT NULL))
+           THEN (SELECT reason FROM step_verdict
+                 WHERE step_verdict.job = job_evidence.id AND (ranks > 0 OR NOT has_ranks)
+                   AND reason IS NOT NULL
+                 ORDER BY weight DESC, reason DESC LIMIT 1) END,
            CASE WHEN NOT has_ranks THEN 'no step has been recorded' END,
            (SELECT 'step ' || label || '.' || min(step_id) || ' ran without --monitor'
             FROM roster_step WHERE roster_step.job = job_evidence.id AND mark = '-')) AS reason
