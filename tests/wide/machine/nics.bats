@@ -21,28 +21,29 @@ make_devices() {
         chmod 666 /dev/infiniband/*'
 }
 
-# Prints what rxe1 has sent, received and retried so far.
+# Prints what each of the new devices has sent, received and retried so far.
 kernel_counts() {
-    guest env -C /sys/class/infiniband/rxe1/ports/1/hw_counters cat sent_pkts rcvd_pkts completer_retry_err | xargs
+    guest cat /sys/class/infiniband/rxe{1,2}/ports/1/hw_counters/{sent_pkts,rcvd_pkts,completer_retry_err} | xargs
 }
 
 @test "nics has soft-RoCE's packets, its retries under loss, and its bytes once" {
-    local before after sent received retries
+    local counts
     make_devices
     guest tc qdisc add dev v1 root netem loss 3%
-    read -ra before <<<"$(kernel_counts)"
-    as_alice "${VERBS[@]}" srun --monitor --mpi=pmix -n2 sh -c \
+    # A lost write is noticed at once, and a lost read only after the timeout, which is 1 s by default.
+    as_alice "${VERBS[@]}" UCX_RNDV_SCHEME=put_zcopy UCX_RC_TIMEOUT=200ms \
+        srun --monitor --mpi=pmix -n2 sh -c \
         'UCX_NET_DEVICES=rxe$((SLURM_PROCID + 1)):1 exec "$@"' sh \
         "$(shared "$PROGRAMS/evidence.openmpi")" reduce 2 1048576
-    read -ra after <<<"$(kernel_counts)"
+    read -ra counts <<<"$(kernel_counts)"
 
-    run -0 as_alice mpiacct nics -nP -o Device,Type,SentPackets,RecvPackets,Retries,SentBytes
-    echo "$output; rxe1 went from ${before[*]} to ${after[*]}"
-    IFS='|' read -r _ _ sent received retries _ <<<"$(grep '^rxe1:1|RoCE|.*|$' <<<"$output")"
-    assert_equal "$sent $received $retries" \
-        "$((after[0] - before[0])) $((after[1] - before[1])) $((after[2] - before[2]))"
-    # Each rank sends 2 MiB, in packets of 1 KiB.
-    ((sent >= 2048 && retries >= 10))
-    (($(grep '^v2|Ethernet|' <<<"$output" | cut -d '|' -f 6) >= 2 * 1048576))
-    assert_contains "$(as_alice mpiacct findings -nP -j last -o Kind,Evidence)" "link-errors|rxe1:1 on n1 had $retries retries"
+    run -0 as_alice mpiacct nics -nP -o Device,SentPackets,RecvPackets,Retries,SentBytes
+    echo "$output"
+    assert_contains "$output" "rxe1:1|${counts[0]}|${counts[1]}|${counts[2]}|"$'\n'
+    assert_contains "$output"$'\n' "rxe2:1|${counts[3]}|${counts[4]}|${counts[5]}|"$'\n'
+    # Each rank sends 2 MiB in packets of 1 KiB.
+    ((counts[0] >= 2048 && counts[3] >= 2048 && counts[2] + counts[5] >= 10))
+    (($(grep '^v2|' <<<"$output" | cut -d '|' -f 5) >= 2 * 1048576))
+    assert_contains "$(as_alice mpiacct findings -nP -j last -o Kind,Title)" \
+        "link-errors|RDMA packets had to be sent again"
 }
