@@ -110,6 +110,21 @@ static void clear_nodes(struct nettest_run *run, const struct crossings *nodes)
     }
 }
 
+/* If all of a switch's traffic came through slow leaves, nothing is known of its own uplink. */
+static void clear_parents(struct nettest_run *run, const struct tier *tier)
+{
+    for (uint32_t i = 0; i < tier->count; i++) {
+        struct nettest_switch *own = &run->switches.items[tier->first + i];
+        bool is_explained = own->height > 0;
+        for (uint32_t member = tier->begin[i]; member < tier->begin[i + 1]; member++) {
+            const struct nettest_node *node = &run->nodes.items[tier->members[member]];
+            is_explained &= nettest_switch_is_slow(&run->switches.items[node->leaf]);
+        }
+        if (is_explained)
+            own->slow_latency = own->slow_bandwidth = own->slow_when_full = false;
+    }
+}
+
 void uplinks_judge(struct nettest_run *run, const struct tier *tier, const struct crossings *nodes)
 {
     struct nettest_switch *switches = run->switches.items + tier->first;
@@ -122,5 +137,6 @@ void uplinks_judge(struct nettest_run *run, const struct tier *tier, const struc
     }
     judge_single_pairs(switches, tier->count);
     judge_full_uplinks(switches, tier->count);
+    clear_parents(run, tier);
     clear_nodes(run, nodes);
 }

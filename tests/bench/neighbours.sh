@@ -50,7 +50,7 @@ END
 
 assert_contains "$(mpiacct findings -j 200000 --db site.db -nP -o Kind)" noisy-neighbour
 echo "$STEPS steps, a job of $WIDE_NODES nodes for a day, and a week in which a tenth are network-bound:"
-report 100 neighbours -j 100
+report 100 neighbours -j 10
 report 2000 neighbours -j 200000
 report 2000 findings -j 200000
 report 2000 findings -a -S now-7days

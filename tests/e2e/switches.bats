@@ -23,15 +23,20 @@ teardown_file() {
     cluster_stop
 }
 
-# ring USER NODES SETTING...: each rank sends to the next. Prints the job's id.
+# reserve USER NODES: prints the id of a new job.
+reserve() {
+    as_user "$1" salloc --no-shell --oversubscribe -w "$2" 2>&1 | sed -n 's/.*Granted job allocation //p'
+}
+
+# ring_in JOB USER SETTING...: each rank sends to the next.
+ring_in() {
+    as_user "$2" srun --jobid="$1" --monitor --mpi=pmix "$(program planted.openmpi)" work=0 reduce=0 "${@:3}"
+}
+
+# ring USER NODES SETTING...: the same in a job of its own, whose id it prints.
 ring() {
     local job
-    job=$(as_user "$1" salloc --no-shell --oversubscribe -w "$2" 2>&1 |
-        sed -n 's/.*Granted job allocation //p')
-    as_user "$1" srun --jobid="$job" --monitor --mpi=pmix "$(program planted.openmpi)" work=0 \
-        reduce=0 "${@:3}" >&2
-    login scancel "$job"
-    echo "$job"
+    job=$(reserve "$1" "$2") && ring_in "$job" "$1" "${@:3}" >&2 && login scancel "$job" && echo "$job"
 }
 
 @test "traffic between switches is exact, whatever the job's environment says" {
@@ -44,14 +49,13 @@ ring() {
 
     # In this order, every hop of the ring crosses the uplink.
     run -0 login mpiacct placement -j "$job" --hosts n1,n3,n2,n4 -nP -o OffSwitchBefore,OffSwitchAfter
-    [[ $output == '12000|6000' || $output == *'needs METIS'* ]]
+    assert_equal "$output" '12000|6000'
 }
 
 @test "placement asks Slurm for the switches of other nodes" {
     local job
     job=$(ring alice 'n[1-2]' steps=1 bytes=1000)
     run --separate-stderr login mpiacct placement -j "$job" --hosts n1,n3 -nP -o OffSwitchAfter
-    [[ $stderr != *'needs METIS'* ]] || skip "this build has no METIS"
     assert_equal "$output" 2000
     assert_contains "$(login mpiacct neighbours -j "$job" 2>&1)" 'ran under one switch'
 }
@@ -82,17 +86,18 @@ has_streamed() {
 
 @test "a streaming neighbour is named to an admin alone, and a job by itself names nobody" {
     local alone beside stream sent
-    alone=$(ring alice n1,n3 steps=10 bytes=1000000)
+    alone=$(ring alice n1,n3 steps=6 bytes=1000000)
     assert_contains "$(kinds carol "$alone")" network-bound
     [[ $(kinds carol "$alone") != *noisy-neighbour* ]]
     assert_equal "$(as_user carol mpiacct neighbours -j "$alone" -nP)" ""
 
     sent=$(on_node n2 awk '$1 == "eth0:" { print $10 }' /proc/net/dev)
-    ring bob n2,n4 steps=8 bytes=4000000 >"$BATS_TEST_TMPDIR/stream" &
+    stream=$(reserve bob n2,n4)
+    ring_in "$stream" bob steps=100000 bytes=1000000 &
     eventually 120 has_streamed $((sent + 1000000))
-    beside=$(ring alice n1,n3 steps=10 bytes=1000000)
-    wait $!
-    stream=$(<"$BATS_TEST_TMPDIR/stream")
+    beside=$(ring alice n1,n3 steps=6 bytes=1000000)
+    release "$stream"
+    wait $! || true
 
     assert_contains "$(as_user carol mpiacct show -j "$beside")" "Job $stream.0 was busy on the same uplink"
     assert_contains "$(kinds carol "$beside")" noisy-neighbour
