@@ -27,8 +27,8 @@ static const char *heaviest(struct arena *arena, const struct row *row)
 
     if (!other)
         return "";
-    return arena_printf(arena, " Of that, %s came from %s (%s, %s).",
-                        format_size(row_number(row, "most_bytes")).text, other,
+    return arena_printf(arena, " %.0f%% of that came from %s (%s, %s).",
+                        100 * row_number(row, "most_bytes") / row_number(row, "bytes"), other,
                         row_text(row, "user"), app ? app : "an unknown program");
 }
 

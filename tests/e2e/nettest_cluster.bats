@@ -9,16 +9,7 @@ load lib/cluster
 export ASAN_OPTIONS=detect_leaks=0
 
 setup_file() {
-    cluster_start 4
-    [[ -n ${CLUSTER:-} ]] || return 0
-    login ip -batch - <<'END'
-link add switch2 up type bridge
-link set vn3 master switch2
-link set vn4 master switch2
-link add trunk1 type veth peer name trunk2
-link set trunk1 master eth0 up
-link set trunk2 master switch2 up
-END
+    CLUSTER_SWITCHES=2 cluster_start 4
 }
 
 setup() {
@@ -72,7 +63,7 @@ holds() {
     local free
     free=$(field ImpactAvg)
 
-    throttle 50mbit ctl:trunk1 ctl:trunk2
+    throttle 50mbit ctl:leaf2-up ctl:leaf2-down
     nettest "${load[@]}"
     assert_equal "$status" 0
     echo "# latency impact: $(field ImpactAvg) throttled, $free free" >&3
@@ -92,7 +83,7 @@ holds() {
     nettest -N4 mpiacct-nettest --tests ring-bandwidth,alltoall --time 6
     assert_equal "$status" 0
     assert_contains "$output" 'Node n2 is slow with every partner'
-    assert_equal "$(field SlowNodes --by run)" n2
+    assert_equal "$(field SlowNodes,SlowUplinks --by run)" 'n2|'
     assert_contains "$(login mpiacct nettest -j last)" 'Node n2 is slow with every partner'
     assert_contains "$(login mpiacct show -j last)" 'Node n2 is slow with every partner'
     # By bandwidth alone: on a busy machine any pair can have the worst latency.
@@ -130,5 +121,5 @@ holds() {
         --warmup 1 --bandwidth-size 64K --progress blocking --verify --time 120
     assert_equal "$status" 0
     assert_equal "$(field Test,Size,Samples | xargs)" 'tag-latency|8|3 tag-bandwidth|65536|3'
-    assert_equal "$(field Mode,NodeList --by run)" 'pair|n[2-3]'
+    assert_equal "$(field Mode,NodeList,Switches --by run)" 'pair|n[2-3]|leaf2,leaf1'
 }

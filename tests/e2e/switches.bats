@@ -30,7 +30,8 @@ reserve() {
 
 # ring_in JOB USER SETTING...: each rank sends to the next.
 ring_in() {
-    as_user "$2" srun --jobid="$1" --monitor --mpi=pmix "$(program planted.openmpi)" work=0 reduce=0 "${@:3}"
+    as_user "$2" srun --jobid="$1" --monitor --mpi=pmix "$(program planted.openmpi)" work=0 \
+        reduce=0 nap=1000 "${@:3}"
 }
 
 # ring USER NODES SETTING...: the same in a job of its own, whose id it prints.
@@ -86,7 +87,7 @@ has_streamed() {
 
 @test "a streaming neighbour is named to an admin alone, and a job by itself names nobody" {
     local alone beside stream sent
-    alone=$(ring alice n1,n3 steps=6 bytes=1000000)
+    alone=$(ring alice n1,n3 steps=100 bytes=60000)
     assert_contains "$(kinds carol "$alone")" network-bound
     [[ $(kinds carol "$alone") != *noisy-neighbour* ]]
     assert_equal "$(as_user carol mpiacct neighbours -j "$alone" -nP)" ""
@@ -95,7 +96,7 @@ has_streamed() {
     stream=$(reserve bob n2,n4)
     ring_in "$stream" bob steps=100000 bytes=1000000 &
     eventually 120 has_streamed $((sent + 1000000))
-    beside=$(ring alice n1,n3 steps=6 bytes=1000000)
+    beside=$(ring alice n1,n3 steps=100 bytes=60000)
     release "$stream"
     wait $! || true
 

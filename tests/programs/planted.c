@@ -5,9 +5,11 @@
  */
 #include <mpi.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -18,6 +20,7 @@ static long heavy, percent = 200, turn; /* a mask of ranks, their work, and step
 static long serial, serial_step;        /* rank 0 works alone before that step */
 static long written, writers = -1;      /* bytes to a file in each step, by that mask of ranks */
 static long farm;                       /* rank 0 only hands out the steps */
+static long nap;                        /* how long Open MPI sleeps where it would yield */
 
 static const struct {
     const char *name;
@@ -27,11 +30,17 @@ static const struct {
     { "sleep", &sleeps },    { "threads", &threads }, { "reduce", &reduces },
     { "heavy", &heavy },     { "percent", &percent }, { "turn", &turn },
     { "serial", &serial },   { "at", &serial_step },  { "write", &written },
-    { "writers", &writers }, { "farm", &farm },
+    { "writers", &writers }, { "farm", &farm },       { "nap", &nap },
 };
 
 static char out[MOST_BYTES], in[MOST_BYTES];
 static int rank, size;
+
+/* A rank that yields while it waits is in the run queue, and so seems short of a core. */
+int sched_yield(void)
+{
+    return nap ? usleep((useconds_t)nap) : (int)syscall(SYS_sched_yield);
+}
 
 static long cpu_microseconds(void)
 {
