@@ -30,6 +30,8 @@ static const struct {
     { "nettest_congestors", "nettest/congestors",
       "run_id,Congestor,Test,NNodes,Avg,P99,ImpactAvg,Skipped" },
     { "nettest_nodes", "nettest/nodes", "run_id,Node,Role,Latency,Bandwidth,Slowdown,Slow" },
+    { "nettest_switches", "nettest/switches",
+      "run_id,Switch,NNodes,Latency,Bandwidth,InsideLatency,InsideBandwidth,Slowdown,Slow" },
 };
 
 /* What failed is never left out for what ran longer. */
@@ -127,28 +129,31 @@ static json_t *finding_json(struct call *call, const struct finding *finding)
                      data_text(finding->where), "advice", lines_of(call, finding->advice));
 }
 
-/* For each reason, the number of runs that were not judged for it. */
+/* For each reason, the ids of the worlds that were not judged for it. */
 static json_t *unjudged_json(const struct findings *findings)
 {
-    json_t *counts = json_object();
+    json_t *reasons = json_object();
 
-    EACH (world, findings->unjudged)
-        json_object_set_new(
-            counts, world->why,
-            json_integer(json_integer_value(json_object_get(counts, world->why)) + 1));
-    return counts;
+    EACH (unjudged, findings->unjudged) {
+        if (!json_object_get(reasons, unjudged->why))
+            json_object_set_new(reasons, unjudged->why, json_array());
+        json_array_append_new(json_object_get(reasons, unjudged->why),
+                              json_integer(unjudged->world));
+    }
+    return reasons;
 }
 
-static int add_findings(struct call *call, json_t *job, struct findings *findings)
+static int add_findings(struct call *call, json_t *job)
 {
-    const int status = findings_collect(call, findings);
+    struct findings findings = { 0 };
+    const int status = findings_collect(call, &findings);
     json_t *list = json_array();
 
-    EACH (finding, *findings)
+    EACH (finding, findings)
         json_array_append_new(list, finding_json(call, finding));
     json_object_set_new(job, "findings", list);
-    json_object_set_new(job, "verdict", data_text(findings->verdict));
-    json_object_set_new(job, "unjudged", unjudged_json(findings));
+    json_object_set_new(job, "verdict", data_text(findings.verdict));
+    json_object_set_new(job, "unjudged", unjudged_json(&findings));
     return status;
 }
 
@@ -167,14 +172,12 @@ static int add_sites(struct call *call, json_t *job)
 
 int page_add_job(struct call *call, json_t *job)
 {
-    struct findings findings = { 0 };
-
     call_set_flag(call, "task_usage", true);
     call_set_flag(call, "settings", true);
     int status = call_find_jobs(call);
     call_set_flag(call, "settings", false);
     if (status || (status = add_caveats(call, job)) || (status = add_steps(call, job)) ||
-        (status = add_findings(call, job, &findings)) || (status = add_sites(call, job)))
+        (status = add_findings(call, job)) || (status = add_sites(call, job)))
         return status;
     add_overview(call, job);
     json_object_set_new(call->parameters, "points", json_integer(TIMELINE_MAX_POINTS));
@@ -183,5 +186,5 @@ int page_add_job(struct call *call, json_t *job)
     if (status || (status = page_add_hangs(call, job)) || (status = page_add_comms(call, job)) ||
         (status = page_add_fabric(call, job)))
         return status;
-    return page_add_worlds(call, &findings, job);
+    return page_add_worlds(call, job);
 }

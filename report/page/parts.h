@@ -12,12 +12,14 @@ struct study;
 struct view;
 int page_write_scaling(struct call *call, const struct study *study, const struct view *view);
 
+/* As "own_jobs_only", whether other users' jobs are private. */
+int page_add_rights(struct call *call, json_t *page);
+
 /* Parts of the page about jobs. */
 int page_add_comms(struct call *call, json_t *job);
 int page_add_fabric(struct call *call, json_t *job);
 int page_add_hangs(struct call *call, json_t *job);
-struct findings;
-int page_add_worlds(struct call *call, const struct findings *findings, json_t *job);
+int page_add_worlds(struct call *call, json_t *job);
 
 /* Adds "ranks" and "times" to each object of the list, which has one for each of the worlds. */
 struct worlds;

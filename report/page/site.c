@@ -25,19 +25,25 @@ static int refuse_job_filters(struct call *call)
     return 0;
 }
 
+int page_add_rights(struct call *call, json_t *page)
+{
+    struct rows source = { 0 };
+    const int status = call_fetch(call, "source", &source);
+
+    json_object_set_new(page, "own_jobs_only",
+                        json_boolean(source.count && row_number(source.items, "sees_all") == 0));
+    return status;
+}
+
 /* Says in the page what it covers, since it will be read without the command line. */
 static int add_scope(struct call *call, json_t *site)
 {
     static const char *const options[] = { "user", "uid", "accounts", "partition", "clusters" };
-    struct rows source = { 0 };
-    int status = call_fetch(call, "source", &source);
 
     for (size_t i = 0; i < LENGTH(options); i++)
         json_object_set_new(site, arena_printf(&call->arena, "only_%s", options[i]),
                             data_text(call_option(call, options[i])));
-    json_object_set_new(site, "own_jobs_only",
-                        json_boolean(source.count && row_number(source.items, "sees_all") == 0));
-    return status;
+    return page_add_rights(call, site);
 }
 
 static double midnight_of(const struct row *day)
@@ -70,16 +76,25 @@ static int add_usage(struct call *call, json_t *site, struct rows *days)
 }
 
 /* These sums are not kept by account or partition. */
-static int add_software(struct call *call, json_t *site)
+static int add_software_and_switches(struct call *call, json_t *site)
 {
+    static const struct {
+        const char *key, *query, *fields;
+    } tables[] = {
+        { "calls", "site_calls", "Call,Users,Calls,SentBytes,Time,TimePct" },
+        { "libraries", "site_libraries",
+          "Library,Users,Runs,Ranks,RankHours,RankHoursPct,Uncounted" },
+        { "switches", "site_switches",
+          "Switch,Parent,Cluster,Users,Runs,Spanning,Unmeasured,OutBytes,InBytes" },
+    };
+    int status = 0;
+
     if (call_option(call, "accounts") || call_option(call, "partition"))
         return 0;
-    int status = data_query(call, site, "calls", "site_calls",
-                            "Call,Users,Calls,SentBytes,Time,TimePct", MOST_GROUPS);
-    return status ? status
-                  : data_query(call, site, "libraries", "site_libraries",
-                               "Library,Users,Runs,Ranks,RankHours,RankHoursPct,Uncounted",
-                               MOST_GROUPS);
+    for (size_t i = 0; i < LENGTH(tables) && !status; i++)
+        status =
+            data_query(call, site, tables[i].key, tables[i].query, tables[i].fields, MOST_GROUPS);
+    return status;
 }
 
 /* Causes are found step by step and not kept as sums, so a busy site's last days stand for it. */
@@ -130,8 +145,8 @@ int page_add_site(struct call *call, json_t *site)
     struct rows days = { 0 };
 
     json_object_set_new(call->parameters, "limit", json_integer(MOST_JOBS));
-    if (status || (status = add_usage(call, site, &days)) || (status = add_software(call, site)) ||
-        (status = add_scope(call, site)) ||
+    if (status || (status = add_usage(call, site, &days)) ||
+        (status = add_software_and_switches(call, site)) || (status = add_scope(call, site)) ||
         (status = data_query(call, site, "jobs", "site_jobs",
                              "JobID,User,Account,App,Day,NodeHours,MPIPct,MPINodeHours,OffNodePct",
                              MOST_JOBS)))

@@ -2,7 +2,6 @@
 #include <sys/param.h>
 
 #include "report/charts/matrix.h"
-#include "report/diagnosis/finding.h"
 #include "report/page/data.h"
 #include "report/page/parts.h"
 
@@ -84,23 +83,6 @@ static json_t *matrix_json(const struct matrix *matrix, enum axis axis, enum tra
                      "messages", messages, "bytes", bytes, "pair_bytes", pair_bytes);
 }
 
-struct pairs {
-    struct data_table *table;
-    double world;
-};
-
-static double bytes_of(const struct row *pair)
-{
-    return row_number(pair, "Bytes");
-}
-
-static int add_pair(void *context, const struct row *pair)
-{
-    const struct pairs *pairs = context;
-
-    return row_number(pair, "World") == pairs->world ? data_table_add(pairs->table, pair) : 0;
-}
-
 /* Blocks hide which pairs are the heaviest, so those come from "mpiacct peers". */
 static int add_top_pairs(struct call *call, const struct world *world, enum axis axis,
                          enum traffic traffic, json_t *matrix)
@@ -108,11 +90,14 @@ static int add_top_pairs(struct call *call, const struct world *world, enum axis
     const char *query = axis == BY_NODE ? "peers_by_node" : "peers";
     struct data_table *table =
         data_table_start(call, matrix, "top", query, "Src,Dst,Msgs,Bytes", MOST_PAIRS);
+    struct rows pairs = { 0 };
 
     json_object_set_new(call->parameters, "world", json_integer(world->id));
     json_object_set_new(call->parameters, "kind", json_integer(KIND_OF_TRAFFIC[traffic]));
-    table->weigh = bytes_of;
-    return call_query(call, query, add_pair, &(struct pairs){ table, world->number });
+    const int status = call_fetch_top(call, query, "-Bytes", MOST_PAIRS, &pairs);
+    EACH (pair, pairs)
+        data_table_add(table, pair);
+    return status;
 }
 
 static int add_matrices(struct call *call, const struct drawing *drawing)
@@ -134,14 +119,6 @@ static int add_matrices(struct call *call, const struct drawing *drawing)
     return status;
 }
 
-static const char *why_unjudged(const struct findings *findings, const struct world *world)
-{
-    EACH (unjudged, findings->unjudged)
-        if (unjudged->world == world->id)
-            return unjudged->why;
-    return NULL;
-}
-
 /* Keeps the busiest: at least FEWEST_WORLDS, and more while they are small. */
 static void choose(struct worlds *worlds)
 {
@@ -153,7 +130,7 @@ static void choose(struct worlds *worlds)
     worlds->count = count;
 }
 
-int page_add_worlds(struct call *call, const struct findings *findings, json_t *job)
+int page_add_worlds(struct call *call, json_t *job)
 {
     struct worlds worlds = { 0 };
     struct drawing drawings[MOST_WORLDS] = { 0 };
@@ -164,10 +141,9 @@ int page_add_worlds(struct call *call, const struct findings *findings, json_t *
     choose(&worlds);
     for (size_t i = 0; i < worlds.count; i++) {
         struct world *world = drawings[i].world = &worlds.items[i];
-        drawings[i].json =
-            json_pack("{si so so si so}", "number", world->number, "label", data_text(world->label),
-                      "app", data_text(world->app), "size", world->size, "unjudged",
-                      data_text(why_unjudged(findings, world)));
+        drawings[i].json = json_pack("{sI si so so si}", "id", (json_int_t)world->id, "number",
+                                     world->number, "label", data_text(world->label), "app",
+                                     data_text(world->app), "size", world->size);
         json_array_append_new(list, drawings[i].json);
     }
     if (!status)

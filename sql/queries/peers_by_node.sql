@@ -8,7 +8,7 @@ FROM (
     FROM selected_step
     CROSS JOIN bundle ON bundle.step = selected_step.id
     CROSS JOIN bundle_node_peers(bundle.id) AS record
-    WHERE kind = :kind OR (kind = 2 AND :kind = 1)
+    WHERE (kind = :kind OR (kind = 2 AND :kind = 1)) AND coalesce(world = :world, 1)
     GROUP BY 1, 2, 3
 ) AS pair CROSS JOIN selected_world AS world ON world.id = pair.world
 ORDER BY number, length(src), src, length(dst), dst

@@ -330,7 +330,27 @@ assert_heavy_pair_stands_out() {
     assert_contains "$(text_of .finding)" 'In the slow tail the impact is high'
     assert_page_was_quiet
 
-    mpiacct run -- mpirun.openmpi -n 2 mpiacct-nettest --node-per-rank --time 0.2 >/dev/null
+    mpiacct run -- mpirun.openmpi -n 2 mpiacct-nettest --node-per-rank --time 100 \
+        --tests ring-latency --rings 1 --iterations 2 >/dev/null
     open_page
     assert_equal "$(text_of h2 | grep -vxE 'Devices|Findings|Registration cache')" 'Network test'
+}
+
+@test "the pages have what leaves each switch, and the job beside" {
+    local noon
+    noon=$(date -d '2025-03-01 12:00' +%s)
+    "$TOOLS/synthesize" fabric.db job=1 jobs=2 nodes=64 ranks_per_node=1 evidence=1 "start=$noon"
+    open_page --db fabric.db -j 1
+    # At either border of a leaf, 1 + 8 ranks send 1,000 messages of 64 KiB to the other.
+    assert_equal "$(text_of '#switches .stack:last-child tbody tr')" $'leaf0|leaf1|1.1 GiB|18,000\nleaf1|leaf0|1.1 GiB|18,000'
+    # Of 32 * 4 links, the other 110 stay.
+    assert_equal "$(text_of '#switches tbody tr' | head -1)" 'leaf0|1.1 GiB|1.1 GiB|6.7 GiB'
+    assert_equal "$(text_of '#neighbours tbody tr' | cut -d '|' -f 1,4,5 | sort | xargs)" '2.0|leaf0|600 s 2.0|leaf1|600 s'
+    assert_page_was_quiet
+    open_page --db fabric.db --site
+    assert_same "$(text_of '#switches tbody tr' | cut -d '|' -f 1-5)" \
+        "$(mpiacct site --db fabric.db --by switch -nP -o Switch,Parent,Users,Runs,Spanning)"
+    assert_page_was_quiet
+    open_page --db "$BATS_FILE_TMPDIR/pages.db" -j 1
+    assert_equal "$(text_of '#switches tbody tr, #neighbours' | cut -d '|' -f 1-3)" 'leaf0|0 B|0 B'
 }

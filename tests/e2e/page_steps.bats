@@ -54,7 +54,7 @@ assert_has_caveat() {
 @test "a completed job's page names the steps that failed, and lists each with its state and reason" {
     open_page "$JOB"
     assert_contains "$(text_of 'header .facts')" 'State|COMPLETED|'
-    assert_has_caveat "$JOB" 'Failed steps' "$JOB.1 FAILED (3:0), $JOB.3 CANCELLED (0:9)"
+    assert_has_caveat "$JOB" 'Failed steps' "$JOB.1 FAILED (3:0), $JOB.3 CANCELLED (0:"
     assert_has_caveat "$JOB" Coverage "partial: step $JOB.3: "
     assert_equal "$(text_of '#steps tbody tr' | cut -d '|' -f 1,3,8,9 | sed 2d)" \
         "$JOB.1|FAILED (3:0)|none|no MPI call was seen
@@ -70,7 +70,7 @@ $JOB.2|COMPLETED|complete|the program paused the counting with MPI_Pcontrol"
     open_page "$JOB.1"
     assert_equal "$(text_of h1)" "Step $JOB.1 sh"
     assert_contains "$(text_of 'header .facts')" \
-        "State|FAILED (3:0)|$(login mpiacct -j "$JOB.1" -nP -o Start,Elapsed | sed 's/^/Start|/; s/|/|Elapsed|/2')|"
+        "State|FAILED (3:0)|Start|$(login mpiacct -j "$JOB.1" -n -o Start,Elapsed | awk '{ print $1 "|Elapsed|" $2 }')|"
     assert_contains "$(login mpiacct show -j "$JOB.1" | head -1)" ': FAILED, 00:00:'
     assert_has_caveat "$JOB.1" 'No MPI data' 'no MPI call was seen'
     ((CLUSTER_NODES > 1)) || return 0

@@ -23,7 +23,7 @@ function jobFacts(only, own) {
 function unjudgedNotes({ unjudged, findings, world_count }) {
   const share = (count) => (world_count > 1 ? `, ${whole(count)} of ${plural(world_count, "MPI run")}` : "");
   return world_count > 1 || findings.length
-    ? Object.entries(unjudged).map(([why, count]) => `Not judged${share(count)}: ${why}.`) : [];
+    ? Object.entries(unjudged).map(([why, worlds]) => `Not judged${share(worlds.length)}: ${why}.`) : [];
 }
 
 const mpiShare = (job) => figure("percent", percentOf(job.mpi_time, job.wall_time), job.estimated_time > 0.01 * job.mpi_time);
@@ -101,12 +101,13 @@ function jobPage(job) {
   // A network test counts none of its own calls, and its verdict is the job's.
   if (job.nettest_runs.total > 0 && job.worlds.every((world) => world.app === "mpiacct-nettest"))
     return [heading(job.caveats), job.findings.length > 0 && findingsSection(job),
-      each(nettestSection, heldSection, jobsSection, stepsSection, devicesSection, rcacheSection)];
+      each(nettestSection, heldSection, jobsSection, stepsSection, devicesSection, neighboursSection, rcacheSection)];
   return [
     heading([...job.caveats, ...unjudgedNotes(job)]),
     each(jobAllocation, findingsSection, heldSection, jobsSection, stepsSection, sitesSection, regionsSection, nettestSection),
     job.ranks != null && jobTiles(job, jobs),
-    each(trafficSection, commsSection, opsSection, ranksSection, timelineSection, devicesSection, rcacheSection),
+    each(trafficSection, commsSection, opsSection, ranksSection, timelineSection),
+    each(devicesSection, switchesSection, neighboursSection, rcacheSection),
     settingsSection(only),
   ];
 }

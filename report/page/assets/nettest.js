@@ -50,6 +50,8 @@ function nettestRun(job, run) {
   const results = ofRun(job.nettest_results);
   const congestors = ofRun(job.nettest_congestors).map((one) => ({ ...one, Test: one.Test ?? "(alone)" }));
   const nodes = ofRun(job.nettest_nodes).filter((node) => node.Latency != null);
+  const switches = ofRun(job.nettest_switches);
+  const standsOut = { heading: "Stands out", alarm: (one) => one.Slow && one.Slow !== "no" };
 
   return [
     run.Verdict && html("p", { class: "lead" }, run.Verdict),
@@ -68,9 +70,13 @@ function nettestRun(job, run) {
       ImpactAvg: { heading: "Slowdown of the test", ...IMPACT }, Skipped: optional("Skipped"),
     }), { caption: "Congestors" }),
     nodes.length > 0 && table(nodes, columnsOf(job.nettest_nodes, {
-      Node: "Node", Role: optional("Role"), Slow: "Stands out", Latency: "Latency, µs",
+      Node: "Node", Role: optional("Role"), Slow: standsOut, Latency: "Latency, µs",
       Bandwidth: "Bandwidth, MiB/s", Slowdown: { heading: "Against a typical node", type: "factor" },
     }), { caption: "Nodes", sortBy: "Slowdown" }),
+    switches.length > 0 && table(switches, columnsOf(job.nettest_switches, {
+      Switch: "Switch", NNodes: "Nodes", Slow: standsOut, Latency: "Across, µs", InsideLatency: "Inside, µs",
+      Bandwidth: "Across, MiB/s", InsideBandwidth: "Inside, MiB/s", Slowdown: { heading: "Slowdown", type: "factor" },
+    }), { caption: "Uplinks", sortBy: "Slowdown" }),
   ];
 }
 
@@ -82,5 +88,6 @@ function nettestSection(job) {
     cutHint(job.nettest_runs, "runs", "nettest --by=run"),
     cutHint(job.nettest_results, "results", "nettest"),
     cutHint(job.nettest_congestors, "congestor results", "nettest"),
+    cutHint(job.nettest_switches, "switches", "nettest --by=switch"),
     cutHint(job.nettest_nodes, "nodes", "nettest"));
 }

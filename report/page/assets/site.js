@@ -125,6 +125,7 @@ function sitePage(site) {
       switcher("Period", periods, (key) => `By ${key}`, (key) => usagePlots(site, key))),
     section("usage", "Usage", "The headings sort.",
       switcher("Key", Object.keys(SITE_KEYS), (key) => SITE_KEYS[key], (key) => usageTable(site, key))),
+    uplinksSection(site),
     softwareSections(site),
   ]];
 }

@@ -28,13 +28,14 @@ function ranksTable({ ranks }) {
   return dataTable(ranks, {
     Rank: "Rank", Node: optional("Node"),
     ...(recordsOf(ranks).some(isOdd) && { State: { heading: "State", alarm: isOdd } }),
-    RankTime: "Counted", MPIPct: { heading: "In MPI", bar: true }, SentBytes: "Sent", RecvBytes: "Received",
+    RankTime: "Run time", MPIPct: { heading: "In MPI", bar: true }, SentBytes: "Sent", RecvBytes: "Received",
     WireBytes: optional("On the wire"), TotalCPU: optional("CPU time"), CPUWait: optional("Wait for a core"),
     CPUs: optional("CPUs"), Threads: optional("Threads"), MaxRSS: optional("Memory"),
   }, { noun: "ranks, those longest outside MPI", command: "ranks" });
 }
 
-function worldTimes(world) {
+function worldTimes(job, world) {
+  const unjudged = Object.keys(job.unjudged).find((why) => job.unjudged[why].includes(world.id));
   const blocks = recordsOf(world.times);
   const { block, estimated } = world.times;
   const each = (name, color, valueOf, line) => ({ name, color, values: blocks.map(valueOf), line });
@@ -49,7 +50,7 @@ function worldTimes(world) {
     .map(([rank]) => [rank + 0.5, String(rank)]);
 
   return [
-    world.unjudged ? note(`These times do not tell who waited for whom: ${world.unjudged}.`)
+    unjudged ? note(`These times do not tell who waited for whom: ${unjudged}.`)
       : hint("A rank with much less time in MPI than the others is usually the one that they wait for."),
     plot({
       title: block > 1 ? `Time in MPI, as the mean of each ${block} ranks` : "Time in MPI",
@@ -67,14 +68,14 @@ function worldTimes(world) {
       height: 220,
       estimated,
     }),
-    !world.unjudged && facts([extreme("Least in MPI", "least", -1), extreme("Most in MPI", "most", 1)]),
+    !unjudged && facts([extreme("Least in MPI", "least", -1), extreme("Most in MPI", "most", 1)]),
     ranksTable(world),
   ];
 }
 
 function ranksSection(job) {
   const times = runSwitcher(job, (world) => recordsOf(world.times).some((block) => block.most > 0),
-    worldTimes, { lack: "without recorded time in MPI", command: "ranks" });
+    (world) => worldTimes(job, world), { lack: "without recorded time in MPI", command: "ranks" });
   return times && section("ranks", "Time per rank", "Where each rank ran, and what it did.", times);
 }
 
