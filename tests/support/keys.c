@@ -48,6 +48,7 @@ struct synthetic keys_job(void)
         .seconds = seconds,
         .steps = steps,
         .comms = key_number("comms", 0),
+        .leaf_nodes = key_number("leaf_nodes", 0),
         .dense = key_number("dense", 0),
         .uneven = key_number("uneven", 0),
         .evidence = key_number("evidence", 0),

@@ -12,8 +12,8 @@ uint32_t key_number(const char *key, uint64_t otherwise);
 
 /*
  * From the keys job, step, restart, uid, nodes, ranks_per_node, start, user, account, name, app,
- * partition, halo_name, seconds, steps and comms, and dense, uneven, evidence, hung and troubled
- * (each 0 or 1).
+ * partition, halo_name, seconds, steps, comms and leaf_nodes, and dense, uneven, evidence, hung and
+ * troubled (each 0 or 1).
  */
 struct synthetic keys_job(void);
 

@@ -20,7 +20,7 @@ enum {
     SYNTHETIC_ROW_RANKS = 32,
     SYNTHETIC_SECONDS = 600,
     SYNTHETIC_HEAVY_TIMES = 20,
-    SYNTHETIC_LEAF_NODES = 32, /* under each of the switches leaf0, leaf1..., below "top" */
+    SYNTHETIC_LEAF_NODES = 32,
     SYNTHETIC_REGIONS = 4,
     SYNTHETIC_GROUP_RANKS = 4,
 };
@@ -45,6 +45,8 @@ struct synthetic {
     bool evidence; /* every other kind of data that a node records, and the job's roster */
     bool hung; /* it was killed after each rank had waited for the next for a quarter of its run */
     bool troubled; /* links have errors, a registration fails, and a hung rank waits for any */
+    uint32_t
+        leaf_nodes; /* under each of the switches leaf0, leaf1...; 0 for SYNTHETIC_LEAF_NODES */
 };
 
 /* The size of the messages from one rank to another on "halo", if it sends any. */

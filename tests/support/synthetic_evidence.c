@@ -209,10 +209,10 @@ static void add_port(struct bundle *bundle, bool is_troubled)
     section->elapsed_ms = (bundle->step.end_ns - bundle->step.start_ns) / NS_PER_MS;
 }
 
-static void add_switches(struct bundle *bundle, uint32_t node_index)
+static void add_switches(struct bundle *bundle, uint32_t leaf_index)
 {
     struct switch_path *path = bundle_data(bundle, &data_kind_topology);
-    const char *leaf = arena_printf(&bundle->arena, "leaf%u", node_index / SYNTHETIC_LEAF_NODES);
+    const char *leaf = arena_printf(&bundle->arena, "leaf%u", leaf_index);
 
     *LIST_ADD(&bundle->arena, &path->names) = "top";
     *LIST_ADD(&bundle->arena, &path->names) = leaf;
@@ -230,7 +230,7 @@ void synthetic_add_evidence(const struct synthetic *job, uint32_t node_index, st
     }
     add_sites(bundle);
     add_port(bundle, job->troubled);
-    add_switches(bundle, node_index);
+    add_switches(bundle, node_index / (job->leaf_nodes ? job->leaf_nodes : SYNTHETIC_LEAF_NODES));
 }
 
 void synthetic_add_hang(const struct synthetic *job, struct bundle *bundle)

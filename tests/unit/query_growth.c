@@ -4,13 +4,14 @@
  * parameter that 1 does not suit, or finds no rows.
  */
 #include <stdio.h>
+#include <time.h>
 
 #include "store/connection.h"
 #include "tests/support/database.h"
 #include "tests/support/synthetic.h"
 #include "tests/support/unit.h"
 
-enum { SMALL = 12, LARGE = 10 * SMALL, NOON = 1700049600, MOST_QUERIES = 1024 };
+enum { SMALL = 12, LARGE = 10 * SMALL, NOON = 1700049600, DAY = 86400, MOST_QUERIES = 1024 };
 
 /* Linear growth gives a little under 10. */
 static const double MOST_GROWTH = 10.5;
@@ -19,9 +20,10 @@ static const double MOST_GROWTH = 10.5;
 static const char usual[] =
     "{\"kind\": 0, \"shift\": 0, \"points\": 8, \"limit\": 100, \"least_share\": 0, \"run\": 1,"
     " \"world\": 1, \"after\": 0, \"first_day\": \"2000-01-01\", \"head_end\": \"2100-01-01\","
-    " \"last_day\": \"2100-01-01\"}";
+    " \"last_day\": \"2100-01-01\", \"node\": \"n1\", \"uids\": \",0,\"}";
 static const char not_one[] =
-    "{\"comm\": \"halo\", \"by\": \"user\", \"cache\": \"ucp_rcache\", \"world\": null}";
+    "{\"comm\": \"halo\", \"by\": \"user\", \"cache\": \"ucp_rcache\", \"world\": null,"
+    " \"run\": null, \"worlds\": \"1,\"}";
 
 static const struct synthetic BASE = {
     .job_id = 100, .nodes = 1, .ranks_per_node = 3, .start = NOON, .seconds = 60, .evidence = true
@@ -58,6 +60,7 @@ static void load_nodes(struct store *store, uint32_t count)
     struct synthetic job = BASE;
 
     job.nodes = count;
+    job.leaf_nodes = 2;
     job.ranks_per_node = 16; /* so that a node has as many neighbours at either size */
     job.hung = job.troubled = true;
     load(store, &job);
@@ -72,19 +75,23 @@ static void load_comms(struct store *store, uint32_t count)
     load(store, &job);
 }
 
-/* Each test has a job beside it. */
+/* Each test has a job beside it, and both cross the same uplinks. */
 static void load_tests(struct store *store, uint32_t count)
 {
     struct synthetic job = BASE;
     struct bundle bundle;
 
-    job.evidence = false;
+    job.nodes = 2;
+    job.ranks_per_node = 2;
+    job.leaf_nodes = 1;
+    job.start = (uint64_t)time(NULL) - DAY; /* some queries look at the last week alone */
     for (uint32_t i = 0; i < count; i++, job.start += 2 * job.seconds) {
         struct synthetic beside = job;
         beside.job_id = ++job.job_id;
-        beside.nodes = 2;
         load(store, &beside);
         job.job_id++;
+        synthetic_node(&job, 1, &bundle);
+        must_load(store, &bundle);
         synthetic_node(&job, 0, &bundle);
 
         struct arena *arena = &bundle.arena;
@@ -180,6 +187,7 @@ static void compare_each_way(const struct trial *trial, const char *sql)
     char name[64];
 
     json_object_del(tried, "world");
+    json_object_del(tried, "run");
     compare(trial, "");
     for (struct prepared prepared; *sql; sql = prepared.rest) {
         assert_int_equal(store_prepare_text(trial->small, sql, &prepared, &(struct error){ "" }),

@@ -1,6 +1,11 @@
 -- The other jobs' steps that ran beside each test. They lie outside the selection, so the
 -- caller's rights are applied again here.
-WITH beside AS (
+-- A job that began before a test ended was last seen at most the longest job's length after that.
+WITH longest (seconds) AS (
+    SELECT max(last_seen - start_time) FROM job INDEXED BY job_by_time
+    WHERE last_seen >= (SELECT min(start_time) - 1
+                        FROM selected_step CROSS JOIN nettest_run ON step = selected_step.id)
+), beside AS (
     SELECT run.id AS run_id, run.step AS test_step, run.number, other.id AS step,
            min(other.end_time, run.end_time) - max(other.start_time, run.start_time) AS overlap
     FROM selected_step
@@ -8,6 +13,7 @@ WITH beside AS (
     CROSS JOIN step AS own_step ON own_step.id = run.step
     CROSS JOIN job AS own ON own.id = own_step.job
     CROSS JOIN job INDEXED BY job_by_time ON job.last_seen >= run.start_time - 1
+        AND job.last_seen <= run.end_time + (SELECT seconds FROM longest)
     CROSS JOIN step AS other ON other.job = job.id
     WHERE coalesce(run.id = :run, 1)
       AND (job.uid = :caller_uid OR :caller_sees_all)
