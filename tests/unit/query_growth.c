@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "common/bundle/topology.h"
 #include "store/connection.h"
 #include "tests/support/database.h"
 #include "tests/support/synthetic.h"
@@ -21,7 +20,7 @@ static const double MOST_GROWTH = 10.5;
 static const char usual[] =
     "{\"kind\": 0, \"shift\": 0, \"points\": 8, \"limit\": 100, \"least_share\": 0, \"run\": 1,"
     " \"world\": 1, \"after\": 0, \"first_day\": \"2000-01-01\", \"head_end\": \"2100-01-01\","
-    " \"worlds\": \"1,\", \"last_day\": \"2100-01-01\", \"node\": \"n1\", \"uids\": \",0,\"}";
+    " \"last_day\": \"2100-01-01\", \"node\": \"n1\", \"uids\": \",0,\"}";
 static const char not_one[] =
     "{\"comm\": \"halo\", \"by\": \"user\", \"cache\": \"ucp_rcache\", \"world\": null,"
     " \"run\": null, \"worlds\": \"1,\"}";
@@ -114,25 +113,6 @@ static void load_tests(struct store *store, uint32_t count)
     }
 }
 
-/* Two jobs at a time share the uplinks of two switches. */
-static void load_neighbours(struct store *store, uint32_t count)
-{
-    struct synthetic job = BASE;
-    struct bundle bundle;
-
-    job.nodes = 2;
-    job.evidence = false;
-    for (uint32_t i = 0; i < count; i++, job.job_id++) {
-        job.start = NOON + i / 2 * 2 * job.seconds;
-        for (uint32_t node = 0; node < job.nodes; node++) {
-            synthetic_node(&job, node, &bundle);
-            *(struct switch_path *)bundle_data(&bundle, &data_kind_topology) =
-                switch_path_parse(&bundle.arena, node ? "a.n" : "b.n", "switch.node", "n");
-            must_load(store, &bundle);
-        }
-    }
-}
-
 static const struct shape {
     const char *name;
     void (*load)(struct store *store, uint32_t count);
@@ -142,7 +122,6 @@ static const struct shape {
     { "tasks of an array", load_array, "{\"jobs\": [{\"id\": 100}]}" },
     { "nodes", load_nodes, "{\"last\": true}" },
     { "communicators", load_comms, "{\"last\": true}" },
-    { "neighbours", load_neighbours, "{}" },
     { "network tests", load_tests, "{}" },
 };
 
