@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/param.h>
 #include <sys/stat.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 enum { MOST_HELPERS = 7 };
@@ -68,7 +69,7 @@ static void *read_next_ports(void *context)
     return NULL;
 }
 
-/* An adapter's firmware answers for each counter in turn, so each further one gets a thread. */
+/* An adapter's firmware answers for each counter in turn, so adapters are read side by side. */
 void port_ends_read(const struct port_places *places, const struct ports *start,
                     struct port_end *ends)
 {
@@ -84,7 +85,8 @@ void port_ends_read(const struct port_places *places, const struct ports *start,
         needs_table |= port->layout == LAYOUT_VIRTUAL;
     }
     reading.table = needs_table ? port_read_table(places) : NULL;
-    while (started + 1 < MIN(adapters, MOST_HELPERS + 1) &&
+    const size_t threads = MIN(adapters, (size_t)get_nprocs());
+    while (started + 1 < threads && started < MOST_HELPERS &&
            pthread_create(&helpers[started], NULL, read_next_ports, &reading) == 0)
         started++;
     read_next_ports(&reading);

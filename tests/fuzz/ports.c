@@ -3,13 +3,14 @@
 
 #include <string.h>
 
+#include "common/bundle/ports.h"
 #include "tests/support/dump_fuzz.h"
 
 /* No path leads anywhere from a folder that is not there, so only the file's own contents count. */
 static int read_start(struct bundle *bundle, const char *name, struct bytes file, struct error *err)
 {
     ports_add(bundle, &(struct port_places){ "/nonexistent", "/nonexistent" }, file, 1);
-    return 0;
+    return bundle_find(bundle, &data_kind_ports) ? 0 : -1;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
