@@ -102,6 +102,16 @@ int answer_add_row(void *context, const struct row *row)
            (evbuffer_get_length(writer->rows.output) >= PAGE_BYTES && move_to_file(writer) != 0);
 }
 
+void answer_next_query(struct answer_writer *writer, const char *name)
+{
+    const char *const column = NEXT_QUERY_COLUMN;
+    const struct value value = { VALUE_TEXT, .text = name };
+
+    result_end_frame(&writer->rows);
+    answer_add_row(writer, &(struct row){ 1, &column, &value });
+    result_end_frame(&writer->rows);
+}
+
 static int attach_file(struct answer_writer *writer)
 {
     struct request *request = writer->request;

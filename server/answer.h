@@ -24,6 +24,9 @@ struct answer_writer answer_begin(struct request *request, bool in_pages);
 /* A row_handler whose context is an answer_writer. */
 int answer_add_row(void *writer, const struct row *row);
 
+/* Says that the rows from here on are those of another query. */
+void answer_next_query(struct answer_writer *writer, const char *name);
+
 /* Makes the rows the request's answer, or else says there why they cannot be. */
 void answer_finish(struct answer_writer *writer);
 

@@ -33,6 +33,7 @@ enum {
     QUERY_LONGEST_RUN_MS = 600000,
     QUERY_WAIT_MS = 100000, /* the first release's client gives up after 120 s */
     WAITING_QUERIES_PER_USER = 1024,
+    FURTHER_QUERIES = 32, /* in one request */
 
     /* A commit ends at the first of these three. */
     BUNDLES_PER_COMMIT = 512,

@@ -58,6 +58,26 @@ static void check_query(struct request **requests, size_t count, size_t thread)
         request_finish(request);
 }
 
+static int run_all(struct store *store, struct query query, const struct caller *caller,
+                   struct error *err)
+{
+    const json_t *name;
+    size_t index;
+
+    if (store_query(store, &query, caller, err) != 0)
+        return -1;
+    json_array_foreach (json_object_get(query.parameters, ALSO_PARAMETER), index, name) {
+        query.name = json_string_value(name);
+        if (!query.name || index >= FURTHER_QUERIES)
+            return fail(err, "\"" ALSO_PARAMETER "\" takes a list of up to %d names",
+                        FURTHER_QUERIES);
+        answer_next_query(query.context, query.name);
+        if (store_query(store, &query, caller, err) != 0)
+            return -1;
+    }
+    return 0;
+}
+
 void query_answer(struct store *store, struct request *request, const struct caller *caller)
 {
     json_t *parameters = json_loadb(request->body.data, request->body.size, 0, NULL);
@@ -69,7 +89,7 @@ void query_answer(struct store *store, struct request *request, const struct cal
 
     if (!json_is_object(parameters)) {
         request_refuse(request, REPLY_BAD_REQUEST, "the parameters are not a JSON object");
-    } else if (store_query(store, &query, caller, &err) == 0) {
+    } else if (run_all(store, query, caller, &err) == 0) {
         answer_finish(&writer);
     } else {
         answer_discard(&writer);

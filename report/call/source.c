@@ -108,7 +108,9 @@ int source_query(struct call *call, const struct query *query)
     if (status)
         return status;
     if (!source->store && !source->path)
-        return client_query(&source->server, query, &call->err);
+        return ahead_answer(&source->ahead, query)
+                   ? 0
+                   : client_query(&source->server, query, &call->err);
     if (!source->store && call_option(call, "db") && access(source->path, F_OK) != 0)
         return fail_errno(&call->err, "cannot open the database %s", source->path);
     if (!source->store)
@@ -118,6 +120,14 @@ int source_query(struct call *call, const struct query *query)
     struct caller caller = source->is_site ? rights_of(source->config, geteuid())
                                            : (struct caller){ geteuid(), .sees_all = true };
     return store_query(source->store, query, &caller, &call->err);
+}
+
+void source_expect(struct call *call, const char *const *names)
+{
+    struct source *source = &call->source;
+
+    if (source->config && !source->store && !source->path)
+        ahead_fetch(&source->ahead, &call->arena, &source->server, names, call->parameters);
 }
 
 /* When the caller's newest selected job was recorded; minus infinity if there is none. */

@@ -1,7 +1,7 @@
 /* Where the data is: a file, or mpiacctd. Functions return a status, as in call.h. */
 #pragma once
 
-#include "store/remote/client.h"
+#include "report/call/ahead.h"
 
 struct call;
 struct config;
@@ -10,6 +10,7 @@ struct source {
     const struct config *config; /* the site's, or the defaults */
     const char *path;            /* the database, or NULL where there is a server */
     struct server server;
+    struct ahead ahead;
     bool is_site; /* by the configuration: not --db, --local or the user's own for want of one */
     struct store *store;
 };
@@ -31,5 +32,8 @@ int source_follow_selection(struct call *call);
 
 /* Locates and opens the source as needed. */
 int source_query(struct call *call, const struct query *query);
+
+/* Says that these queries will follow, with the present parameters. They end with NULL. */
+void source_expect(struct call *call, const char *const *names);
 
 void source_close(struct source *source);

@@ -58,8 +58,22 @@ static int add_lines(struct call *call, struct finding *finding)
     return status;
 }
 
+/* What the finders ask of every job, and then the screen that shows their findings. */
+static void expect_queries(struct call *call)
+{
+    enum { FEW_WORLDS = 16, FEW_RANKS = 4096 };
+    static const char *const names[] = {
+        "causes/worlds", "causes/nodes", "findings/links", "nettest/runs", "rcache_trouble",
+        "message_sizes", "sites/stacks", "rcache_summary", "op_totals",    NULL,
+    };
+
+    if (call->overview.worlds <= FEW_WORLDS && call->overview.ranks <= FEW_RANKS)
+        source_expect(call, names);
+}
+
 int findings_collect(struct call *call, struct findings *findings)
 {
+    expect_queries(call);
     for (size_t i = 0; finders[i]; i++) {
         int status = finders[i](call, findings);
         if (status)

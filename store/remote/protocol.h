@@ -14,6 +14,13 @@
 /* Set to true, this parameter allows an answer in pages (pages.h). The first release ignores it. */
 #define PAGES_PARAMETER "in_pages"
 
+/*
+ * This one lists further queries, to be run with the same parameters. Their rows follow, each
+ * query's after a row that has its name in the one column NEXT_QUERY_COLUMN.
+ */
+#define ALSO_PARAMETER "also"
+#define NEXT_QUERY_COLUMN "(query)"
+
 #define SEAL_HEADER "Mpiacct-Seal"
 
 enum {

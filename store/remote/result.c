@@ -59,8 +59,10 @@ static const char *pack_frame(struct evbuffer *frame, struct evbuffer *output)
     return NULL;
 }
 
-static void close_frame(struct result_writer *writer)
+void result_end_frame(struct result_writer *writer)
 {
+    if (!writer->frame)
+        return;
     if (!writer->fault)
         writer->fault = pack_frame(writer->frame, writer->output);
     evbuffer_free(writer->frame);
@@ -78,14 +80,13 @@ int result_add_row(void *context, const struct row *row)
     for (size_t column = 0; column < row->count; column++)
         add_value(writer, &row->values[column]);
     if (evbuffer_get_length(writer->frame) >= FRAME_TARGET_BYTES)
-        close_frame(writer);
+        result_end_frame(writer);
     return writer->fault != NULL;
 }
 
 int result_finish(struct result_writer *writer, struct error *err)
 {
-    if (writer->frame)
-        close_frame(writer);
+    result_end_frame(writer);
     return writer->fault ? fail(err, "%s", writer->fault) : 0;
 }
 

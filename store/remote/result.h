@@ -19,6 +19,9 @@ struct result_writer {
 /* A row_handler whose context is a result_writer with only its output set. */
 int result_add_row(void *writer, const struct row *row);
 
+/* Must come between rows whose columns differ. */
+void result_end_frame(struct result_writer *writer);
+
 /* Must follow the last row. Fails if any could not be added. */
 int result_finish(struct result_writer *writer, struct error *err);
 
