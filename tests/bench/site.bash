@@ -43,7 +43,11 @@ start_reader() {
     while [[ ! -e $work/stop ]]; do
         for report in "${@:2}"; do
             # shellcheck disable=SC2086
-            if as_uid "$1" $report >/dev/null; then echo answered; else echo failed; fi >>"$work/reads"
+            if as_uid "$1" $report >/dev/null 2>"$work/said.$1"; then
+                echo answered
+            else
+                echo "failed: $(tail -1 "$work/said.$1")"
+            fi >>"$work/reads"
             [[ ! -e $work/stop ]] || break
         done
     done &
@@ -68,7 +72,8 @@ start_heavy_readers() {
 
 count_reads() {
     stop_readers
-    echo "  the other users' reports: $(sort "$work/reads" | uniq -c | xargs)"
+    echo "  the other users' reports:"
+    sort "$work/reads" | uniq -c
 }
 
 # report TARGET_MS ARG...: as the user AS, if that is set.
