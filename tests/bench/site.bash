@@ -23,11 +23,11 @@ fresh_site() {
     cp "$TREE/bin/mpiacct" "$SITE"
 }
 
-# Sets OLD to the build folder of the first release, with its tools.
+# Sets OLD to the build folder of the first release, and adds its tools with the flags of release.sh.
 need_first_release() {
     OLD=$("$ROOT/tests/rig/release.sh" 1b15083) || skip "the first release cannot be built from this history"
     OLD=${OLD%/tree}
-    env -u BUILD -u SANITIZE -u MAKEFLAGS -u MAKELEVEL \
+    env -u BUILD -u SANITIZE -u MAKEFLAGS -u MAKELEVEL CFLAGS=-Og \
         make -C "${OLD%/build}" build/tests/tools/{nodes,synthesize} >/dev/null
 }
 
