@@ -301,6 +301,18 @@ without_date() {
     done
 }
 
+@test "show needs few requests" {
+    local before
+    daemon_start
+    send
+    before=$(metric 'mpiacct_queries_total{outcome="ok"}')
+    mpiacct show -j 100 >/dev/null
+    (($(metric 'mpiacct_queries_total{outcome="ok"}') - before <= 5))
+    echo '{"also": ["list", 7]}' >"$SITE/also"
+    assert_equal "$(post /v1/queries/source "$SITE/also")" 500
+    assert_contains "$(<"$SITE/answer")" "a list of up to 32 names"
+}
+
 @test "promtool accepts the metrics, which count what was sent and name no user" {
     daemon_start
     send jobs=3 user=alice partition='a"b\c'
