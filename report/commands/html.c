@@ -23,12 +23,12 @@ const struct command command_html = {
     .name = "html",
     .summary = "one self-contained page about a job or the site",
     .question = ASKS_WHAT_RAN,
-    .description = "Writes a page that works offline: findings, a heat map of traffic, "
-                   "communicators with their operations and sizes, time per rank, the timeline, "
-                   "UCX's registration cache and network tests. Without -j or another filter, it "
-                   "is about your last job.\n"
-                   "With --site it has the sums of \"mpiacct site\" instead: of every job that you "
-                   "may see, over all time, unless -S, -E, -u, -A, -r or -M narrow them.",
+    .description =
+        "Writes a page that works offline: how much was lost, to what, where, and what to "
+        "try; then steps, traffic, communicators, ranks, the timeline, devices and switches. "
+        "Without -j or another filter, it is about your last job.\n"
+        "With --site it has the sums of \"mpiacct site\" instead: of every job that you "
+        "may see, over all time, unless -S, -E, -u, -A, -r or -M narrow them.",
     .takes = TAKES_SOURCE | TAKES_FILTERS | TAKES_LIVE,
     .options =
         (const struct command_option[]){
