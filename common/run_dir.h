@@ -33,9 +33,17 @@
 
 enum { NOTE_VERSION = 1, NOTE_TEXT_SIZE = 256, RUN_DIR_MODE = 0755 };
 
+/* The step's tasks on this node: see plugin/tasks.h. A max_rss of 0 is unknown. */
+struct task_note {
+    uint32_t cpus, ended;
+    uint64_t memory_mb;
+    uint64_t user_us, system_us, min_cpu_us, max_rss;
+    uint32_t min_cpu_task, max_rss_task;
+};
+
 /*
  * What Slurm told the plugin about a step. The file never leaves its node, so it is this struct's
- * bytes.
+ * bytes. It grows only at its end, because a step can outlast an upgrade.
  */
 struct step_note {
     uint32_t version;
@@ -47,4 +55,5 @@ struct step_note {
     uint64_t start_ns, end_ns;
     uint32_t exit_code, exit_signal;
     char cluster[NOTE_TEXT_SIZE], node[NOTE_TEXT_SIZE], name[NOTE_TEXT_SIZE];
+    struct task_note local; /* all zeros if the first release wrote the note */
 };

@@ -12,6 +12,7 @@ SPANK_PLUGIN(mpiacct, 1)
 #include "plugin/option.h"
 #include "plugin/prolog.h"
 #include "plugin/step.h"
+#include "plugin/tasks.h"
 
 /* plugstack.conf's conf=FILE, or NULL for the installed file. */
 static const char *config_path(int argc, char **argv)
@@ -63,6 +64,12 @@ int slurm_spank_user_init(spank_t spank, int argc, char **argv)
 int slurm_spank_task_init(spank_t spank, int argc, char **argv)
 {
     step_enter_task(spank);
+    return ESPANK_SUCCESS;
+}
+
+int slurm_spank_task_post_fork(spank_t spank, int argc, char **argv)
+{
+    tasks_begin();
     return ESPANK_SUCCESS;
 }
 

@@ -12,6 +12,7 @@
 #include "common/files.h"
 #include "common/quantity.h"
 #include "plugin/directories.h"
+#include "plugin/tasks.h"
 
 /* SPANK has no item for the cluster's name, and the user can set SLURM_CLUSTER_NAME. */
 extern slurm_conf_t slurm_conf __attribute__((weak, visibility("default")));
@@ -110,6 +111,7 @@ int job_describe(struct job *job, spank_t spank, struct error *err)
     if (job_is_script(job))
         note->nodes = note->tasks = 1;
     job->has_whole_node = has_every_core(spank);
+    tasks_describe(&note->local, spank);
     note->version = NOTE_VERSION;
     note->restart = restart_hint(spank);
     note->start_ns = clock_wall_ns();

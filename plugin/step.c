@@ -22,6 +22,7 @@
 #include "plugin/roster.h"
 #include "plugin/script_summary.h"
 #include "plugin/task.h"
+#include "plugin/tasks.h"
 #include "plugin/topology.h"
 
 enum treatment { LEFT_ALONE, MONITORED, SNAPSHOT };
@@ -218,6 +219,7 @@ void step_leave_task(spank_t spank)
 
     if (step->treatment != MONITORED)
         return;
+    tasks_add_ended(&step->job.note.local, spank);
     if (spank_get_item(spank, S_TASK_EXIT_STATUS, &status) == ESPANK_SUCCESS)
         note_status(&step->job.note, status);
     if (++step->tasks_ended != step->job.local_tasks)

@@ -23,6 +23,10 @@ static int run_command(struct call *call)
         help_print_fields(&call->arena, command);
         return 0;
     }
+    if (call_option(call, "helpstate")) {
+        filters_print_states();
+        return 0;
+    }
     /* The site's sums have defaults of their own, which site_prepare applies. */
     bool selects_jobs = command->takes & TAKES_FILTERS && !call_option(call, "site");
     int status = selects_jobs ? filters_apply(call) : 0;

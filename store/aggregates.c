@@ -1,4 +1,5 @@
 /* The aggregate functions that statement.h lists. */
+#include "common/hostlist.h"
 #include "common/ranklist.h"
 #include "store/connection.h"
 
@@ -102,6 +103,36 @@ static void union_final(sqlite3_context *context)
     arena_free(&all->arena);
 }
 
+struct host_names {
+    struct arena arena;
+    struct hosts hosts;
+};
+
+static void hosts_step(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    struct host_names *all = sqlite3_aggregate_context(context, sizeof *all);
+    const char *name = (const char *)sqlite3_value_text(values[0]);
+
+    (void)count;
+    if (!all)
+        sqlite3_result_error_nomem(context);
+    else if (name && *name)
+        *LIST_ADD(&all->arena, &all->hosts.names) = arena_printf(&all->arena, "%s", name);
+}
+
+static void hosts_final(sqlite3_context *context)
+{
+    struct host_names *all = sqlite3_aggregate_context(context, 0);
+
+    if (!all)
+        return;
+    if (all->hosts.names.count > 0)
+        sqlite3_result_text(
+            context, hostlist_compress(&all->arena, all->hosts.names.items, all->hosts.names.count),
+            -1, SQLITE_TRANSIENT); /* NOLINT(performance-no-int-to-ptr) */
+    arena_free(&all->arena);
+}
+
 int register_aggregates(struct store *store)
 {
     static const struct {
@@ -114,6 +145,7 @@ int register_aggregates(struct store *store)
         { "present_sum", 1, sum_step, present_sum_final },
         { "giga_sum", 2, giga_step, present_sum_final },
         { "rank_union", 1, union_step, union_final },
+        { "host_list", 1, hosts_step, hosts_final },
     };
     int result = SQLITE_OK;
 

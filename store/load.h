@@ -55,3 +55,5 @@ int place_step(struct load *load, struct error *err);
 int place_job(struct store *store, const struct bundle *bundle, struct error *err);
 
 int load_roster(struct store *store, const struct bundle *bundle, int64_t job, struct error *err);
+int load_job_details(struct store *store, const struct bundle *bundle, int64_t job,
+                     struct error *err);

@@ -230,7 +230,8 @@ int place_job(struct store *store, const struct bundle *bundle, struct error *er
                           { ":skew", sql_integer(CLOCK_SKEW_SECONDS) }),
                  &job, err) != 0 ||
         (!job && add_job(store, bundle, facts->start, &job, err) != 0) ||
-        set_facts(store, bundle, job, err) != 0 || load_roster(store, bundle, job, err) != 0)
+        set_facts(store, bundle, job, err) != 0 || load_roster(store, bundle, job, err) != 0 ||
+        load_job_details(store, bundle, job, err) != 0)
         return -1;
     if (sqlite3_total_changes(store->db) == changes_before)
         return 0;

@@ -6,7 +6,8 @@
 #include "store/connection.h"
 
 static const char *const list_names[] = {
-    "uids", "clusters", "accounts", "partitions", "qos", "states", "names", "nodes",
+    "uids",  "clusters", "accounts", "partitions",   "qos",    "states",
+    "names", "nodes",    "gids",     "associations", "wckeys", "constraints",
 };
 
 static const struct {

@@ -5,8 +5,10 @@
  *
  *   jobs        [{"id": 100, "task": 3, "het": 1, "step": 0, "local": false}]; only id is needed
  *   last        true: the caller's job that was first recorded most recently
- *   uids        [1000]
- *   clusters, accounts, partitions, qos, states, names, nodes    ["text"]
+ *   uids, gids, associations    [1000]
+ *   clusters, accounts, partitions, qos, states, names, nodes, wckeys, constraints    ["text"]
+ *   min_nodes and max_nodes; likewise min_cpus, and min_minutes of the time limit
+ *   whole_hetjob  true: an id names all parts of its heterogeneous job; false: only its own
  *   start, end  seconds since the epoch: jobs that ran at some time in between
  *               (with states: that ended in between, or for RUNNING that ran)
  *   duplicates  true: earlier runs of a requeued job or wrapped id too

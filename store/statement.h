@@ -5,6 +5,7 @@
  *   present_sum(x)   a sum of those that are not; NULL if all are
  *   giga_sum(g, x)   the present_sum of g * 10^9 + x
  *   rank_union(x)    the union of lists of ranks, such as "0-3,8"
+ *   host_list(x)     the names of hosts as one list, such as "n[1-3]"
  *
  * Unlike sum(), no sum fails on overflow: past 2^63 it gives its decimal digits as text.
  */

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "collector/node/job_details.h"
+
 #if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(26, 5, 0)
 #define JOB_ID(info) ((info)->step_id.job_id)
 #else
@@ -94,6 +96,7 @@ static void describe(struct slurm_job *job, const job_info_t *info, time_t now)
     /* Of a heterogeneous job, only the first part runs the script. */
     facts->has_script = info->batch_flag && (facts->het_offset == UNKNOWN || !facts->het_offset);
     describe_course(job, info, now);
+    job_details_describe(bundle, info);
 }
 
 int facts_ask(struct slurm_jobs *result, uint32_t job_id, struct error *err)

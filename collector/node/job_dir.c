@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stddef.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -56,7 +57,10 @@ int job_dir_read_note(const struct job_dir *job, const char *name, const char *s
 
     if (path_format(file, err, "%s%s", name, suffix) < 0)
         return -1;
-    if (read_record_at(job->fd, file, note, sizeof *note) < 0)
+    *note = (struct step_note){ 0 };
+    if (read_record_at(job->fd, file, note, sizeof *note) < 0 &&
+        (errno != EBADMSG ||
+         read_record_at(job->fd, file, note, offsetof(struct step_note, local)) < 0))
         return fail_errno(err, "cannot read %s", file);
     if (note->version == NOTE_VERSION)
         return 0;

@@ -28,6 +28,26 @@ struct reading {
     int directory;
 };
 
+static struct step_details details_of(const struct step_note *note)
+{
+    const struct task_note *local = &note->local;
+    struct step_details details = unknown_step_details;
+
+    if (!local->cpus)
+        return details;
+    details.cpus = local->cpus;
+    details.memory_mb = local->memory_mb;
+    if (!note->has_ended)
+        return details;
+    details.user_us = local->user_us;
+    details.system_us = local->system_us;
+    details.min_cpu_us = local->min_cpu_us;
+    details.min_cpu_task = local->min_cpu_task;
+    details.max_rss = local->max_rss ? local->max_rss : UNKNOWN;
+    details.max_rss_task = local->max_rss ? local->max_rss_task : UNKNOWN;
+    return details;
+}
+
 /* Fills in the fields that come from Slurm, and leaves those that come from the dumps. */
 static void describe(struct bundle *bundle, const struct step_note *note)
 {
@@ -49,6 +69,7 @@ static void describe(struct bundle *bundle, const struct step_note *note)
     step->end_ns = note->has_ended ? note->end_ns : UNKNOWN;
     step->exit_code = note->has_ended ? note->exit_code : UNKNOWN;
     step->exit_signal = note->has_ended ? note->exit_signal : UNKNOWN;
+    step->details = details_of(note);
     if (!step->app && step->id < STEP_INTERACTIVE)
         step->app = step->name;
 }

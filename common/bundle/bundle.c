@@ -18,12 +18,14 @@ void bundle_init(struct bundle *bundle, enum bundle_kind kind, enum origin origi
                  .array_job_id = UNKNOWN,
                  .array_task_id = UNKNOWN,
                  .het_job_id = UNKNOWN,
-                 .het_offset = UNKNOWN },
+                 .het_offset = UNKNOWN,
+                 .details = unknown_job_details },
         .step = { .nodes = UNKNOWN,
                   .tasks = UNKNOWN,
                   .end_ns = UNKNOWN,
                   .exit_code = UNKNOWN,
-                  .exit_signal = UNKNOWN },
+                  .exit_signal = UNKNOWN,
+                  .details = unknown_step_details },
     };
 }
 

@@ -6,6 +6,7 @@
 
 #include "common/bundle/nettest.h"
 #include "common/bundle/rcache.h"
+#include "common/bundle/slurm_details.h"
 #include "common/bundle/traffic.h"
 #include "common/error.h"
 
@@ -37,10 +38,11 @@ struct job_facts {
     uint64_t nodes;
     const char *node_list;
     uint64_t array_job_id, array_task_id, het_job_id, het_offset;
-    bool has_script;            /* it is a batch job */
-    uint32_t roster_state;      /* enum roster_state */
-    const char *roster;         /* a mark for each step, as far as the sending node knows */
-    uint32_t monitored_script;  /* the number of the script's step if it was monitored, or 0 */
+    bool has_script;           /* it is a batch job */
+    uint32_t roster_state;     /* enum roster_state */
+    const char *roster;        /* a mark for each step, as far as the sending node knows */
+    uint32_t monitored_script; /* the number of the script's step if it was monitored, or 0 */
+    struct job_details details;
     const struct bytes *unread; /* see codec_end_added */
 };
 
@@ -58,7 +60,8 @@ struct step_facts {
     const char *reason;              /* why data is absent or incomplete */
     bool incomplete;                 /* MPI ran, or may have, and was not counted */
     bool detail_dropped;
-    bool is_only_step;          /* its srun made the allocation, and no other step began */
+    bool is_only_step; /* its srun made the allocation, and no other step began */
+    struct step_details details;
     const struct bytes *unread; /* see codec_end_added */
 };
 

@@ -26,6 +26,7 @@ static void job_code(struct codec *codec, struct job_facts *job)
     codec_below(codec, &job->roster_state, ROSTER_STATES);
     codec_text(codec, &job->roster);
     codec_u32(codec, &job->monitored_script);
+    job_details_code(codec, &job->details);
     codec_end_added(codec, added, &job->unread);
 }
 
@@ -49,6 +50,7 @@ static void step_code(struct codec *codec, struct step_facts *step)
 
     struct codec_added added = codec_begin_added(codec);
     codec_bool(codec, &step->is_only_step);
+    step_details_code(codec, &step->details);
     codec_end_added(codec, added, &step->unread);
 }
 

@@ -12,7 +12,7 @@ mpiacct - report what MPI jobs did on the network
 
 *mpiacct* reports the MPI traffic and time of jobs that ran with *srun --monitor*,
 *sbatch --monitor*, *salloc --monitor* or *mpiacct run*. Without a command it lists jobs and steps,
-and takes the common options of *sacct*(1). Start with *mpiacct show -j* _ID_.
+and takes the options and fields of *sacct*(1). Start with *mpiacct show -j* _ID_.
 
 Counts, bytes and times are sums over ranks. Bytes are the application's payload. A call counts
 when it returns, and a message once, at its sender.
@@ -20,7 +20,7 @@ when it returns, and a message once, at its sender.
 Tables are for people: *-* is unknown, *~* marks an estimate, and *+* ends a text that was cut. But for
 the list, one of more than 64 rows shows its top 20 and a line for the rest. The formats for scripts (*-p*, *-P*,
 *--csv* and *--json*) are exact and never cut: whole bytes, decimal seconds, and an empty field or
-*null* for unknown. Notices go to standard error.
+*null* for unknown. Only sacct's fields other than Elapsed keep its forms under *-p* and *-P*. Notices go to standard error.
 
 # COMMANDS
 
@@ -46,6 +46,9 @@ As in *sacct*, the window starts at midnight by default, at the epoch with *-j*,
 alone. It ends now, or with *-s* and *-S* at its start. So the jobs that failed today are those of
 *-s F -S today -E now*.
 
+# WHAT IS SACCT'S ALONE
+
+; SACCT
 # EXIT STATUS
 
 *0*

@@ -10,7 +10,7 @@
 /* Sets of the options in report/cli/options.c. */
 enum option_group {
     TAKES_SOURCE = 1 << 0,  /* --db, --conf, --local */
-    TAKES_FILTERS = 1 << 1, /* -j, -u, -a, -A, -r, -q, -s, -N, --name, -M, -D, -S, -E */
+    TAKES_FILTERS = 1 << 1, /* -j, -u, -a, -A, -r, -q, -s, -N, --name, -M, -D, -S, -E, ... */
     TAKES_FORMATS = 1 << 2, /* -o, -e, -b, -l, -n, -p, -P, --json, --csv, --sort, --top, ... */
     TAKES_LIVE = 1 << 3,    /* --live */
     TAKES_PROGRAM = 1 << 4, /* the first operand ends the options */
@@ -27,11 +27,19 @@ enum question {
     ASKS_IN_AND_OUT,
 };
 
+enum option_flag {
+    /* Added after a release: a shortened name that meant another option then still does. */
+    OPTION_LATER = 1 << 0,
+    OPTION_MAY_LACK_VALUE = 1 << 1, /* without "=VALUE", the value is "" */
+    OPTION_ALIAS = 1 << 2, /* only another spelling: help is the name of the option that it means */
+};
+
 struct command_option {
     const char *name;
     char letter;          /* or 0 */
     const char *argument; /* "FILE", or choices such as "rank|node", which are enforced; or NULL */
     const char *help;     /* lower case, without a full stop */
+    unsigned flags;       /* enum option_flag */
 };
 
 struct example {

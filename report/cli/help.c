@@ -18,6 +18,8 @@ const char *help_option(struct arena *arena, const struct command_option *option
 {
     const char *letter = option->letter ? arena_printf(arena, "-%c, ", option->letter) : "";
 
+    if (option->flags & OPTION_MAY_LACK_VALUE)
+        return arena_printf(arena, "%s--%s[=%s]", letter, option->name, option->argument);
     return arena_printf(arena, "%s--%s%s%s", letter, option->name, option->argument ? "=" : "",
                         option->argument ? option->argument : "");
 }
@@ -39,7 +41,8 @@ static void print_options(struct arena *arena, const char *title,
     printf("\n%s:\n", title);
     for (; options->name; options++)
         EACH (option, *taken) {
-            if (option->help != options->help || option->name != options->name)
+            if (option->help != options->help || option->name != options->name ||
+                option->flags & OPTION_ALIAS)
                 continue;
             const char *term = arena_printf(arena, "%s%s", option->letter ? "" : "    ",
                                             help_option(arena, option));

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { ALIAS = OPTION_ALIAS | OPTION_LATER };
+
 static const struct command_option filters[] = {
     { "jobs", 'j', "LIST", "jobs or steps: 4711, 4711.0, 4700_3, 4711+1, L7, last" },
     { "user", 'u', "LIST", "these users' jobs, by name or number" },
@@ -18,17 +20,36 @@ static const struct command_option filters[] = {
     { "duplicates", 'D', NULL, "also earlier runs of a requeued job or a reused id" },
     { "starttime", 'S', "TIME", "the window's start: 2025-03-01T08:00, 03/01, now-2days" },
     { "endtime", 'E', "TIME", "the window's end, in the same forms" },
+    { "group", 'g', "LIST", "jobs of these groups, by name or number", OPTION_LATER },
+    { "gid", 0, "LIST", "group", ALIAS },
+    { "nnodes", 'i', "MIN[-MAX]", "jobs on so many nodes", OPTION_LATER },
+    { "ncpus", 'I', "MIN[-MAX]", "jobs with so many CPUs", OPTION_LATER },
+    { "timelimit-min", 'k', "LIMIT", "jobs with this time limit, or with -K at least this",
+      OPTION_LATER },
+    { "timelimit-max", 'K', "LIMIT", "with -k, at most this time limit: 90, 1-12:00",
+      OPTION_LATER },
+    { "constraints", 'C', "LIST", "jobs whose constraints have all of these", OPTION_LATER },
+    { "wckeys", 'W', "LIST", "jobs with these workload keys", OPTION_LATER },
+    { "associations", 'x', "LIST", "jobs of these associations, by number", OPTION_LATER },
+    { "whole-hetjob", 0, "yes|no", "whether -j names all parts of a heterogeneous job",
+      OPTION_LATER | OPTION_MAY_LACK_VALUE },
+    { "array", 0, NULL, "a row for each task of an array (the default)", OPTION_LATER },
+    { "federation", 0, NULL, "jobs of sibling clusters too (the default)", OPTION_LATER },
+    { "helpstate", 0, NULL, "list the states", OPTION_LATER },
+    { "verbose", 'v', NULL, "say which window and database are searched", OPTION_LATER },
     { 0 },
 };
 
 static const struct command_option formats[] = {
     { "format", 'o', "LIST", "fields, each with an optional %width; ALL for all" },
     { "helpformat", 'e', NULL, "list the fields" },
+    { "fields", 0, "LIST", "format", ALIAS },
+    { "help-fields", 0, NULL, "helpformat", ALIAS },
     { "brief", 'b', NULL, "few fields" },
     { "long", 'l', NULL, "all fields" },
     { "noheader", 'n', NULL, "no heading" },
-    { "parsable", 'p', NULL, "exact values, each followed by |" },
-    { "parsable2", 'P', NULL, "exact values, with | between them" },
+    { "parsable", 'p', NULL, "for scripts: each value followed by |" },
+    { "parsable2", 'P', NULL, "for scripts: values with | between them" },
     { "delimiter", 0, "TEXT", "what -p and -P print instead of |" },
     { "csv", 0, NULL, "exact values, for a spreadsheet" },
     { "json", 0, NULL, "exact values of all fields, as an array of objects" },
@@ -53,6 +74,7 @@ static const struct command_option sources[] = {
 
 static const struct command_option general[] = {
     { "help", 'h', NULL, "show help" },
+    { "usage", 'U', NULL, "help", ALIAS },
     { "version", 'V', NULL, "show the version" },
     { 0 },
 };

@@ -10,7 +10,7 @@ enum {
 
 static const struct column columns[] = {
     WORLD_COLUMNS,
-    { "Comm", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_BRIEF | COLUMN_SHRINKS,
+    { "Comm", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_BRIEF | COLUMN_SHRINKS | COLUMN_KEEPS_END,
       "the name that the program gave it, or else one that shows its origin" },
     { "Size", COLUMN_INTEGER, 0, "how many ranks it has" },
     { "Members", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS,

@@ -1,5 +1,17 @@
+#include <string.h>
+
 #include "report/cli/command.h"
+#include "report/sacct/alone.h"
+#include "report/sacct/derive.h"
 #include "report/selection/jobs.h"
+
+/* sacct's fields beyond the basic ones: from the query or derived, plain or in sacct's own form. */
+enum {
+    STORED = COLUMN_OF_SACCT,
+    STORED_FORM = STORED | COLUMN_AS_SACCT,
+    DERIVED = STORED | COLUMN_ADDED,
+    DERIVED_FORM = DERIVED | COLUMN_AS_SACCT,
+};
 
 static const struct column columns[] = {
     { "JobID", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_BRIEF,
@@ -15,12 +27,12 @@ static const struct column columns[] = {
     { "State", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_BRIEF | COLUMN_SHRINKS,
       "a job's state by Slurm; a step's by how its tasks ended" },
     { "ExitCode", COLUMN_TEXT, COLUMN_BRIEF, "the exit code and the signal, as 0:9" },
-    { "Submit", COLUMN_MOMENT, 0, "when the job was submitted" },
+    { "Submit", COLUMN_MOMENT, 0, "when the job was submitted, or the step started" },
     { "Start", COLUMN_MOMENT, 0, "when it started" },
     { "End", COLUMN_MOMENT, 0, "when it ended" },
     { "Elapsed", COLUMN_ELAPSED, COLUMN_SPARE, "how long it ran" },
     { "NNodes", COLUMN_INTEGER, 0, "the number of nodes" },
-    { "NodeList", COLUMN_TEXT, 0, "the job's nodes" },
+    { "NodeList", COLUMN_TEXT, 0, "its nodes" },
     { "NTasks", COLUMN_INTEGER, 0, "the tasks that Slurm started for the step" },
     { "Restarts", COLUMN_INTEGER, 0, "how often the job had been requeued before this run" },
     { "App", COLUMN_TEXT, 0, "the program; for a job, that of its largest step" },
@@ -59,14 +71,118 @@ static const struct column columns[] = {
       "wire_shared" },
     { "WireShared", COLUMN_TEXT, 0, "yes if other jobs may have added to WireBytes, or no" },
     { "Transport", COLUMN_TEXT, 0, "what carried the traffic: any of shm, tcp and rdma" },
-    { "TotalCPU", COLUMN_SECONDS, 0, "user and system CPU time, summed over ranks" },
-    { "MaxRSS", COLUMN_BYTES, 0, "the most memory that one rank had resident" },
+    { "TotalCPU", COLUMN_SECONDS, COLUMN_AS_SACCT, "user and system CPU time, summed over tasks" },
+    { "MaxRSS", COLUMN_BYTES, COLUMN_AS_SACCT, "the most memory that one process had resident" },
     { "UsefulTime", COLUMN_SECONDS, 0, "time outside MPI, summed over ranks", "estimated" },
     { "Settings", COLUMN_TEXT, 0, "the environment that shapes MPI, if all runs had the same" },
+    /* In sacct's order, so that the start of a name picks the same field. */
+    { "AdminComment", COLUMN_TEXT, STORED, "an admin's comment" },
+    { "AllocCPUS", COLUMN_INTEGER, STORED, "allocated CPUs" },
+    { "AllocNodes", COLUMN_COUNT, DERIVED_FORM, "allocated nodes" },
+    { "AllocTRES", COLUMN_TEXT, STORED, "allocated resources" },
+    { "AssocID", COLUMN_INTEGER, STORED, "the association" },
+    { "AveCPU", COLUMN_ELAPSED, DERIVED_FORM, "a task's mean CPU time" },
+    { "Comment", COLUMN_TEXT, STORED, "from --comment, if Slurm stores it" },
+    { "Constraints", COLUMN_TEXT, STORED, "from --constraint" },
+    { "Container", COLUMN_TEXT, STORED, "the job's --container" },
+    { "CPUTime", COLUMN_ELAPSED, DERIVED_FORM, "ElapsedRaw times AllocCPUS" },
+    { "CPUTimeRAW", COLUMN_INTEGER, DERIVED, "that in seconds" },
+    { "DerivedExitCode", COLUMN_TEXT, STORED, "the steps' highest exit code" },
+    { "ElapsedRaw", COLUMN_INTEGER, DERIVED, "whole seconds run, less Suspended" },
+    { "Eligible", COLUMN_MOMENT, STORED, "when it could first start" },
+    { "Extra", COLUMN_TEXT, STORED, "from --extra, if Slurm stores it" },
+    { "FailedNode", COLUMN_TEXT, STORED, "the node whose failure ended it" },
+    { "GID", COLUMN_INTEGER, STORED, "the group's number" },
+    { "Group", COLUMN_TEXT, DERIVED, "its name" },
+    { "Licenses", COLUMN_TEXT, STORED, "from --licenses" },
+    { "MaxRSSNode", COLUMN_TEXT, STORED, "where MaxRSS was reached" },
+    { "MaxRSSTask", COLUMN_INTEGER, STORED, "by which task" },
+    { "McsLabel", COLUMN_TEXT, STORED, "from --mcs-label" },
+    { "MinCPU", COLUMN_ELAPSED, STORED_FORM, "a task's least CPU time" },
+    { "MinCPUNode", COLUMN_TEXT, STORED, "its node" },
+    { "MinCPUTask", COLUMN_INTEGER, STORED, "that task" },
+    { "NCPUS", COLUMN_INTEGER, DERIVED, "AllocCPUS" },
+    { "Planned", COLUMN_ELAPSED, DERIVED_FORM, "from Eligible to Start" },
+    { "PlannedCPU", COLUMN_ELAPSED, DERIVED_FORM, "that times ReqCPUS" },
+    { "PlannedCPURAW", COLUMN_INTEGER, DERIVED, "that in seconds" },
+    { "Priority", COLUMN_INTEGER, STORED, "the job's priority" },
+    { "ReqCPUS", COLUMN_INTEGER, DERIVED, "requested CPUs" },
+    { "ReqMem", COLUMN_BYTES, DERIVED_FORM | COLUMN_FROM_MEGA, "requested memory" },
+    { "ReqNodes", COLUMN_COUNT, DERIVED_FORM, "requested nodes" },
+    { "ReqTRES", COLUMN_TEXT, STORED, "requested resources" },
+    { "Reservation", COLUMN_TEXT, STORED, "the job's reservation" },
+    { "Reserved", COLUMN_ELAPSED, DERIVED_FORM, "Planned's older name" },
+    { "ResvCPU", COLUMN_ELAPSED, DERIVED_FORM, "PlannedCPU's" },
+    { "ResvCPURAW", COLUMN_INTEGER, DERIVED, "PlannedCPURAW's" },
+    { "StdErr", COLUMN_TEXT, STORED, "the job's --error" },
+    { "StdIn", COLUMN_TEXT, STORED, "its --input" },
+    { "StdOut", COLUMN_TEXT, STORED, "its --output" },
+    { "Suspended", COLUMN_ELAPSED, DERIVED_FORM, "time suspended" },
+    { "SystemComment", COLUMN_TEXT, STORED, "Slurm's own comment" },
+    { "SystemCPU", COLUMN_SECONDS, STORED_FORM, "TotalCPU's part in the kernel" },
+    { "Timelimit", COLUMN_ELAPSED, DERIVED_FORM, "the time limit, or UNLIMITED" },
+    { "TimelimitRaw", COLUMN_INTEGER, STORED, "that in minutes" },
+    { "UserCPU", COLUMN_SECONDS, STORED_FORM, "TotalCPU's part outside the kernel" },
+    { "WCKey", COLUMN_TEXT, STORED, "from --wckey" },
+    { "WorkDir", COLUMN_TEXT, STORED, "the job's directory" },
     { 0 },
 };
 
 static const struct view view = { "list", "list", columns, NULL, "MPIACCT_FORMAT" };
+
+static int open_table(struct call *call, struct table **table)
+{
+    const int status = table_open(call, &view, table);
+    const char *format = call_option(call, "format");
+
+    if (status && strstr(call->err.text, "unknown field") &&
+        !sacct_explain_fields(call, &view, format ? format : getenv(view.format_variable)))
+        sacct_explain_fields(call, &view, call_option(call, "sort"));
+    return status;
+}
+
+/* Whether the rows need what the query gives only with :sacct, or what is derived from that. */
+static bool needs_sacct(struct call *call, const struct table *table)
+{
+    const char *fields = "Submit,NodeList";
+
+    for (const struct column *column = columns; column->name; column++)
+        if (column->flags & COLUMN_OF_SACCT)
+            fields = arena_printf(&call->arena, "%s,%s", fields, column->name);
+    return table_uses(call, table, fields) || call_option(call, "truncate") ||
+           call_option(call, "use-local-uid");
+}
+
+struct listing {
+    struct call *call;
+    struct table *table;
+    bool wants_hint;
+    const char *hint;
+};
+
+static int add_row(void *context, const struct row *row)
+{
+    struct listing *listing = context;
+
+    if (listing->wants_hint && !listing->hint)
+        listing->hint = live_hint_for(listing->call, row);
+    return table_add(listing->table, row);
+}
+
+static int fill(struct call *call, struct table *table, bool as_sacct)
+{
+    struct listing listing = { call, table,
+                               call_option(call, "jobs") && table_is_for_people(call) &&
+                                   !call_option(call, "noheader") };
+
+    if (!as_sacct && !listing.wants_hint)
+        return table_fill(call, table);
+    int status = as_sacct ? sacct_query_list(call, add_row, &listing)
+                          : call_query(call, view.query, add_row, &listing);
+    if (!status && !(status = table_close(table)) && listing.hint)
+        notice("%s", listing.hint);
+    return status;
+}
 
 /* As in sacct, an empty list is no failure. */
 static int run(struct call *call)
@@ -74,13 +190,16 @@ static int run(struct call *call)
     struct table *table;
 
     call_set_flag(call, "allocations", call_option(call, "allocations"));
-    int status = table_open(call, &view, &table);
+    int status = open_table(call, &table);
     if (status)
         return status;
     call_set_flag(call, "efficiencies",
                   table_uses(call, table, "ParallelEff,LoadBalance,CommEff,UsefulTime"));
     call_set_flag(call, "settings", table_uses(call, table, "Settings"));
-    if ((status = call_find_source(call)) || (status = table_fill(call, table)))
+    const bool as_sacct = needs_sacct(call, table);
+    call_set_flag(call, "sacct", as_sacct);
+    call_set_flag(call, "task_usage", as_sacct || table_uses(call, table, "TotalCPU,MaxRSS"));
+    if ((status = call_find_source(call)) || (status = fill(call, table, as_sacct)))
         return status;
     if (table_row_count(table) == 0 && table_is_for_people(call) &&
         !call_option(call, "noheader")) {
@@ -101,6 +220,9 @@ const struct command command_list = {
     .options =
         (const struct command_option[]){
             { "allocations", 'X', NULL, "jobs only, without their steps" },
+            { "truncate", 'T', NULL, "cut start, end and elapsed times to the window",
+              OPTION_LATER },
+            { "use-local-uid", 0, NULL, "give UID as this host numbers the user", OPTION_LATER },
             { 0 },
         },
     .examples =

@@ -27,7 +27,8 @@ enum { SHOWN = COLUMN_DEFAULT | COLUMN_SUMS };
 
 static const struct column columns[] = {
     WORLD_COLUMNS,
-    { "Comm", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_BRIEF | COLUMN_SHRINKS, "the communicator" },
+    { "Comm", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_BRIEF | COLUMN_SHRINKS | COLUMN_KEEPS_END,
+      "the communicator" },
     { "Size", COLUMN_INTEGER, 0, "how many ranks it has" },
     { "Members", COLUMN_TEXT, COLUMN_SPARE | COLUMN_SHRINKS, "its world ranks" },
     CALL_COLUMNS,
@@ -44,7 +45,7 @@ static const struct column rank_columns[] = {
     WORLD_COLUMNS,
     { "Rank", COLUMN_INTEGER, COLUMN_DEFAULT | COLUMN_BRIEF, "the rank in MPI_COMM_WORLD" },
     { "Node", COLUMN_TEXT, COLUMN_SHRINKS, "where it ran" },
-    { "Comm", COLUMN_TEXT, COLUMN_SHRINKS,
+    { "Comm", COLUMN_TEXT, COLUMN_SHRINKS | COLUMN_KEEPS_END,
       "the communicator, if all calls were on those of one name" },
     CALL_COLUMNS,
     LONGEST_AND_IO_COLUMNS,

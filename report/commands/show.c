@@ -5,6 +5,7 @@
 #include "common/files.h"
 #include "report/cli/command.h"
 #include "report/selection/jobs.h"
+#include "report/show/document.h"
 #include "report/show/screen.h"
 
 static const struct column columns[] = {
@@ -59,18 +60,31 @@ static int await_other_nodes(struct call *call)
     return status;
 }
 
+/* --json beside --document says nothing new, and is let pass. */
+static bool has_table_options(struct call *call)
+{
+    json_object_del(call->options, "json");
+    return !table_is_default(call);
+}
+
 static int run(struct call *call)
 {
     struct findings findings = { 0 };
-    bool summary = call_option(call, "summary");
+    bool summary = call_option(call, "summary"), document = call_option(call, "document");
 
     if (summary && !table_is_default(call))
         return call_fail(call, STATUS_USAGE, "--summary takes no options for tables");
+    if (document && (summary || has_table_options(call)))
+        return call_fail(
+            call, STATUS_USAGE,
+            "--document is always the whole, in JSON; leave out the options for output");
     int status = call_find_jobs(call);
     if (!status && summary)
         status = await_other_nodes(call);
     if (status || (status = findings_collect(call, &findings)))
         return status;
+    if (document)
+        return document_print_json(call, &findings);
     if (summary) {
         screen_print_summary(call, &findings);
         return 0;
@@ -85,16 +99,18 @@ const struct command command_show = {
     .description = "Sums up a job on one screen, and says what cost it time and what to try. "
                    "Without -j or another filter, shows your last job.\n"
                    "With an option for tables, such as -o or --json, prints the findings as a "
-                   "table; the list has the totals.",
+                   "table. --document has everything.",
     .takes = TAKES_REPORT | TAKES_LIVE,
     .options =
         (const struct command_option[]){
             { "summary", 0, NULL, "only the few lines that --monitor=summary prints" },
+            { "document", 0, NULL, "all of the screen, uncut, as one JSON object", OPTION_LATER },
             { 0 },
         },
     .examples =
         (const struct example[]){
             { "mpiacct show -j last", "Why your last job was slow." },
+            { "mpiacct show -j 4711 --document", "The same for a script." },
             { "mpiacct show -j 4711 --live", "Where the ranks of a job that hangs are." },
             { 0 },
         },

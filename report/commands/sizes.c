@@ -4,7 +4,7 @@
 
 static const struct column columns[] = {
     WORLD_COLUMNS,
-    { "Comm", COLUMN_TEXT, COLUMN_SHRINKS, "the communicator, with --by=comm" },
+    { "Comm", COLUMN_TEXT, COLUMN_SHRINKS | COLUMN_KEEPS_END, "the communicator, with --by=comm" },
     { "Members", COLUMN_TEXT, COLUMN_SHRINKS, "its world ranks" },
     { "Class", COLUMN_TEXT, COLUMN_DEFAULT,
       "p2p, coll or rma; all where an imported file mixes them" },

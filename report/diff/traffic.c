@@ -7,7 +7,8 @@
 enum { CHANGE = COLUMN_DEFAULT | COLUMN_SIGNED | COLUMN_SUMS };
 
 static const struct column columns[] = {
-    { "Comm", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS, "all communicators of this name" },
+    { "Comm", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS | COLUMN_KEEPS_END,
+      "all communicators of this name" },
     { "Op", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS,
       "the MPI function; empty with --by=comm" },
     { "CallsA", COLUMN_COUNT, COLUMN_SUMS, "calls in the first job" },

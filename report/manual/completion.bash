@@ -20,8 +20,10 @@ _mpiacct_jobs() {
 _mpiacct_argument() {
     case $1:$2 in
     -j:* | --jobs:*) _mpiacct_jobs "$3" ;;
-    -o:LIST | --format:LIST | --sort:LIST) _mpiacct_list "$4" "$3" ;;
+    -o:LIST | --format:LIST | --fields:LIST | --sort:LIST) _mpiacct_list "$4" "$3" ;;
     -u:* | --user:*) _mpiacct_offer -u -- "$3" ;;
+    -g:* | --group:* | --gid:*) _mpiacct_offer -g -- "$3" ;;
+    -s:LIST | --state:LIST) _mpiacct_list "$(mpiacct --helpstate | cut -c 5-)" "$3" ;;
     *:*\|*) _mpiacct_offer -W "${2//|/ }" -- "$3" ;;
     *:FILE) compopt -o default 2>/dev/null || true ;;
     esac

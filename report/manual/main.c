@@ -11,7 +11,7 @@ int main(int argc, char **argv)
     if (strcmp(what, "page") == 0)
         manual_write_page(&arena, stdin);
     else if (strcmp(what, "fields") == 0)
-        manual_write_fields();
+        manual_write_fields(&arena);
     else if (strcmp(what, "words") == 0)
         manual_write_words(&arena);
     else

@@ -4,6 +4,7 @@
 #include "report/cli/help.h"
 #include "report/cli/options.h"
 #include "report/manual/manual.h"
+#include "report/sacct/alone.h"
 
 /* Prints text as scdoc must have it to show it as it is. */
 static void put(const char *indent, const char *text)
@@ -35,7 +36,9 @@ static void put_term(const char *term, const char *help)
 static void put_options(struct arena *arena, const struct command_option *options)
 {
     for (; options && options->name; options++)
-        put_term(help_option(arena, options), options->help);
+        put_term(help_option(arena, options),
+                 arena_printf(arena, "%s%s", options->flags & OPTION_ALIAS ? "the same as --" : "",
+                              options->help));
 }
 
 static void put_shared_options(const struct command *command)
@@ -91,6 +94,19 @@ static void put_option_sets(struct arena *arena)
     }
 }
 
+static void put_sacct_only(struct arena *arena)
+{
+    fputs("These fields are sacct's alone:", stdout);
+    for (const char *const *field = sacct_only_fields; *field; field++)
+        printf(" %s", *field);
+    fputs("\n\nSo are these options:\n\n", stdout);
+    for (const struct sacct_only_option *option = sacct_only_options; option->way_out; option++)
+        put_term(option->name
+                     ? help_option(arena, &(struct command_option){ option->name, option->letter })
+                     : arena_printf(arena, "-%c", option->letter),
+                 option->way_out);
+}
+
 static void put_keys(struct arena *arena)
 {
     static const char *const values[] = {
@@ -114,6 +130,8 @@ void manual_write_page(struct arena *arena, FILE *source)
             put_commands(arena);
         else if (strcmp(line, "; OPTIONS\n") == 0)
             put_option_sets(arena);
+        else if (strcmp(line, "; SACCT\n") == 0)
+            put_sacct_only(arena);
         else if (strcmp(line, "; KEYS\n") == 0)
             put_keys(arena);
         else

@@ -1,15 +1,20 @@
 #include "report/selection/filters.h"
 
+#include <grp.h>
 #include <pwd.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
 #include "common/hostlist.h"
+#include "common/quantity.h"
 #include "report/selection/job_id.h"
 #include "report/selection/moment.h"
+#include "report/selection/ranges.h"
 #include "report/text/text.h"
 #include "report/text/units.h"
+
+#define EVERY_USER "-1"
 
 static const struct {
     const char *code, *name;
@@ -68,6 +73,35 @@ static int add_user(struct call *call, const char *list, const char *item)
     return 0;
 }
 
+static int add_group(struct call *call, const char *list, const char *item)
+{
+    const struct group *group = getgrnam(item);
+    uint64_t gid = group ? group->gr_gid : 0;
+
+    if (!group && (!parse_count(item, &gid) || gid > UINT32_MAX))
+        return call_fail(call, STATUS_USAGE,
+                         "unknown group \"%.64s\"; give a group's name or number", item);
+    select_value(call, list, json_integer((json_int_t)gid));
+    return 0;
+}
+
+static int add_association(struct call *call, const char *list, const char *item)
+{
+    uint64_t number;
+
+    if (!parse_count(item, &number) || number > UINT32_MAX)
+        return call_fail(call, STATUS_USAGE,
+                         "\"%.64s\" is not an association's number; -o AssocID shows them", item);
+    select_value(call, list, json_integer((json_int_t)number));
+    return 0;
+}
+
+void filters_print_states(void)
+{
+    for (size_t i = 0; i < LENGTH(states); i++)
+        printf("%-4s%s\n", states[i].code, states[i].name);
+}
+
 static int add_state(struct call *call, const char *list, const char *item)
 {
     const char *known = "";
@@ -93,13 +127,17 @@ static const struct list_filter {
     { "state", "states", add_state },
     { "name", "names", add_text },
     { "clusters", "clusters", add_any_case },
+    { "group", "gids", add_group },
+    { "associations", "associations", add_association },
+    { "wckeys", "wckeys", add_any_case },
+    { "constraints", "constraints", add_text },
 };
 
 static int apply_list(struct call *call, const struct list_filter *filter)
 {
     const char *text = call_option(call, filter->option);
 
-    if (!text)
+    if (!text || (filter->add == add_user && strcmp(text, EVERY_USER) == 0))
         return 0;
     char **items = text_split(&call->arena, text);
     if (!*items)
@@ -126,6 +164,56 @@ static int apply_nodes(struct call *call)
         return call_fail(call, STATUS_USAGE, "--nodelist is empty; give a list, or leave it out");
     EACH (name, hosts.names)
         add_text(call, "nodes", *name);
+    return 0;
+}
+
+static void select_between(struct call *call, const char *what, uint64_t least, uint64_t most)
+{
+    json_object_set_new(selection(call), arena_printf(&call->arena, "min_%s", what),
+                        json_integer((json_int_t)least));
+    json_object_set_new(selection(call), arena_printf(&call->arena, "max_%s", what),
+                        json_integer((json_int_t)most));
+}
+
+static int apply_range(struct call *call, const char *option, const char *what)
+{
+    const char *text = call_option(call, option);
+    uint64_t least, most;
+
+    if (!text)
+        return 0;
+    if (!range_parse(text, &least, &most))
+        return call_fail(call, STATUS_USAGE,
+                         "--%s takes a number or a rising range, such as 4 or 2-8, not \"%.64s\"",
+                         option, text);
+    select_between(call, what, least, most);
+    return 0;
+}
+
+static int read_time_limit(struct call *call, const char *option, uint64_t *minutes)
+{
+    const char *text = call_option(call, option);
+
+    if (text && !time_limit_parse(text, minutes))
+        return call_fail(call, STATUS_USAGE,
+                         "--%s takes a time limit such as 90, 1:30:00 or 2-12, not \"%.64s\"",
+                         option, text);
+    return 0;
+}
+
+/* As in sacct, -k alone asks for exactly that limit. */
+static int apply_time_limits(struct call *call)
+{
+    uint64_t least = 0;
+    int status = read_time_limit(call, "timelimit-min", &least);
+    uint64_t most = least;
+
+    if (status || (status = read_time_limit(call, "timelimit-max", &most)))
+        return status;
+    if (least)
+        select_between(call, "minutes", least, most);
+    else if (most)
+        notice("as in sacct, -K is ignored without -k; add -k 1 for every limit up to that");
     return 0;
 }
 
@@ -167,7 +255,8 @@ static int apply_window(struct call *call)
 /* As in sacct, the default is the caller's own jobs, except for root and with -j or -N. */
 static void apply_owner(struct call *call)
 {
-    if (call_option(call, "allusers"))
+    if (call_option(call, "allusers") || call_option_is(call, "user", EVERY_USER) ||
+        call_option_is(call, "uid", EVERY_USER))
         json_object_del(selection(call), "uids");
     else if (!is_selected(call, "uids") && !call_option(call, "jobs") &&
              !is_selected(call, "nodes") && geteuid() != 0)
@@ -209,8 +298,12 @@ int filters_apply(struct call *call)
 {
     int status = filters_apply_lists(call);
 
-    if (status)
+    if (status || (status = apply_range(call, "nnodes", "nodes")) ||
+        (status = apply_range(call, "ncpus", "cpus")) || (status = apply_time_limits(call)))
         return status;
+    if (call_option(call, "whole-hetjob"))
+        json_object_set_new(selection(call), "whole_hetjob",
+                            json_boolean(!call_option_is(call, "whole-hetjob", "no")));
     apply_owner(call);
     if (call_option(call, "duplicates"))
         json_object_set_new(selection(call), "duplicates", json_true());
@@ -219,7 +312,10 @@ int filters_apply(struct call *call)
 
 bool filters_given(const struct call *call)
 {
-    static const char *const others[] = { "jobs", "allusers", "nodelist", "starttime", "endtime" };
+    static const char *const others[] = {
+        "jobs",   "allusers", "nodelist",      "starttime",     "endtime",
+        "nnodes", "ncpus",    "timelimit-min", "timelimit-max",
+    };
     bool given = false;
 
     for (size_t i = 0; i < LENGTH(list_filters); i++)

@@ -17,3 +17,6 @@ int filters_select_jobs(struct call *call, const char *ids);
 
 /* The selection's window, such as "between 2025-03-01T00:00:00 and now", or NULL if it has none. */
 const char *filters_window_text(struct call *call);
+
+/* --helpstate */
+void filters_print_states(void);

@@ -2,14 +2,20 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "report/live/live.h"
 #include "report/selection/filters.h"
 
+static const char *place_of_jobs(const struct call *call)
+{
+    return call->source.path ? call->source.path : call->source.server.address;
+}
+
 int call_no_jobs(struct call *call)
 {
     const char *ids = call_option(call, "jobs"), *window = filters_window_text(call);
-    const char *place = call->source.path ? call->source.path : call->source.server.address;
+    const char *place = place_of_jobs(call);
     const json_t *select = json_object_get(call->parameters, "select");
 
     if (json_object_get(select, "last") && json_object_size(select) == 1)
@@ -46,7 +52,14 @@ static int take_snapshot(struct call *call)
 
 int call_find_source(struct call *call)
 {
-    return call_option(call, "live") ? take_snapshot(call) : source_follow_selection(call);
+    const int status =
+        call_option(call, "live") ? take_snapshot(call) : source_follow_selection(call);
+
+    if (!status && call_option(call, "verbose")) {
+        const char *window = filters_window_text(call);
+        notice("looking for jobs %s, in %s", window ? window : "of any time", place_of_jobs(call));
+    }
+    return status;
 }
 
 int call_find_jobs(struct call *call)
@@ -58,7 +71,38 @@ int call_find_jobs(struct call *call)
     return call->overview.jobs.count ? 0 : call_no_jobs(call);
 }
 
-void call_notice_partial(const struct call *call)
+const char *live_hint_for(struct call *call, const struct row *job)
+{
+    const char *state = row_text(job, "State");
+
+    if (call_option(call, "live") || !state || strcmp(state, "RUNNING") != 0 ||
+        !row_text(job, "User") || (geteuid() != 0 && row_number(job, "UID") != geteuid()))
+        return NULL;
+    return arena_printf(&call->arena,
+                        "job %s is running, and its steps appear as they end; to see it now, add "
+                        "--live: mpiacct show -j %s --live",
+                        row_text(job, "JobID"), row_text(job, "JobID"));
+}
+
+const char *call_live_hint(struct call *call)
+{
+    EACH (job, call->overview.jobs) {
+        const char *hint = live_hint_for(call, job);
+        if (hint)
+            return hint;
+    }
+    return NULL;
+}
+
+static void notice_running(struct call *call)
+{
+    const char *hint = call_live_hint(call);
+
+    if (hint)
+        notice("%s", hint);
+}
+
+void call_notice_partial(struct call *call)
 {
     const struct overview *overview = &call->overview;
 
@@ -68,6 +112,7 @@ void call_notice_partial(const struct call *call)
     if (overview->ranks_elsewhere > 0)
         notice("%.0f more ranks of the same MPI world ran outside %s; name the whole job for all",
                overview->ranks_elsewhere, overview->label);
+    notice_running(call);
 }
 
 int call_need_mpi(struct call *call)
@@ -77,9 +122,11 @@ int call_need_mpi(struct call *call)
 
     if (status)
         return status;
-    if (isnan(overview->ranks))
+    if (isnan(overview->ranks)) {
+        notice_running(call);
         return call_fail(call, STATUS_NO_DATA, "%s %s no MPI data: %s", overview->label,
                          overview->jobs.count == 1 ? "has" : "have", overview->reason);
+    }
     if (!overview_has_calls(overview))
         notice("no MPI calls were counted for %s; --monitor without a list counts them",
                overview->label);

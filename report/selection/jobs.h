@@ -15,8 +15,14 @@ int call_no_jobs(struct call *call);
  */
 int call_find_jobs(struct call *call);
 
-/* After call_find_jobs, gives notice if the data is partial. */
-void call_notice_partial(const struct call *call);
+/* For a row of the list: how to look at that job, if it runs and the caller may; or else NULL. */
+const char *live_hint_for(struct call *call, const struct row *job);
+
+/* After call_find_jobs, the same for the first such job. */
+const char *call_live_hint(struct call *call);
+
+/* After call_find_jobs, gives notice if the data is partial, or a job still runs. */
+void call_notice_partial(struct call *call);
 
 /* As call_find_jobs; also refuses jobs without MPI data, and gives notice of partial data. */
 int call_need_mpi(struct call *call);

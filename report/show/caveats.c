@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "report/selection/jobs.h"
 #include "report/text/text.h"
 
 enum { MOST_STEPS_NAMED = 3 };
@@ -95,7 +96,11 @@ static int add_failed_steps(struct call *call, struct caveats *caveats)
 
 int caveats_collect(struct call *call, struct caveats *caveats)
 {
+    const char *hint = call_live_hint(call);
+
     add_coverage(call, caveats);
+    if (hint)
+        add(call, caveats, "Running", "Not yet whole", hint);
     if (call->overview.detail_dropped)
         add(call, caveats, "Detail", "Detail is missing",
             "peers, ranks and the timeline were dropped to save space, in whole or in part; "

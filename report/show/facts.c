@@ -28,12 +28,48 @@ const char *facts_common(struct call *call, const char *field)
     return common ? text_inert(&call->arena, common) : NULL;
 }
 
+static int by_jobs(const void *left_item, const void *right_item)
+{
+    const struct state_count *left = left_item, *right = right_item;
+
+    return left->jobs != right->jobs ? COMPARE(right->jobs, left->jobs)
+                                     : strcmp(left->name, right->name);
+}
+
+struct state_counts facts_count_states(struct call *call)
+{
+    struct state_counts counts = { 0 };
+
+    EACH (job, call->overview.jobs) {
+        const char *state = row_text(job, "State") ? row_text(job, "State") : "unknown";
+        size_t place = 0;
+        while (place < counts.count && strcmp(counts.items[place].name, state) != 0)
+            place++;
+        if (place == counts.count)
+            *LIST_ADD(&call->arena, &counts) = (struct state_count){ state, 0 };
+        counts.items[place].jobs++;
+    }
+    LIST_SORT(&counts, by_jobs);
+    return counts;
+}
+
+static const char *states_text(struct call *call)
+{
+    const struct state_counts counts = facts_count_states(call);
+    const char *text = NULL;
+
+    EACH (state, counts)
+        text = arena_printf(&call->arena, "%s%s%zu %s", text ? text : "", text ? ", " : "",
+                            state->jobs, state->name);
+    return text;
+}
+
 const char *facts_heading(struct call *call)
 {
     struct arena *arena = &call->arena;
     const struct row *subject = call->overview.subject;
     const char *user = facts_common(call, "User");
-    const char *state = subject ? row_text(subject, "State") : facts_common(call, "State");
+    const char *state = subject ? row_text(subject, "State") : states_text(call);
     const char *name = facts_common(call, "JobName");
     char *text = text_inert(arena, call->overview.label);
 
@@ -135,34 +171,49 @@ const char *facts_collectives(struct call *call)
     return count_and_bytes(call, call->overview.coll_calls, call->overview.coll_bytes);
 }
 
+int facts_size_ranges(struct call *call, struct size_range ranges[SIZE_RANGES])
+{
+    static const double bounds[SIZE_RANGES + 1] = { 0, 256, 8 << 10, 1 << 20, INFINITY };
+    struct rows bins = { 0 };
+    const int status = call_fetch(call, "message_sizes", &bins);
+
+    for (size_t i = 0; i < SIZE_RANGES; i++)
+        ranges[i] = (struct size_range){ bounds[i], bounds[i + 1], 0 };
+    EACH (bin, bins) {
+        /* Bin n holds sizes below 2^n. */
+        struct size_range *range = ranges;
+        while (exp2(row_number(bin, "bin")) > range->below)
+            range++;
+        range->messages += row_number(bin, "count");
+    }
+    return status;
+}
+
+static const char *range_text(struct arena *arena, const struct size_range *range)
+{
+    if (range->from == 0)
+        return arena_printf(arena, "under %s", format_size(range->below).text);
+    if (isinf(range->below))
+        return arena_printf(arena, "of %s or more", format_size(range->from).text);
+    return arena_printf(arena, "between %s and %s", format_size(range->from).text,
+                        format_size(range->below).text);
+}
+
 int facts_message_sizes(struct call *call, const char **text)
 {
-    static const struct {
-        int last_bin;
-        const char *name;
-    } ranges[] = {
-        { 8, "under 256 B" },
-        { 13, "to 8 KiB" },
-        { 20, "to 1 MiB" },
-        { SIZE_BINS, "larger" },
-    };
-    struct rows bins = { 0 };
-    double counts[LENGTH(ranges)] = { 0 }, all = 0;
-    int status = call_fetch(call, "message_sizes", &bins);
+    struct size_range ranges[SIZE_RANGES];
+    const int status = facts_size_ranges(call, ranges);
+    double all = 0;
 
-    EACH (bin, bins) {
-        size_t range = 0;
-        while (row_number(bin, "bin") > ranges[range].last_bin && range < LENGTH(ranges) - 1)
-            range++;
-        counts[range] += row_number(bin, "count");
-        all += row_number(bin, "count");
-    }
+    for (size_t i = 0; i < SIZE_RANGES; i++)
+        all += ranges[i].messages;
     *text = NULL;
-    for (size_t i = 0; all > 0 && i < LENGTH(ranges); i++) {
-        double percent = 100 * counts[i] / all;
-        *text = arena_printf(&call->arena, "%s%s%s%.0f%% %s", i ? *text : "", i ? ", " : "",
-                             percent > 0 && percent < 1 ? "<" : "",
-                             percent > 0 ? fmax(percent, 1) : 0, ranges[i].name);
+    for (size_t i = 0; i < SIZE_RANGES; i++) {
+        const double percent = 100 * ranges[i].messages / all;
+        if (percent > 0)
+            *text = arena_printf(&call->arena, "%s%s%s%.0f%% %s", *text ? *text : "",
+                                 *text ? ", " : "", percent < 1 ? "<" : "", fmax(percent, 1),
+                                 range_text(&call->arena, &ranges[i]));
     }
     return status;
 }

@@ -5,15 +5,13 @@
 #include <sys/param.h>
 
 #include "report/cli/command.h"
-#include "report/rcache/summary.h"
 #include "report/selection/world.h"
 #include "report/show/caveats.h"
 #include "report/show/facts.h"
-#include "report/sites/sites.h"
+#include "report/show/lines.h"
 #include "report/text/text.h"
-#include "report/text/units.h"
 
-enum { FACT_WIDTH = SCREEN_WIDTH - 15, TOP_ROWS = 3, MOST_FINDINGS = 5, MOST_IN_SUMMARY = 3 };
+enum { TOP_ROWS = 3, MOST_FINDINGS = 5, MOST_IN_SUMMARY = 3 };
 
 /* A table has an empty line, two of headings, and one for the rows that it leaves out. */
 enum { SCREEN_LINES = 24, TABLE_LINES = 4, VERDICT_LINES = 2 };
@@ -23,78 +21,17 @@ struct screen {
     size_t lines; /* printed so far, about */
 };
 
-static void print_fact(struct screen *screen, const char *label, const char *text)
+static int print_lines(struct screen *screen)
 {
-    text = text ? text : "not measured";
-    text_wrap(stdout, arena_printf(&screen->call->arena, "  %-13s", label), text);
-    screen->lines += howmany(strlen(text), FACT_WIDTH);
-}
+    struct arena *arena = &screen->call->arena;
+    struct lines lines = { 0 };
+    const int status = lines_collect(screen->call, &lines);
 
-/* For a job with MPI data the line on coverage is always there. */
-static int print_caveats(struct screen *screen, bool has_mpi)
-{
-    struct caveats caveats = { 0 };
-    const int status = caveats_collect(screen->call, &caveats);
-
-    if (has_mpi && !caveats.about_coverage)
-        print_fact(screen, "Coverage", caveats_coverage(screen->call));
-    EACH (caveat, caveats)
-        print_fact(screen, caveat->label, caveat->text);
-    return status;
-}
-
-static int print_top_lines(struct screen *screen)
-{
-    struct call *call = screen->call;
-    const char *lines;
-    const int status = sites_costliest(call, "all", FACT_WIDTH, &lines);
-
-    if (lines) {
-        char *inert = text_inert(&call->arena, lines);
-        text_cut(inert, FACT_WIDTH);
-        print_fact(screen, "Top lines", inert);
+    EACH (line, lines) {
+        text_wrap(stdout, arena_printf(arena, "  %-*s", LINE_LABEL_WIDTH - 2, line->label),
+                  line->text);
+        screen->lines += howmany(strlen(line->text), LINE_TEXT_WIDTH);
     }
-    return status;
-}
-
-static int print_totals(struct screen *screen)
-{
-    struct call *call = screen->call;
-    const char *app = facts_common(call, "App"), *library = facts_common(call, "Library");
-    const char *allocation = facts_allocation(call), *transport = facts_transport(call);
-    const char *sizes;
-    int status = facts_message_sizes(call, &sizes);
-
-    if (allocation)
-        print_fact(screen, "Allocation", allocation);
-    print_fact(screen, "Program",
-               arena_printf(&call->arena, "%s%s%s%s%s", app ? app : "", app ? ", " : "",
-                            facts_size(call), library ? ", " : "", library ? library : ""));
-    if (!status)
-        status = print_caveats(screen, true);
-    print_fact(screen, "Time in MPI", facts_time(call));
-    if (!status)
-        status = print_top_lines(screen);
-    print_fact(screen, "Messages", facts_messages(call));
-    if (sizes)
-        print_fact(screen, "Their sizes", sizes);
-    print_fact(screen, "Collectives", facts_collectives(call));
-    if (call->overview.rma_bytes > 0)
-        print_fact(screen, "One-sided", format_size(call->overview.rma_bytes).text);
-    if (transport)
-        print_fact(screen, "Transport", transport);
-    return status;
-}
-
-/* That a job without MPI has no UCX either is not worth a line. */
-static int print_rcache(struct screen *screen, bool has_mpi)
-{
-    struct call *call = screen->call;
-    struct rcache_summary rcache;
-    int status = rcache_summarize(call, &rcache);
-
-    if (rcache.state && (has_mpi || rcache.steps > 0))
-        print_fact(screen, "UCX rcache", rcache.figures);
     return status;
 }
 
@@ -177,15 +114,9 @@ int screen_print(struct call *call, const struct findings *findings)
 {
     struct screen screen = { call, 1 };
     bool has_mpi = !isnan(call->overview.ranks);
-    int status = 0;
 
     text_wrap(stdout, "", facts_heading(call));
-    if (has_mpi)
-        status = print_totals(&screen);
-    else
-        status = print_caveats(&screen, false);
-    if (!status)
-        status = print_rcache(&screen, has_mpi);
+    int status = print_lines(&screen);
     if (!status && has_mpi && overview_has_calls(&call->overview) &&
         !(status = print_top_comms(&screen)))
         status = print_top_operations(call, room_for_operations(&screen, findings));

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/table/as_sacct.h"
 #include "report/text/text.h"
 #include "report/text/units.h"
 
@@ -61,13 +62,16 @@ static void put_text(const struct layout *layout, const char *text)
     }
 }
 
-static void put_value(const struct layout *layout, enum column_type type, const struct value *value)
+static void put_value(const struct layout *layout, const struct column *column,
+                      const struct value *value)
 {
     if (value->type == VALUE_TEXT)
         put_text(layout, value->text);
     else if (!isfinite(value_number(value)))
         fputs(layout->format == FORMAT_JSON ? "null" : "", stdout);
-    else if (type == COLUMN_MOMENT)
+    else if (column->flags & COLUMN_AS_SACCT && layout->format == FORMAT_PARSABLE)
+        put_text(layout, format_as_sacct(layout, column, value_number(value)).text);
+    else if (column->type == COLUMN_MOMENT)
         put_text(layout, format_moment(value_number(value)).text);
     else if (value->type == VALUE_INTEGER)
         printf("%" PRId64, value->integer);
@@ -85,7 +89,7 @@ static void put_line(const struct layout *layout, const struct cell *cells)
         if (field > layout->fields.items)
             fputs_unlocked(delimiter, stdout);
         if (cells)
-            put_value(layout, column->type, &cells[field->column].value);
+            put_value(layout, column, &cells[field->column].value);
         else
             fputs(column->name, stdout);
     }
@@ -99,7 +103,7 @@ static void put_object(const struct layout *layout, const struct cell *cells)
     EACH (field, layout->fields) {
         const struct column *column = &layout->view->columns[field->column];
         printf("%s\"%s\": ", field == layout->fields.items ? "{" : ", ", column->name);
-        put_value(layout, column->type, &cells[field->column].value);
+        put_value(layout, column, &cells[field->column].value);
     }
     putchar_unlocked('}');
 }

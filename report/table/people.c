@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "report/table/as_sacct.h"
 #include "report/text/text.h"
 #include "report/text/units.h"
 
@@ -20,11 +21,14 @@ static const struct column *column_of(const struct people_table *table, size_t f
     return &table->layout->view->columns[table->layout->fields.items[field].column];
 }
 
-static struct figure format_number(const struct layout *layout, enum column_type type,
+static struct figure format_number(const struct layout *layout, const struct column *column,
                                    const struct value *value)
 {
+    const enum column_type type = column->type;
     double number = value_number(value);
 
+    if (column->flags & COLUMN_AS_SACCT)
+        return format_as_sacct(layout, column, number);
     if (type == COLUMN_BYTES && layout->unit)
         return format_bytes_in(number, layout->unit);
     if (type == COLUMN_BYTES && layout->convert)
@@ -58,7 +62,7 @@ static char *cell_text(struct people_table *table, size_t field, const struct ce
         return text_inert(&table->arena, cell->value.text);
     if (cell->value.type == VALUE_NULL)
         return text_inert(&table->arena, type == COLUMN_TEXT ? "" : "-");
-    struct figure figure = format_number(table->layout, type, &cell->value);
+    struct figure figure = format_number(table->layout, column_of(table, field), &cell->value);
     bool estimated = cell->estimated && value_number(&cell->value) != 0;
     bool plus = column_of(table, field)->flags & COLUMN_SIGNED && value_number(&cell->value) > 0;
     return text_inert(&table->arena, arena_printf(&table->arena, "%s%s%s", estimated ? "~" : "",
@@ -123,7 +127,10 @@ static void add_line(const struct people_table *table, struct libscols_table *ou
     for (size_t i = 0; i < table->layout->fields.count; i++) {
         if (!table->widths[i])
             continue;
-        text_cut(texts[i], table->widths[i]);
+        if (column_of(table, i)->flags & COLUMN_KEEPS_END)
+            text_cut_middle(texts[i], table->widths[i]);
+        else
+            text_cut(texts[i], table->widths[i]);
         scols_line_set_data(line, shown++, texts[i]);
     }
 }

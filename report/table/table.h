@@ -10,7 +10,7 @@
 
 struct call;
 
-/* How a table for people shows a value. Every other format is exact. */
+/* How a table for people shows a value. Every other format is exact, but for COLUMN_AS_SACCT. */
 enum column_type {
     COLUMN_TEXT,
     COLUMN_INTEGER, /* a rank or a size, never scaled */
@@ -32,6 +32,10 @@ enum column_flag {
     COLUMN_SPARE = 1 << 5,   /* a default one, left out (last first) where the screen lacks room */
     COLUMN_SIGNED = 1 << 6,  /* a change, shown to people with its sign */
     COLUMN_ADDED = 1 << 7,   /* not the query's: the command adds it to each row */
+    COLUMN_KEEPS_END = 1 << 8,  /* text whose end tells rows apart, and is cut in the middle */
+    COLUMN_AS_SACCT = 1 << 9,   /* a number in sacct's form, for people and under -p and -P */
+    COLUMN_FROM_MEGA = 1 << 10, /* such bytes that Slurm counts in M */
+    COLUMN_OF_SACCT = 1 << 11,  /* in the list, one of sacct's fields that is fetched on demand */
 };
 
 struct column {

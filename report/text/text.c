@@ -77,6 +77,20 @@ void text_cut(char *text, size_t width)
         memcpy(text + fitting_length(text, width - 1), "+", sizeof "+");
 }
 
+void text_cut_middle(char *text, size_t width)
+{
+    if (width == 0 || text_width(text) <= width)
+        return;
+    char *gap = text + fitting_length(text, (width - 1) / 3);
+    const char *end = gap;
+    const size_t whole = text_width(text);
+
+    for (size_t dropped = 0; whole - dropped >= width;)
+        dropped += next_character(&end);
+    *gap = '+';
+    memmove(gap + 1, end, strlen(end) + 1);
+}
+
 /* Prints one line's worth of text, and returns the rest. */
 static const char *put_line(FILE *out, const char *text, size_t width)
 {

@@ -16,6 +16,9 @@ size_t text_width(const char *text);
 /* Cuts inert text, in place, to at most width columns; if it was longer, it ends in "+". */
 void text_cut(char *text, size_t width);
 
+/* The same, but with the "+" after the first third, so that the text's end stays. */
+void text_cut_middle(char *text, size_t width);
+
 /*
  * Prints text, made inert, in lines that fit the screen; "\n" in it starts a new one. The first
  * line begins with lead, and the others with as many spaces.

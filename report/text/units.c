@@ -54,12 +54,16 @@ struct figure format_size(double bytes)
     return figure("%.*f %ciB", bytes == floor(bytes) ? 0 : 1, bytes, unit);
 }
 
+static int power_of(char unit)
+{
+    return unit ? (int)(strchr(BYTE_UNITS, unit) - BYTE_UNITS) + 1 : 0;
+}
+
 struct figure format_bytes_in(double bytes, char unit)
 {
     if (isnan(bytes))
         return UNKNOWN_FIGURE;
-    double power = (double)(strchr(BYTE_UNITS, unit) - BYTE_UNITS + 1);
-    return figure("%.2f%c", bytes / pow(KIBI, power), unit);
+    return figure("%.2f%c", bytes / pow(KIBI, power_of(unit)), unit);
 }
 
 struct figure format_count(double count)
@@ -121,6 +125,33 @@ struct figure format_elapsed(double seconds)
     struct figure clock =
         figure("%02lld:%02lld:%02lld", whole % DAY / HOUR, whole % HOUR / MINUTE, whole % MINUTE);
     return whole < DAY ? clock : figure("%lld-%s", whole / DAY, clock.text);
+}
+
+struct figure format_sacct_size(double bytes, char base, struct size_style style)
+{
+    const int largest = power_of('P');
+    int power = power_of(style.unit ? style.unit : base);
+    double value = bytes / pow(KIBI, power);
+
+    if (!(bytes >= 1 && bytes < 1e30))
+        return bytes == 0 ? figure("0") : UNKNOWN_FIGURE;
+    /* To sacct, a half loses nothing. */
+    for (; !style.unit && style.convert && power < largest; power++, value /= KIBI)
+        if (value < KIBI || fmod(floor(value), KIBI / 2.0) != 0)
+            break;
+    return figure("%.*f%.*s", value == floor(value) ? 0 : 2, value, power > 0,
+                  &BYTE_UNITS[power > 0 ? power - 1 : 0]);
+}
+
+struct figure format_sacct_cpu_time(double seconds)
+{
+    if (!(seconds >= 0 && seconds < HOUR))
+        return format_elapsed(seconds);
+    /* Rounded to whole microseconds first, or 1.001 would be cut to 1.000. */
+    const long long ms = llround(seconds * 1e6) / 1000, whole = ms / 1000;
+    if (ms % 1000 == 0)
+        return format_elapsed((double)whole);
+    return figure("%02lld:%02lld.%03lld", whole / MINUTE, whole % MINUTE, ms % 1000);
 }
 
 static long day_number(struct tm day)

@@ -1,7 +1,8 @@
 -- A row for each job, which sums its selected steps, and for each of those unless :allocations.
 -- As in sacct, a job that was named only by its steps then has no row of its own.
 -- The step that Open MPI's mpirun starts for its other nodes is summed with the script that ran it.
--- The efficiencies take longer, so they are worked out only with :efficiencies; likewise :settings.
+-- The efficiencies take longer, so they are worked out only with :efficiencies; likewise :settings,
+-- :task_usage for what slurmstepd saw the tasks use, and :sacct for the rest of sacct's fields.
 WITH hosted AS (
     SELECT step.job, step.id, (
         SELECT script.id
@@ -102,6 +103,14 @@ WITH hosted AS (
            CASE count(DISTINCT settings) WHEN 1 THEN max(settings) END AS settings
     FROM joined CROSS JOIN world ON world.id = joined.world
     GROUP BY job, step
+), job_tasks AS (
+    SELECT step.job AS summed_job, max(max_rss) AS peak_rss,
+           exact_sum(CASE WHEN reported = step.nodes THEN user_cpu END) AS user_time,
+           exact_sum(CASE WHEN reported = step.nodes THEN system_cpu END) AS system_time
+    FROM selected_step CROSS JOIN step ON step.id = selected_step.id
+    LEFT JOIN step_detail ON step_detail.step = step.id
+    WHERE :task_usage
+    GROUP BY step.job
 ), judged AS (
     SELECT summed.*, worlds, missing, library, settings
     FROM summed LEFT JOIN worlds ON worlds.job = summed.job AND worlds.step IS summed.step
@@ -126,7 +135,8 @@ SELECT coalesce((SELECT label FROM step_label WHERE id = step.id),
        CASE WHEN step.id IS NULL THEN job.exit_code || ':' || coalesce(job.exit_signal, 0)
             ELSE coalesce(step.exit_code, 0 * step.exit_signal) || ':' || coalesce(step.exit_signal, 0)
             END AS ExitCode,
-       CASE WHEN step.id IS NULL THEN submit_time END AS Submit,
+       CASE WHEN step.id IS NULL THEN submit_time
+            WHEN begun.step THEN step.start_time END AS Submit,
        coalesce(step.start_time, job.start_time) AS Start,
        CASE WHEN step.id IS NULL THEN job.end_time ELSE step.end_time END AS "End",
        CASE WHEN step.id IS NULL THEN coalesce(job.end_time, CASE facts WHEN 1 THEN
@@ -135,7 +145,10 @@ SELECT coalesce((SELECT label FROM step_label WHERE id = step.id),
                  max(0 + strftime('%s', 'now'), step.start_time) END) - step.start_time, 3)
             END AS Elapsed,
        CASE WHEN step.id IS NULL THEN coalesce(job.nodes, judged.nodes) ELSE step.nodes END AS NNodes,
-       CASE WHEN step.id IS NULL THEN node_list END AS NodeList,
+       CASE WHEN step.id IS NULL THEN node_list
+            WHEN begun.reported = step.nodes
+                THEN (SELECT host_list(node) FROM bundle WHERE bundle.step = step.id)
+            WHEN begun.step AND step.nodes = job.nodes THEN node_list END AS NodeList,
        step.tasks AS NTasks,
        restart AS Restarts,
        judged.app AS App,
@@ -173,14 +186,45 @@ SELECT coalesce((SELECT label FROM step_label WHERE id = step.id),
             THEN CASE WHEN wire_shared THEN 'yes' ELSE 'no' END END AS WireShared,
        CASE WHEN is_sampled THEN (SELECT names FROM transport_names WHERE id = transport) END
            AS Transport,
-       CASE WHEN is_sampled THEN total_cpu END AS TotalCPU,
-       CASE WHEN is_sampled THEN max_rss END AS MaxRSS,
+       -- Outside Slurm, and until a step has ended, only the ranks' own samples tell these two.
+       coalesce(tasks.user_cpu + tasks.system_cpu, user_time + system_time,
+                CASE WHEN is_sampled THEN total_cpu END) AS TotalCPU,
+       coalesce(ended.max_rss, CASE WHEN user_time IS NOT NULL THEN peak_rss END,
+                CASE WHEN is_sampled THEN judged.max_rss END) AS MaxRSS,
        useful AS UsefulTime, CASE WHEN is_sampled THEN settings END AS Settings,
        peak AS peak_time, capacity AS capacity_time, wire_shared,
        rcache_sampled,
        judged.estimated_time > 0.01 * judged.mpi_time AS estimated,
        judged.detail_dropped,
-       job.id AS job
+       job.id AS job,
+       -- report/sacct/derive.c works out more fields from those below.
+       step.id IS NOT NULL AS is_step,
+       own.admin_comment AS AdminComment, own.comment AS Comment, own.constraints AS Constraints,
+       own.container AS Container, own.extra AS Extra, own.failed_node AS FailedNode,
+       own.gid AS GID, own.licenses AS Licenses, own.mcs_label AS McsLabel,
+       own.priority AS Priority, own.req_tres AS ReqTRES, own.reservation AS Reservation,
+       own.std_err AS StdErr, own.std_in AS StdIn, own.std_out AS StdOut,
+       own.system_comment AS SystemComment, own.time_limit AS TimelimitRaw, own.wckey AS WCKey,
+       own.work_dir AS WorkDir,
+       own.derived_code || ':' || own.derived_signal AS DerivedExitCode,
+       of_job.association AS AssocID, of_job.suspended AS job_suspended,
+       CASE WHEN begun.step THEN step.start_time ELSE own.eligible END AS Eligible,
+       coalesce(tasks.cpus, CAST(substr(own.alloc_tres, length('cpu=') + 1) AS INTEGER)) AS AllocCPUS,
+       -- slurmstepd does not tell a step's share of generic resources, such as GPUs.
+       CASE WHEN tasks.step AND instr(of_job.alloc_tres, 'gres/') = 0
+            THEN printf('cpu=%d,mem=%dM,node=%d', tasks.cpus, tasks.memory_mb, step.nodes)
+            ELSE own.alloc_tres END AS AllocTRES,
+       coalesce(tasks.user_cpu, user_time) AS UserCPU,
+       coalesce(tasks.system_cpu, system_time) AS SystemCPU,
+       ended.min_cpu AS MinCPU, ended.min_cpu_node AS MinCPUNode, ended.min_cpu_task AS MinCPUTask,
+       ended.max_rss_node AS MaxRSSNode, ended.max_rss_task AS MaxRSSTask
 FROM judged CROSS JOIN job ON job.id = judged.job LEFT JOIN step ON step.id = judged.step
+LEFT JOIN job_detail AS of_job ON of_job.job = CASE WHEN :sacct THEN job.id END
+LEFT JOIN job_detail AS own ON own.job = CASE WHEN step.id IS NULL THEN of_job.job END
+LEFT JOIN step_detail AS begun ON begun.step = CASE WHEN :sacct THEN step.id END
+LEFT JOIN step_detail AS tasks ON tasks.step = CASE WHEN :task_usage THEN step.id END
+                              AND tasks.reported = step.nodes
+LEFT JOIN step_detail AS ended ON ended.step = CASE WHEN tasks.user_cpu >= 0 THEN tasks.step END
+LEFT JOIN job_tasks ON job_tasks.summed_job = CASE WHEN step.id IS NULL THEN job.id END
 ORDER BY coalesce(submit_time, job.start_time), array_job_id, array_task_id, job_id,
          job.id, step.id IS NOT NULL, step.step_id, step.start_time

@@ -1,9 +1,11 @@
 -- The nodes' timelines, merged at the shortest interval that all of them allow and that gives at
--- most :points rows. An interval in which no rank lived has no row.
+-- most :points rows. An interval in which no rank lived has no row. With :by_step, each step is
+-- merged on its own.
 WITH RECURSIVE
 doubling(shift) AS (SELECT 0 UNION ALL SELECT shift + 1 FROM doubling WHERE shift < 40),
 point AS (
-    SELECT shift, slot << shift AS tick, max(interval) / (1 << shift) AS tick_seconds,
+    SELECT CASE WHEN :by_step THEN step.id END AS step,
+           shift, slot << shift AS tick, max(interval) / (1 << shift) AS tick_seconds,
            exact_sum(t.p2p_bytes) AS p2p_bytes, exact_sum(t.coll_bytes) AS coll_bytes,
            exact_sum(t.rma_bytes) AS rma_bytes, exact_sum(t.mpi_time) AS mpi_time,
            exact_sum(t.rank_time) AS rank_time,
@@ -12,12 +14,13 @@ point AS (
     CROSS JOIN step ON step.id = selected_step.id
     CROSS JOIN bundle ON bundle.step = step.id
     CROSS JOIN bundle_timeline(bundle.id) AS t
-    GROUP BY shift, slot
+    GROUP BY 1, shift, slot
 ),
 spanned AS (
-    SELECT *, max(shift) OVER () AS finest, min(tick) OVER () AS first_tick,
-           max(tick) OVER () AS last_tick
+    SELECT *, max(shift) OVER whole AS finest, min(tick) OVER whole AS first_tick,
+           max(tick) OVER whole AS last_tick
     FROM point
+    WINDOW whole AS (PARTITION BY step)
 ),
 merged AS (
     SELECT *, (SELECT min(doubling.shift) FROM doubling
@@ -35,7 +38,8 @@ SELECT (tick >> common) - (first_tick >> common) AS position,
        exact_sum(mpi_time) AS MPITime,
        exact_sum(rank_time) AS RankTime,
        100.0 * exact_sum(mpi_time) / exact_sum(rank_time) AS MPIPct,
-       max(estimated) AS estimated
+       max(estimated) AS estimated,
+       (SELECT label FROM step_label WHERE id = merged.step) AS JobID
 FROM merged
-GROUP BY position
-ORDER BY position
+GROUP BY step, position
+ORDER BY (SELECT start_time FROM step WHERE id = merged.step), step, position

@@ -10,7 +10,13 @@ WHERE NOT want.local AND want.het IS NULL AND coalesce(want.task = job.array_tas
 UNION ALL
 SELECT job.id, want.step
 FROM wanted_job AS want CROSS JOIN job ON job.het_job_id = want.id
-WHERE NOT want.local AND want.task IS NULL AND coalesce(want.het = job.het_offset, 1);
+WHERE NOT want.local AND want.task IS NULL AND coalesce(want.het = job.het_offset, :whole_hetjob, 1);
+
+INSERT INTO candidate
+SELECT other.id, named.step_id
+FROM candidate AS named CROSS JOIN job ON job.id = named.job
+CROSS JOIN job AS other ON other.het_job_id = job.het_job_id AND other.cluster = job.cluster
+WHERE :whole_hetjob AND other.id <> job.id;
 
 INSERT INTO candidate
 WITH latest AS (SELECT * FROM job WHERE :last AND uid = :caller_uid ORDER BY id DESC LIMIT 1)

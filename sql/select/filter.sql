@@ -5,8 +5,21 @@ FROM candidate CROSS JOIN job ON job.id = candidate.job
 WHERE (job.uid = :caller_uid OR :caller_sees_all)
   AND (:start IS NULL OR job.last_seen >= :start OR job.facts = 1)
   AND (:end IS NULL OR job.start_time <= :end)
+  AND (:min_nodes IS NULL OR job.nodes BETWEEN :min_nodes AND :max_nodes)
+  AND (:min_cpus IS NULL OR (
+      SELECT CAST(substr(alloc_tres, length('cpu=') + 1) AS INTEGER)
+      FROM job_detail WHERE job_detail.job = job.id) BETWEEN :min_cpus AND :max_cpus)
+  AND (:min_minutes IS NULL OR (
+      SELECT time_limit
+      FROM job_detail WHERE job_detail.job = job.id) BETWEEN :min_minutes AND :max_minutes)
+  -- As in sacct, each of these must occur somewhere in the job's constraints.
   AND NOT EXISTS (
-      SELECT 1 FROM (SELECT DISTINCT list FROM wanted) AS asked
+      SELECT 1 FROM wanted
+      WHERE list = 'constraints' AND NOT EXISTS (
+          SELECT 1 FROM job_detail
+          WHERE job_detail.job = job.id AND instr(lower(constraints), lower(value))))
+  AND NOT EXISTS (
+      SELECT 1 FROM (SELECT DISTINCT list FROM wanted WHERE list <> 'constraints') AS asked
       WHERE NOT EXISTS (
           SELECT 1 FROM wanted
           WHERE list = asked.list AND value = CASE asked.list
@@ -20,6 +33,10 @@ WHERE (job.uid = :caller_uid OR :caller_sees_all)
               WHEN 'states' THEN CASE WHEN value = 'RUNNING' THEN value
                                       WHEN coalesce(job.end_time <= :end, 1) THEN job.state END
               WHEN 'names' THEN job.name
+              WHEN 'gids' THEN (SELECT gid FROM job_detail WHERE job_detail.job = job.id)
+              WHEN 'associations' THEN (
+                  SELECT association FROM job_detail WHERE job_detail.job = job.id)
+              WHEN 'wckeys' THEN (SELECT wckey FROM job_detail WHERE job_detail.job = job.id)
               WHEN 'nodes' THEN coalesce(first_wanted_node(job.node_list), (
                   SELECT node FROM step CROSS JOIN bundle ON bundle.step = step.id
                   WHERE step.job = job.id

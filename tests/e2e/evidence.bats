@@ -70,7 +70,7 @@ assert_efficiencies() {
     local cpu rank total wait cpus threads busy rss time
     cpu=$(sed -n 's/^Cpus_allowed_list:\t\([0-9]*\).*/\1/p' /proc/self/status)
     monitor openmpi 2 evidence crowd "$cpu"
-    last ranks Rank,TotalCPU,CPUWait,CPUs,Threads,BusyThreads,MaxRSS,RankTime >ranks.txt
+    mpiacct ranks -n --csv -o Rank,TotalCPU,CPUWait,CPUs,Threads,BusyThreads,MaxRSS,RankTime | tr , '|' >ranks.txt
     assert_equal "$(wc -l <ranks.txt)" 2
     while IFS='|' read -r rank total wait cpus threads busy rss time; do
         assert_equal "$cpus $busy" "$cpu 3"
@@ -78,8 +78,8 @@ assert_efficiencies() {
         holds "$total >= 0.6 && $wait >= 0.35 && $wait <= $time + 0.1 && $threads >= 3"
         holds "($rss >= 200 * 2 ^ 20) == ($rank == 1) && $rss < 300 * 2 ^ 20"
     done <ranks.txt
-    holds "($(last_job TotalCPU) - $(cut -d '|' -f 2 ranks.txt | paste -sd - -)) ^ 2 < 1e-6"
-    assert_equal "$(last_job MaxRSS)" "$(tail -n 1 ranks.txt | cut -d '|' -f 7)"
+    holds "($(mpiacct -Xn -j last --csv -o TotalCPU) - $(cut -d '|' -f 2 ranks.txt | paste -sd - -)) ^ 2 < 1e-6"
+    assert_equal "$(mpiacct -Xn -j last --csv -o MaxRSS)" "$(tail -n 1 ranks.txt | cut -d '|' -f 7)"
     assert_equal "$(stored 'SELECT crowded_cpus, crowded_ranks, crowded_threads FROM part_usage')" "$cpu 0-1 6"
 }
 

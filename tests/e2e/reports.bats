@@ -219,6 +219,55 @@ assert name.startswith("\x27=1+\"<b>a|b,c;d") and name.isprintable(), name'
     refused 3 "job L1 has no MPI data" comms -j L1
 }
 
+@test "names that were shortened before sacct's other options came mean the same" {
+    assert_same "$(mpiacct --ver)" "$(mpiacct --version)"
+    assert_same "$(mpiacct -j 101 --f JobID,Ela,All --t 1 --us "$EUID" --con /dev/null -P 2>&1)" \
+        "$(mpiacct -j 101 --format JobID,Elapsed,ALL --top 1 --user "$EUID" --conf /dev/null -P)"
+    assert_equal "$(mpiacct -j 100 -P -o A,C,E,M,N,P,R,S,Co,Res | head -1)" \
+        "Account|Cluster|ExitCode|MPITime|NNodes|Partition|Restarts|State|Coverage|Restarts"
+    assert_same "$(mpiacct timeline -j 100 --b)" "$(mpiacct timeline -j 100 --brief)"
+}
+
+@test "show --document holds each line of the screen, and the figures behind them" {
+    local screen document line
+    screen=$(mpiacct show -j 101 | tr -s ' \n' ' ') document=$(mpiacct show -j 101 --document)
+    while read -r line; do
+        assert_contains "$screen" "$line"
+    done < <(jq -r '.Heading, (.Lines | to_entries[] | "\(.key) \(.value)"), .Findings[].Title' <<<"$document")
+    assert_equal "$(jq -r '.Lines | keys_unsorted[]' <<<"$document")" \
+        "$(mpiacct show -j 101 | sed -n '2,/^$/s/^  \([^ ].\{11\}\).*/\1/p' | sed 's/ *$//')"
+    assert_equal "$(jq -c '[.Totals.Ranks, .Totals.P2PMsgs, (.Comms | map(.P2PMsgs) | add), .Sizes[0],
+        (.Ops[] | select(.Op == "MPI_Bcast").Calls)]' <<<"$document")" \
+        '[384,2304000,2304000,{"MinBytes":8192,"MaxBytes":1048575,"Msgs":2304000},384]'
+    assert_contains "$screen" "Their sizes 100% between 8 KiB and 1 MiB Collectives"
+    assert_equal "$(jq -c '.Findings | map([.Kind, .Advice])' <<<"$document")" \
+        "$(mpiacct show -j 101 --json | jq -c 'map([.Kind, .Advice])')"
+    assert_ascii "$(mpiacct show -j 103 --document)"
+    refused 2 "--document is always the whole" show -j 101 --document --csv
+}
+
+@test "timeline --by=step has each step's own rows" {
+    assert_equal "$(mpiacct timeline -j 100,101 --by=step --points 4 --json |
+        jq -c 'group_by(.JobID) | map([.[0].JobID, .[0].Time, length <= 4, (map(.P2PBytes) | add) / 65536])')" \
+        '[["100.0",0,true,512000],["101.0",0,true,1152000],["101.1",0,true,1152000]]'
+}
+
+@test "a long communicator name keeps its end" {
+    use_own_database
+    synthesize job=1 nodes=1 halo_name="world/$(printf 'split#1/%.0s' {1..6})cart#27"
+    [[ $(mpiacct comms -j 1) =~ wo[^\ ]*\+[^\ ]*rt#27\  ]]
+    [[ $(mpiacct show -j 1) =~ wo[^\ ]*\+[^\ ]*rt#27\  ]]
+    assert_contains "$(mpiacct ops -j 1 -o Comm%13)" "worl+/cart#27"
+}
+
+@test "--help lists each command once, under a question" {
+    local listed
+    listed=$(mpiacct --help | sed -n '/^Commands/,/^Examples/p')
+    assert_contains "$(grep -A 4 '^Which jobs ran.*?$' <<<"$listed")" "  show "
+    assert_equal "$(sed -n 's/^  \([a-z]\+\) .*/\1/p' <<<"$listed" | sort)" \
+        "$(basename -s .c "$ROOT"/report/commands/*.c | sort)"
+}
+
 @test "completion and the man page know commands, options and fields" {
     # shellcheck disable=SC1091
     source "$TREE/share/bash-completion/completions/mpiacct"
@@ -228,10 +277,11 @@ assert name.startswith("\x27=1+\"<b>a|b,c;d") and name.isprintable(), name'
     }
     assert_equal "$(offers com)" "comms"
     assert_equal "$(offers peers --int)" "--internal"
-    assert_equal "$(offers peers --by = '')" "rank node"
+    assert_equal "$(offers peers --by = '')" "rank node switch"
     assert_equal "$(offers comms -o Comm,Stra)" "Comm,Straggler"
     assert_equal "$(offers show -j la)" "last"
-    for word in OffNodeBytes helpformat 'EXIT STATUS' 'Traffic between nodes'; do
+    assert_equal "$(offers -o Timelimit) $(offers -s CANCELLED,TIME)" "Timelimit TimelimitRaw CANCELLED,TIMEOUT"
+    for word in OffNodeBytes helpformat 'EXIT STATUS' MaxVMSize 'Traffic between nodes'; do
         grep -q "$word" "$TREE/share/man/man1/mpiacct.1"
     done
 }

@@ -53,10 +53,10 @@ assert_as_counted() {
     run ! login srun --monitor --mpi=pmix -N2 --ntasks-per-node=1 "$(program evidence.openmpi)" killed
     wait_for_jobs
     local state wire cpu
-    run -0 --separate-stderr login mpiacct ranks -j last -nP -o State,WireBytes,TotalCPU
+    run -0 --separate-stderr login mpiacct ranks -j last -n --csv -o State,WireBytes,TotalCPU
     assert_equal "${#lines[@]}" 2
     for line in "${lines[@]}"; do
-        IFS='|' read -r state wire cpu <<<"$line"
+        IFS=, read -r state wire cpu <<<"$line"
         [[ $state != finalized ]]
         # Each of two ranks sends as much as it reduces.
         holds "$wire >= 4 * 2 ^ 20 && $wire <= 4.4 * 2 ^ 20 && $cpu >= 0.2"
