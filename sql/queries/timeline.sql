@@ -27,6 +27,7 @@ merged AS (
                WHERE doubling.shift >= finest
                  AND (last_tick >> doubling.shift) - (first_tick >> doubling.shift) < :points) AS common
     FROM spanned
+    LIMIT -1 -- so that SQLite works out "common" once for a row, and not for each of its uses
 )
 SELECT (tick >> common) - (first_tick >> common) AS position,
        ((tick >> common) - (first_tick >> common) << common) * tick_seconds AS Time,
