@@ -85,7 +85,7 @@ static void *do_chores(void *unused)
         if (woken)
             retention_due = ends_due = 0;
         pause_ms = ROUND_MS;
-        if (wal_look() != WAL_SHORT)
+        if (!wal_prepare_write())
             continue;
         settings_get(&config);
         int more = comments_write_next(chores.store, config.admin_comment, &err);

@@ -43,7 +43,7 @@ enum {
 
     /* The write-ahead log: see wal.h. */
     WAL_LONG_BYTES = 16 << 20,
-    WAL_GRACE_BYTES = 24 << 20,
+    WAL_GRACE_BYTES = 32 << 20,
     WAL_LONGEST_PAUSE_MS = 200,
     WAL_RESTART_MS = 2000, /* less than a node's patience at a step's end */
 };

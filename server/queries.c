@@ -130,7 +130,8 @@ static void finish_query(struct request *request, enum verdict verdict)
                        QUERY_FAIR_RUN_MS / MS_PER_SECOND, QUERY_LONGEST_RUN_MS / MS_PER_SECOND);
     } else if (verdict == VERDICT_TOO_LATE) {
         request_refuse(request, REPLY_TRY_LATER,
-                       "the server is busy with large queries; try again, or select fewer jobs");
+                       "the server is too busy with large queries or with storing jobs; "
+                       "try again, or select fewer jobs");
     } else if (verdict == VERDICT_CLOSING) {
         request_refuse(request, REPLY_TRY_LATER, "the server is stopping; try again");
     }

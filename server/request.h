@@ -34,6 +34,7 @@ struct request {
     /* What a query has turned out to need so far. */
     enum query_size size;
     size_t memory;
+    bool was_evicted; /* from a large seat: see scheduler_evict_long_queries */
 
     enum reply_status status;
     struct evbuffer *answer;

@@ -25,7 +25,7 @@ struct turn {
     enum verdict verdict;
     int64_t start, next_look;
     size_t reserved;
-    bool has_low_priority;
+    bool has_low_priority, follows_eviction;
 };
 
 static struct {
@@ -34,7 +34,7 @@ static struct {
     LIST(struct turn) turns;
     TAILQ_HEAD(, request) waiting;
     enum query_size paused_from;
-    atomic_bool is_closing;
+    atomic_bool is_closing, is_evicting;
     bool stopping;
     pthread_t dispatcher;
     pthread_mutex_t lock;
@@ -55,8 +55,17 @@ static bool has_seat(enum query_size size, uid_t uid)
 {
     const struct size_plan *plan = &scheduler.plan->sizes[size];
 
-    return size < scheduler.paused_from && count_seated(size, NULL) < plan->seats &&
+    return size < (scheduler.is_evicting ? QUERY_MEDIUM : scheduler.paused_from) &&
+           count_seated(size, NULL) < plan->seats &&
            count_seated(size, &uid) < plan->seats_per_user;
+}
+
+static bool runs_evicted_query(void)
+{
+    EACH (turn, scheduler.turns)
+        if (turn->request && turn->follows_eviction)
+            return true;
+    return false;
 }
 
 static bool reserve_memory(const struct request *request, size_t *held)
@@ -142,6 +151,10 @@ static enum verdict judge_turn(struct turn *turn)
     if (now - turn->start > scheduler.plan->longest_run_ms ||
         (now - turn->start > scheduler.plan->fair_run_ms && is_in_the_way(turn)))
         return VERDICT_TOO_LONG;
+    if (scheduler.is_evicting && turn->size != QUERY_SMALL) {
+        turn->request->was_evicted = turn->size == QUERY_LARGE;
+        return VERDICT_YIELD;
+    }
     if (has_outgrown_seat(turn) && !move_to_next_size(turn))
         return VERDICT_YIELD;
     /* On Linux this is the thread's alone. It cannot be undone, so each turn has a new thread. */
@@ -199,7 +212,9 @@ static void try_to_seat(struct request *request, bool looks_at_client)
     turn.verdict = looks_at_client ? judge_waiting(request) : VERDICT_GO_ON;
     if (turn.verdict != VERDICT_GO_ON)
         turn.size = QUERY_SMALL;
-    if (has_seat(turn.size, turn.uid) &&
+    else
+        turn.follows_eviction = request->was_evicted;
+    if (has_seat(turn.size, turn.uid) && !(turn.follows_eviction && runs_evicted_query()) &&
         (turn.verdict != VERDICT_GO_ON || reserve_memory(request, &turn.reserved)))
         seat(turn);
 }
@@ -250,7 +265,7 @@ void scheduler_start(const struct schedule *schedule)
 {
     scheduler.plan = schedule;
     scheduler.paused_from = QUERY_SIZES;
-    scheduler.is_closing = scheduler.stopping = false;
+    scheduler.is_closing = scheduler.is_evicting = scheduler.stopping = false;
     TAILQ_INIT(&scheduler.waiting);
     scheduler.turns.count = 0;
     for (size_t size = 0; size < QUERY_SIZES; size++)
@@ -297,12 +312,9 @@ void scheduler_stop(void)
     scheduler.plan = NULL;
 }
 
-bool scheduler_runs_long_queries(void)
+void scheduler_evict_long_queries(void)
 {
-    pthread_mutex_lock(&scheduler.lock);
-    const size_t count = count_seated(QUERY_MEDIUM, NULL) + count_seated(QUERY_LARGE, NULL);
-    pthread_mutex_unlock(&scheduler.lock);
-    return count > 0;
+    scheduler.is_evicting = true;
 }
 
 /* Medium queries go on for as long as large ones do, so that they do not wait for those. */
@@ -321,6 +333,7 @@ void scheduler_resume(void)
 {
     pthread_mutex_lock(&scheduler.lock);
     scheduler.paused_from = QUERY_SIZES;
+    scheduler.is_evicting = false;
     pthread_cond_broadcast(&scheduler.changed);
     pthread_mutex_unlock(&scheduler.lock);
 }

@@ -52,8 +52,12 @@ void scheduler_stop(void);
 /* A query_supervisor for the store. Once it has said no, it always does. */
 bool turn_may_go_on(void *turn, size_t memory);
 
-bool scheduler_runs_long_queries(void);
-
 /* Returns once only small queries run. No others start until scheduler_resume. */
 void scheduler_pause_long_queries(void);
 void scheduler_resume(void);
+
+/*
+ * Stops all but the small queries, to start again after scheduler_resume. The large ones then run
+ * one at a time, so that each has a better chance to finish.
+ */
+void scheduler_evict_long_queries(void);

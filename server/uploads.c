@@ -89,10 +89,7 @@ static void write_uploads(struct request **requests, size_t count, size_t thread
 
     (void)thread;
     while (done < count) {
-        if (wal_look() == WAL_FULL) {
-            fail(&err, "the write-ahead log is full until a long query ends");
-            break;
-        }
+        wal_prepare_write();
         size_t stored = commit_some(requests + done, count - done, &err);
         if (stored == 0)
             break;

@@ -43,19 +43,19 @@ static off_t measure_excess(void)
         wal.phase = AWAITING_QUERIES;
         pthread_cond_broadcast(&wal.changed);
     }
+    if (wal.phase == AWAITING_QUERIES && bytes - wal.long_from > WAL_GRACE_BYTES)
+        scheduler_evict_long_queries();
     return bytes - wal.long_from;
 }
 
-enum wal_state wal_look(void)
+bool wal_prepare_write(void)
 {
     pthread_mutex_lock(&wal.lock);
     while (wal.phase == EMPTYING)
         pthread_cond_wait(&wal.changed, &wal.lock);
     const off_t excess = measure_excess();
     pthread_mutex_unlock(&wal.lock);
-    return excess > WAL_GRACE_BYTES && scheduler_runs_long_queries() ? WAL_FULL
-           : excess                                                  ? WAL_LONG
-                                                                     : WAL_SHORT;
+    return excess == 0;
 }
 
 void wal_pace(void)

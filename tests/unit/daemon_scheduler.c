@@ -212,48 +212,85 @@ static void two_of_the_largest_bundles_are_never_open_at_once(void **state)
     EVENTUALLY(second->runs);
 }
 
-/* Writes a MiB at a time, as the daemon's writer would, until the log is in that state. */
-static int write_until(struct store *writer, enum wal_state wanted)
-{
-    int mebibytes = 0;
-
-    for (; wal_look() != wanted; mebibytes++) {
-        assert_true(mebibytes < 64);
-        assert_int_equal(
-            sqlite3_exec(store_handle(writer), "INSERT INTO t VALUES (zeroblob(1 << 20))", 0, 0, 0),
-            SQLITE_OK);
-    }
-    return mebibytes;
-}
-
-static void the_log_is_emptied_between_queries_that_would_overlap(void **state)
+static struct store *start_with_log(void **state)
 {
     const char *path = scratch_path(*state, "db");
     struct error err;
     struct store *writer = store_open(path, STORE_WRITE, PATIENCE_MS, &err);
-    struct made_query *first = make_query(1), *second = make_query(2);
 
     sqlite3_exec(store_handle(writer), "PRAGMA synchronous = OFF; CREATE TABLE t (x)", 0, 0, 0);
-    first->store = store_open(path, STORE_READ, PATIENCE_MS, &err);
     start(NEVER_MS, NEVER_MS);
     assert_int_equal(wal_start(path, &err), 0);
-    start_large(first);
-    assert_in_range(write_until(writer, WAL_LONG), 15, 16);
-    assert_in_range(write_until(writer, WAL_FULL), 23, 25);
+    return writer;
+}
+
+static struct made_query *start_reader(void **state, uid_t uid)
+{
+    struct made_query *query = make_query(uid);
+    struct error err;
+
+    query->store = store_open(scratch_path(*state, "db"), STORE_READ, PATIENCE_MS, &err);
+    return start_large(query);
+}
+
+static void stop_with_log(struct store *writer)
+{
+    const size_t count = query_count;
+
+    wal_stop();
+    stop(NULL);
+    for (size_t i = 0; i < count; i++)
+        store_close(queries[i].store);
+    store_close(writer);
+}
+
+/* A commit for each, as the daemon's writer would. Returns whether the log is still short. */
+static bool write_mebibytes(struct store *writer, int mebibytes)
+{
+    for (int i = 0; i < mebibytes; i++) {
+        wal_prepare_write();
+        assert_int_equal(
+            sqlite3_exec(store_handle(writer), "INSERT INTO t VALUES (zeroblob(1 << 20))", 0, 0, 0),
+            SQLITE_OK);
+    }
+    return wal_prepare_write();
+}
+
+static void the_log_is_emptied_between_queries_that_would_overlap(void **state)
+{
+    struct store *writer = start_with_log(state);
+    struct made_query *first = start_reader(state, 1), *second = make_query(2);
+
+    assert_true(write_mebibytes(writer, 14));
+    assert_false(write_mebibytes(writer, 30));
     assert_small_query_is_answered(3);
 
     add(second);
     EVENTUALLY(second->starts > 0 && !second->runs);
     assert_false(second->runs_large);
+    assert_true(first->runs_large);
     first->may_end = true;
     EVENTUALLY(second->runs_large);
-    assert_int_equal(wal_look(), WAL_SHORT);
+    assert_true(wal_prepare_write());
+    stop_with_log(writer);
+}
 
-    second->may_end = true;
-    wal_stop();
-    store_close(first->store);
-    store_close(writer);
-    stop(state);
+static void a_full_log_restarts_long_queries_one_at_a_time(void **state)
+{
+    struct store *writer = start_with_log(state);
+    struct made_query *one = start_reader(state, 1), *other = start_reader(state, 2);
+    const int starts = one->starts + other->starts;
+
+    write_mebibytes(writer, 49);
+    EVENTUALLY(one->starts + other->starts > starts && (one->runs_large || other->runs_large));
+    assert_true(wal_prepare_write());
+    assert_small_query_is_answered(3);
+    assert_int_equal(one->starts + other->starts, starts + 1);
+
+    one->may_end = other->may_end = true;
+    assert_ends(one, VERDICT_GO_ON);
+    assert_ends(other, VERDICT_GO_ON);
+    stop_with_log(writer);
 }
 
 int main(void)
@@ -267,6 +304,7 @@ int main(void)
         cmocka_unit_test_teardown(the_queue_is_bounded_in_time_and_for_each_user, stop),
         cmocka_unit_test_teardown(two_of_the_largest_bundles_are_never_open_at_once, stop),
         scratch_test(the_log_is_emptied_between_queries_that_would_overlap),
+        scratch_test(a_full_log_restarts_long_queries_one_at_a_time),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
