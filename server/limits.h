@@ -20,6 +20,7 @@ enum {
     UNRESERVED_BYTES = 3 << 20,
     RESERVED_FOR_LONG_BYTES = 224 << 20,
     RESERVED_FOR_ANY_BYTES = 288 << 20,
+    WRITER_MEMORY_MS = 1000, /* of waiting for queries to give theirs up */
     /* Above this, SQLite reuses its cached pages, and sorts in files. */
     SQLITE_HEAP_BYTES = 80 << 20,
 

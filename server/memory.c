@@ -3,14 +3,17 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
+#include "common/clock.h"
 #include "server/limits.h"
 #include "server/metrics.h"
 
-enum { OWN_MAPPING_BYTES = 1 << 20, KEPT_FREE_BYTES = 2 << 20 };
+enum { OWN_MAPPING_BYTES = 1 << 20, KEPT_FREE_BYTES = 2 << 20, LOOK_AGAIN_US = 1000 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static size_t reserved;
+static atomic_bool is_demanded;
 
 void memory_start(void)
 {
@@ -20,7 +23,7 @@ void memory_start(void)
     mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
 }
 
-bool memory_reserve(size_t *held, size_t bytes, size_t most)
+static bool take(size_t *held, size_t bytes, size_t most)
 {
     if (bytes <= UNRESERVED_BYTES || bytes <= *held)
         return true;
@@ -32,6 +35,24 @@ bool memory_reserve(size_t *held, size_t bytes, size_t most)
         *held = bytes;
     }
     pthread_mutex_unlock(&lock);
+    return fits;
+}
+
+bool memory_reserve(size_t *held, size_t bytes, size_t most)
+{
+    return bytes <= UNRESERVED_BYTES || (!is_demanded && take(held, bytes, most));
+}
+
+bool memory_demand(size_t *held, size_t bytes, int wait_ms)
+{
+    const int64_t deadline = clock_ms() + wait_ms;
+    bool fits;
+
+    while (!(fits = take(held, bytes, RESERVED_FOR_ANY_BYTES)) && clock_ms() < deadline) {
+        is_demanded = true;
+        usleep(LOOK_AGAIN_US);
+    }
+    is_demanded = false;
     return fits;
 }
 

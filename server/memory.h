@@ -16,4 +16,10 @@ void memory_start(void);
  */
 bool memory_reserve(size_t *held, size_t bytes, size_t most);
 
+/*
+ * The same for the writer, who goes before all queries: if there is no room, memory_reserve fails
+ * for everyone, also for what they hold already, until there is or wait_ms have passed.
+ */
+bool memory_demand(size_t *held, size_t bytes, int wait_ms);
+
 void memory_release(size_t *held);

@@ -44,8 +44,7 @@ static bool load(struct request *request, struct error *err)
     struct config config;
     size_t reserved = 0;
 
-    if (!memory_reserve(&reserved, bundle_memory(request->body, SECTION_ALL),
-                        RESERVED_FOR_ANY_BYTES)) {
+    if (!memory_demand(&reserved, bundle_memory(request->body, SECTION_ALL), WRITER_MEMORY_MS)) {
         request_refuse(request, REPLY_TRY_LATER,
                        "the server has no memory for so large a bundle now");
         return true;

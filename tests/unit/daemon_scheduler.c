@@ -5,6 +5,7 @@
 
 #include "common/clock.h"
 #include "server/limits.h"
+#include "server/memory.h"
 #include "server/scheduler.h"
 #include "server/wal.h"
 #include "store/statement.h"
@@ -212,6 +213,21 @@ static void two_of_the_largest_bundles_are_never_open_at_once(void **state)
     EVENTUALLY(second->runs);
 }
 
+static void a_query_gives_its_memory_up_for_an_upload(void **state)
+{
+    start(NEVER_MS, NEVER_MS);
+    struct made_query *query = make_query(1);
+    size_t held = 0;
+
+    query->memory = CODEC_MAX_MEMORY + BUNDLE_MAX_UNPACKED;
+    start_large(query);
+    assert_true(memory_demand(&held, UNRESERVED_BYTES + 1, PATIENCE_MS));
+    assert_small_query_is_answered(2);
+    assert_false(query->runs);
+    memory_release(&held);
+    EVENTUALLY(query->runs_large);
+}
+
 static struct store *start_with_log(void **state)
 {
     const char *path = scratch_path(*state, "db");
@@ -303,6 +319,7 @@ int main(void)
         cmocka_unit_test_teardown(a_long_query_ends_only_for_the_sake_of_another_user, stop),
         cmocka_unit_test_teardown(the_queue_is_bounded_in_time_and_for_each_user, stop),
         cmocka_unit_test_teardown(two_of_the_largest_bundles_are_never_open_at_once, stop),
+        cmocka_unit_test_teardown(a_query_gives_its_memory_up_for_an_upload, stop),
         scratch_test(the_log_is_emptied_between_queries_that_would_overlap),
         scratch_test(a_full_log_restarts_long_queries_one_at_a_time),
     };
