@@ -42,7 +42,7 @@ static void observe(struct histogram *histogram, int64_t milliseconds)
 
 static enum outcome outcome_of(enum reply_status status)
 {
-    if (status == REPLY_OK)
+    if (status == REPLY_OK || status == REPLY_PAGES)
         return OUTCOME_OK;
     if (status == REPLY_UNAUTHENTICATED || status == REPLY_FORBIDDEN)
         return OUTCOME_DENIED;

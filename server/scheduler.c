@@ -13,8 +13,7 @@
 enum {
     LONG_NICENESS = 5,
     LOOK_AGAIN_MS = 100,
-    /* A query that waits for the disk uses no CPU, so a tenth of the time that has passed counts.
-     */
+    /* A query that waits for the disk uses no CPU, so a tenth of its wall time counts. */
     WALL_PER_CPU = 10,
 };
 

@@ -161,6 +161,7 @@ connect() {
     mpiacct peers -j 100 --csv >"$SITE/remote"
     assert_equal "$(wc -l <"$SITE/remote")" $((1 + 384 * 383))
     mpiacct peers -j 100 --csv --db "$SITE_DB" | cmp - "$SITE/remote"
+    assert_equal "$(metric 'mpiacct_queries_total{outcome="refused"}')" 0
 
     echo '{"kind": 0}' >"$SITE/whole"
     sealed=$(seal /v1/queries/peers "$SITE/whole")
