@@ -13,7 +13,7 @@ target=$ROOT/tests/data/formats/${1:?usage: $0 VERSION}
 mkdir -p "${target%/*}"
 mkdir "$target"
 trap cluster_stop EXIT
-cluster_start 2
+CLUSTER_SWITCHES=2 cluster_start 2
 mkdir dumps bundles
 chmod 700 bundles
 
@@ -33,6 +33,8 @@ keep_dumps answer -n4 "$(program known_answer.openmpi)"
 OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any UCX_TLS=self,tcp \
     UCX_PROTO_ENABLE=y keep_dumps churn -n2 "$(program rcache_churn.openmpi)"
 OMPI_MCA_osc=pt2pt keep_dumps nettest -n2 mpiacct-nettest --time 2 --seed 1
+keep_dumps regions -n2 "$(program regions.openmpi)" nested
+keep_dumps stuck -n2 sh -c "timeout -s KILL 5 $(program mishaps.openmpi) deadlock || true"
 wait_for_jobs
 cp "$CLUSTER"/nodes/n?/local/spool/*.bundle bundles
 configure
@@ -48,7 +50,7 @@ ask() {
     echo "$ mpiacct ${*:2} -j $1 -P -o $fields"
 }
 
-# ask_views PREFIX: the views of the three jobs, whose ids start so.
+# ask_views PREFIX: the views of the five jobs, whose ids start so.
 ask_views() {
     local view
     for view in comms ops peers sizes ranks timeline; do ask "${1}1" $view; done
@@ -56,12 +58,18 @@ ask_views() {
     # Its times count from the job's start, which for loaded dumps is now.
     unfrozen+='|Time' ask "${1}2" rcache --by=time
     for view in test node pair; do ask "${1}3" nettest --by=$view; done
+    ask "${1}1" ops --by=rank
+    ask "${1}4" regions
+    ask "${1}5" ranks
 }
 
 ask_database() {
     local view
-    ask 1,2,3 list
+    ask 1,2,3,4,5 list
     ask_views ''
+    ask 1 callsites
+    ask 1 nics
+    ask 1 peers --by=switch
     for view in $(sqlite3 mpiacct.db "SELECT name FROM sqlite_master WHERE name GLOB 'v[0-9]*_*'"); do
         echo "$ SELECT $(sqlite3 mpiacct.db "SELECT group_concat(name) FROM pragma_table_info('$view')") FROM $view"
     done
@@ -71,7 +79,7 @@ database=mpiacct.db unfrozen=''
 ask_database >questions
 replay mpiacct.db <questions >"$target/database.txt"
 
-# Loaded dumps take their node's name from the machine that runs the test.
+# Loaded dumps take their node's name, and their sites' names, from the machine that runs the test.
 load_dumps dumps.db
-database=dumps.db unfrozen='(Src|Dst)?Node'
+database=dumps.db unfrozen='(Src|Dst)?Node|LastSite'
 ask_views L | replay dumps.db >"$target/dumps.txt"
