@@ -93,7 +93,7 @@ planned() {
 }
 
 @test "every program and library is hardened" {
-    mapfile -t files < <(find "$TREE" -type f -perm -u+x)
+    mapfile -t files < <(find "$TREE" -type f -perm -u+x -exec grep -IL . {} +)
     ((${#files[@]} >= 7))
     for file in "${files[@]}"; do
         facts=$(readelf --wide --file-header --segments --dynamic --dyn-syms "$file")

@@ -63,3 +63,14 @@ assert_as_counted() {
     done
     assert_equal "$(login mpiacct -j last -XnP -o Transport)" tcp
 }
+
+@test "without a topology the switch views say why, whatever the job's environment claims" {
+    SLURM_TOPOLOGY_ADDR=leaf.n1 SLURM_TOPOLOGY_ADDR_PATTERN=switch.node \
+        login srun --monitor --mpi=pmix -N2 "$(program planted.openmpi)" steps=1 work=0
+    run -3 login mpiacct peers -j last --by=switch
+    assert_contains "$output" "no switches are recorded for job"
+    run -3 login mpiacct neighbours -j last
+    assert_contains "$output" "topology/tree"
+    assert_contains "$(login mpiacct site --by switch 2>&1)" "topology/tree"
+    assert_equal "$(login mpiacct peers -j last --by=node -nP -o Src,Dst,Bytes | xargs)" 'n1|n2|4096 n2|n1|4096'
+}

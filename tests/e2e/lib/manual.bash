@@ -56,7 +56,8 @@ try_command() {
     'sudo mpiacct '*) try_command "${line#sudo }" ;;
     sudo*) false ;;
     *'nettest load'*) works "${line/-N4/-N2 -n4} --node-per-rank --time 2" ;;
-    *'mpiacct-nettest '*--time\ 5) works "${line% 5} 1" ;;
+    *'mpiacct-nettest pair '*) works "$line --iterations 20 --warmup 2" ;;
+    *'mpiacct-nettest '*--time\ 5) works "$line --iterations 20 --rings 1" ;;
     *'nettest -j last'*) works "${line/last/4711}" ;;
     *--live* | *--postgres* | *doctor* | *--comm=halo* | 'mpiacct regions '*) is_understood "${line/-N4/-N2}" ;;
     *) works "$line" ;;
