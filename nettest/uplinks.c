@@ -10,32 +10,58 @@
  */
 static const double CROSSING_LATENCY_FACTOR = 3, CROSSING_BANDWIDTH_FACTOR = 2;
 
+/* Fewer, as in a test that ran out of time, may all have met a slow node or a busy moment. */
+enum { LEAST_CROSSINGS = 3 };
+
 struct crossings crossings_unknown(void)
 {
-    struct crossings crossings = { .inside_latency = NAN, .inside_bandwidth = NAN };
+    struct crossings crossings;
 
-    for (size_t round = 0; round < UPLINK_ROUNDS; round++)
-        crossings.latency[round] = crossings.bandwidth[round] = crossings.full_bandwidth[round] =
-            NAN;
+    for (size_t round = 0; round < UPLINK_ROUNDS; round++) {
+        crossings.inside_latency[round] = crossings.inside_bandwidth[round] = NAN;
+        crossings.latency[round] = crossings.bandwidth[round] = NAN;
+        crossings.full_bandwidth[round] = NAN;
+    }
     return crossings;
 }
 
+static void leave_unjudged(struct nettest_switch *result)
+{
+    result->latency = result->bandwidth = result->full_bandwidth = NAN;
+    result->slow_latency = result->slow_bandwidth = result->slow_when_full = false;
+}
+
+/* Medians, since one lucky round under the switch must not make all crossings look slow. */
+static void summarise_inside(struct nettest_switch *result, const uint32_t *members, uint32_t count,
+                             const struct crossings *nodes)
+{
+    struct arena scratch = { 0 };
+    double *latencies = arena_alloc(&scratch, count, sizeof *latencies);
+    double *bandwidths = arena_alloc(&scratch, count, sizeof *bandwidths);
+
+    for (uint32_t i = 0; i < count; i++) {
+        const struct crossings *node = &nodes[members[i]];
+        latencies[i] = outliers_median(node->inside_latency, UPLINK_ROUNDS, UNITS_USEC);
+        bandwidths[i] =
+            outliers_median(node->inside_bandwidth, UPLINK_ROUNDS, UNITS_MIB_PER_SECOND);
+    }
+    result->inside_latency = outliers_median(latencies, count, UNITS_USEC);
+    result->inside_bandwidth = outliers_median(bandwidths, count, UNITS_MIB_PER_SECOND);
+    arena_free(&scratch);
+}
+
 /* Of the rounds, the best counts: a slow node or partner spoils only some of them. */
-static void summarise(struct nettest_switch *result, const uint32_t *members, uint32_t count,
-                      const struct crossings *nodes)
+static void summarise_crossings(struct nettest_switch *result, const uint32_t *members,
+                                uint32_t count, const struct crossings *nodes)
 {
     struct arena scratch = { 0 };
     double *figures = arena_alloc(&scratch, count, sizeof *figures);
+    uint32_t crossings = 0;
 
-    for (uint32_t i = 0; i < count; i++)
-        figures[i] = nodes[members[i]].inside_latency;
-    result->inside_latency = outliers_median(figures, count, UNITS_USEC);
-    for (uint32_t i = 0; i < count; i++)
-        figures[i] = nodes[members[i]].inside_bandwidth;
-    result->inside_bandwidth = outliers_median(figures, count, UNITS_MIB_PER_SECOND);
     for (size_t round = 0; round < UPLINK_ROUNDS; round++) {
         for (uint32_t i = 0; i < count; i++) {
             const struct crossings *node = &nodes[members[i]];
+            crossings += !isnan(node->bandwidth[round]);
             result->latency = fmin(result->latency, node->latency[round]);
             result->bandwidth = fmax(result->bandwidth, node->bandwidth[round]);
             figures[i] = node->full_bandwidth[round];
@@ -43,6 +69,8 @@ static void summarise(struct nettest_switch *result, const uint32_t *members, ui
         result->full_bandwidth =
             fmax(result->full_bandwidth, outliers_median(figures, count, UNITS_MIB_PER_SECOND));
     }
+    if (crossings < LEAST_CROSSINGS)
+        leave_unjudged(result);
     arena_free(&scratch);
 }
 
@@ -103,40 +131,64 @@ static void clear_nodes(struct nettest_run *run, const struct crossings *nodes)
 {
     for (size_t i = 0; i < run->nodes.count; i++) {
         struct nettest_node *node = &run->nodes.items[i];
-        if (nodes[i].inside_latency < SLOW_LATENCY_FACTOR * run->typical_latency)
-            node->slow_latency = false;
-        if (nodes[i].inside_bandwidth * SLOW_BANDWIDTH_FACTOR > run->typical_bandwidth)
-            node->slow_bandwidth = false;
-    }
-}
-
-/* If all of a switch's traffic came through slow leaves, nothing is known of its own uplink. */
-static void clear_parents(struct nettest_run *run, const struct tier *tier)
-{
-    for (uint32_t i = 0; i < tier->count; i++) {
-        struct nettest_switch *own = &run->switches.items[tier->first + i];
-        bool is_explained = own->height > 0;
-        for (uint32_t member = tier->begin[i]; member < tier->begin[i + 1]; member++) {
-            const struct nettest_node *node = &run->nodes.items[tier->members[member]];
-            is_explained &= nettest_switch_is_slow(&run->switches.items[node->leaf]);
+        for (size_t round = 0; round < UPLINK_ROUNDS; round++) {
+            if (nodes[i].inside_latency[round] < SLOW_LATENCY_FACTOR * run->typical_latency)
+                node->slow_latency = false;
+            if (nodes[i].inside_bandwidth[round] * SLOW_BANDWIDTH_FACTOR > run->typical_bandwidth)
+                node->slow_bandwidth = false;
         }
-        if (is_explained)
-            own->slow_latency = own->slow_bandwidth = own->slow_when_full = false;
     }
 }
 
-void uplinks_judge(struct nettest_run *run, const struct tier *tier, const struct crossings *nodes)
+/* Whether each node under a switch of tiers[level] reaches it through a slow uplink. */
+static bool is_behind_slow_uplinks(const struct nettest_run *run, const struct tier *tiers,
+                                   uint32_t level, uint32_t which)
 {
+    const struct tier *tier = &tiers[level];
+
+    for (uint32_t member = tier->begin[which]; member < tier->begin[which + 1]; member++) {
+        bool is_behind = false;
+        for (const struct tier *lower = tiers; lower < tier; lower++)
+            is_behind |= nettest_switch_is_slow(
+                &run->switches.items[lower->first + lower->switch_of[tier->members[member]]]);
+        if (!is_behind)
+            return false;
+    }
+    return true;
+}
+
+/* Nothing is known of such a switch's own uplink, nor of a switch that has no other partner. */
+static void clear_parents(struct nettest_run *run, const struct tier *tiers, uint32_t level)
+{
+    const struct tier *tier = &tiers[level];
+    struct nettest_switch *switches = run->switches.items + tier->first;
+    uint32_t left = tier->count;
+
+    for (uint32_t i = 0; i < tier->count; i++)
+        if (is_behind_slow_uplinks(run, tiers, level, i)) {
+            leave_unjudged(&switches[i]);
+            left--;
+        }
+    for (uint32_t i = 0; i < tier->count && left == 1; i++)
+        leave_unjudged(&switches[i]);
+}
+
+void uplinks_judge(struct nettest_run *run, const struct tier *tiers, uint32_t level,
+                   const struct crossings *nodes)
+{
+    const struct tier *tier = &tiers[level];
     struct nettest_switch *switches = run->switches.items + tier->first;
     const uint32_t streams = tier_streams(tier);
 
     for (uint32_t i = 0; i < tier->count; i++) {
+        const uint32_t *members = tier->members + tier->begin[i];
+        const uint32_t count = tier->begin[i + 1] - tier->begin[i];
         switches[i].streams = streams;
-        summarise(&switches[i], tier->members + tier->begin[i], tier->begin[i + 1] - tier->begin[i],
-                  nodes);
+        summarise_inside(&switches[i], members, count, nodes);
+        summarise_crossings(&switches[i], members, count, nodes);
     }
     judge_single_pairs(switches, tier->count);
     judge_full_uplinks(switches, tier->count);
-    clear_parents(run, tier);
+    clear_parents(run, tiers, level);
     clear_nodes(run, nodes);
 }

@@ -159,18 +159,52 @@ static const char *uplink_figures(struct arena *arena, const struct nettest_swit
                         slow->full_bandwidth, slow->streams, slow->typical_full_bandwidth);
 }
 
+/*
+ * A higher switch that had no nodes but the child's, or NULL. The switches of each height are in
+ * the same order, so a switch's place is the number of nodes under those before it.
+ */
+static const struct nettest_switch *parent_of_only_child(const struct nettest_run *run,
+                                                         const struct nettest_switch *child)
+{
+    uint64_t height = 0, place = 0, child_place = 0;
+
+    EACH (each, run->switches) {
+        place = each->height == height ? place : 0;
+        height = each->height;
+        if (each == child)
+            child_place = place;
+        if (height > child->height && place == child_place && each->nodes == child->nodes)
+            return each;
+        place += each->nodes;
+    }
+    return NULL;
+}
+
+static const char *describe_uplink(struct arena *arena, const struct nettest_run *run,
+                                   const struct nettest_switch *slow)
+{
+    const struct nettest_switch *parent = parent_of_only_child(run, slow);
+    const char *doubt =
+        parent
+            ? arena_printf(
+                  arena, " It may be a link beyond %.255s, under which no other switch took part.",
+                  parent->name)
+            : "";
+
+    return arena_printf(arena, "The uplink of %.255s is slow with every partner: %s.%s", slow->name,
+                        uplink_figures(arena, slow), doubt);
+}
+
 /* Of the switches of one height. */
-static const char *judge_tier(struct arena *arena, const struct nettest_switch *first, size_t count)
+static const char *judge_tier(struct arena *arena, const struct nettest_run *run,
+                              const struct nettest_switch *first, size_t count)
 {
     const char *text = NULL;
     size_t slow = 0;
 
     for (const struct nettest_switch *each = first; each < first + count; each++)
         if (nettest_switch_is_slow(each) && ++slow <= MOST_NODES_NAMED)
-            text =
-                add_line(arena, text,
-                         arena_printf(arena, "The uplink of %.255s is slow with every partner: %s.",
-                                      each->name, uplink_figures(arena, each)));
+            text = add_line(arena, text, describe_uplink(arena, run, each));
     if (slow == count && count == 2)
         return arena_printf(arena,
                             "The uplink between %.255s and %.255s is slow: %s. It takes three "
@@ -199,7 +233,7 @@ static const char *judge_uplinks(struct arena *arena, const struct nettest_run *
             crossed += !isnan(switches[end].latency);
             compared += !isnan(switches[end].latency) && !isnan(switches[end].inside_latency);
         }
-        text = add_line(arena, text, judge_tier(arena, &switches[first], end - first));
+        text = add_line(arena, text, judge_tier(arena, run, &switches[first], end - first));
     }
     if (text || crossed == 0)
         return text;

@@ -1,6 +1,5 @@
 #include "nettest/mpi/switch_survey.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -8,7 +7,7 @@
 #include "nettest/task.h"
 #include "nettest/uplinks.h"
 
-enum { PATH_BYTES = 1024, INSIDE_ROUNDS = 3 };
+enum { PATH_BYTES = 1024, MEETINGS_IN_ROUND = 5 };
 
 /* In the root, each node's path; elsewhere NULL. Names travel with a newline after each. */
 static struct switch_path *gather_paths(struct team *team)
@@ -50,22 +49,19 @@ void switches_gather(struct team *team)
     }
 }
 
+/* Each round meets inside and across, so that a load which comes or goes slows both alike. */
 static void hold_rounds(struct meeting *meeting, const struct tier *tier, struct crossings *own)
 {
     const struct team *team = meeting->team;
     const uint32_t streams = tier_streams(tier);
 
-    for (uint32_t round = 0; round < INSIDE_ROUNDS; round++) {
-        if (meeting_time_is_up(meeting, team->deadline))
-            return;
-        const uint32_t other = tier_partner_inside(tier, team->node, round);
-        own->inside_latency = fmin(own->inside_latency, meet_for_latency(meeting, other));
-        own->inside_bandwidth = fmax(own->inside_bandwidth, meet_for_bandwidth(meeting, other));
-    }
     for (uint32_t round = 0; round < UPLINK_ROUNDS; round++) {
         if (meeting_time_is_up(meeting, team->deadline))
             return;
+        const uint32_t inside = tier_partner_inside(tier, team->node, round);
         const uint32_t other = tier_partner_outside(tier, team->node, round, 1);
+        own->inside_latency[round] = meet_for_latency(meeting, inside);
+        own->inside_bandwidth[round] = meet_for_bandwidth(meeting, inside);
         own->latency[round] = meet_for_latency(meeting, other);
         own->bandwidth[round] = own->full_bandwidth[round] = meet_for_bandwidth(meeting, other);
         if (streams > 1)
@@ -74,16 +70,16 @@ static void hold_rounds(struct meeting *meeting, const struct tier *tier, struct
     }
 }
 
-static void survey_tier(struct team *team, struct meeting *meeting, const struct tier *tier)
+static void survey_tier(struct team *team, struct meeting *meeting, uint32_t level)
 {
     struct crossings own = crossings_unknown();
     struct crossings *all = team->run ? arena_alloc(&team->arena, team->nodes, sizeof *all) : NULL;
 
-    hold_rounds(meeting, tier, &own);
+    hold_rounds(meeting, &team->tiers[level], &own);
     if (team->lane == 0)
         MPI_Gather(&own, sizeof own, MPI_BYTE, all, sizeof own, MPI_BYTE, ROOT, team->leaders);
     if (all)
-        uplinks_judge(team->run, tier, all);
+        uplinks_judge(team->run, team->tiers, level, all);
 }
 
 void survey_switches(struct team *team)
@@ -93,8 +89,8 @@ void survey_switches(struct team *team)
     if (team->tier_count == 0)
         return;
     meeting_open(&meeting, team, team_take_share(team),
-                 team->tier_count * (2 * INSIDE_ROUNDS + 3 * UPLINK_ROUNDS));
+                 team->tier_count * UPLINK_ROUNDS * MEETINGS_IN_ROUND);
     for (uint32_t i = 0; i < team->tier_count; i++)
-        survey_tier(team, &meeting, &team->tiers[i]);
+        survey_tier(team, &meeting, i);
     meeting_close(&meeting);
 }

@@ -14,6 +14,9 @@ struct network {
     uint32_t nodes, nodes_in_leaf;
     double node_rate[MOST_NODES], leaf_rate[MOST_NODES], pod_rate[MOST_NODES];
     double leaf_usec[MOST_NODES];
+    uint32_t lost_rounds;                /* the last ones, for lack of time */
+    double host_slowdown[UPLINK_ROUNDS]; /* of all pairs in that round */
+    double inside_speedup[UPLINK_ROUNDS];
 };
 
 static struct arena arena;
@@ -55,7 +58,9 @@ static struct crossings measure(const struct network *network, const struct tier
     const uint32_t streams = tier_streams(tier);
     struct crossings own = crossings_unknown();
 
-    for (uint32_t round = 0; round < UPLINK_ROUNDS; round++) {
+    for (uint32_t round = 0; round < UPLINK_ROUNDS - network->lost_rounds; round++) {
+        const double slowdown = fmax(1, network->host_slowdown[round]);
+        const double inside_slowdown = slowdown / fmax(1, network->inside_speedup[round]);
         const uint32_t inside = tier_partner_inside(tier, node, round);
         const uint32_t alone = tier_partner_outside(tier, node, round, 1);
         const uint32_t many = tier_partner_outside(tier, node, round, streams);
@@ -63,11 +68,11 @@ static struct crossings measure(const struct network *network, const struct tier
         assert_true(inside == NO_PARTNER || tier_partner_inside(tier, inside, round) == node);
         assert_true(alone == NO_PARTNER || tier_partner_outside(tier, alone, round, 1) == node);
         assert_true(many == NO_PARTNER || tier_partner_outside(tier, many, round, streams) == node);
-        own.inside_latency = fmin(own.inside_latency, latency(network, node, inside));
-        own.inside_bandwidth = fmax(own.inside_bandwidth, bandwidth(network, node, inside, 1));
-        own.latency[round] = latency(network, node, alone);
-        own.bandwidth[round] = bandwidth(network, node, alone, 1);
-        own.full_bandwidth[round] = bandwidth(network, node, many, streams);
+        own.inside_latency[round] = latency(network, node, inside) * inside_slowdown;
+        own.inside_bandwidth[round] = bandwidth(network, node, inside, 1) / inside_slowdown;
+        own.latency[round] = latency(network, node, alone) * slowdown;
+        own.bandwidth[round] = bandwidth(network, node, alone, 1) / slowdown;
+        own.full_bandwidth[round] = bandwidth(network, node, many, streams) / slowdown;
     }
     return own;
 }
@@ -97,7 +102,7 @@ static const char *verdict(const struct network *network)
         tier_list_members(&arena, tier, network->nodes);
         for (uint32_t i = 0; i < network->nodes; i++)
             crossings[i] = measure(network, tier, i);
-        uplinks_judge(run, tier, crossings);
+        uplinks_judge(run, tiers, (uint32_t)(tier - tiers), crossings);
     }
     const char *text = nettest_verdict(&arena, run);
     return text ? text : "";
@@ -110,7 +115,7 @@ static void a_slow_uplink_is_named_and_its_nodes_are_not(void **state)
     assert_string_equal(VERDICT(6, 2, .leaf_rate[1] = 100),
                         "The uplink of leaf1 is slow with every partner: 100.0 MiB/s against "
                         "1000.0 within a switch.");
-    assert_string_equal(VERDICT(200, 8, .leaf_usec[24] = 8.4),
+    assert_string_equal(VERDICT(208, 8, .leaf_usec[24] = 8.4),
                         "The uplink of leaf24 is slow with every partner: 10.0 usec against 1.0 "
                         "within a switch.");
     assert_string_equal(VERDICT(4, 2, .leaf_rate[1] = 100),
@@ -124,6 +129,35 @@ static void a_slow_uplink_higher_up_is_not_blamed_on_the_leaves(void **state)
     assert_string_equal(VERDICT(64, 4, .pod_rate[2] = 100),
                         "The uplink of pod2 is slow with every partner: 100.0 MiB/s against "
                         "1000.0 within a switch.");
+}
+
+/* The first pod's only partner is behind the slow link. */
+static void a_slow_leaf_alone_in_its_pod_casts_no_blame_on_another_pod(void **state)
+{
+    const char *expected =
+        "The uplink of leaf4 is slow with every partner: 100.0 MiB/s against "
+        "1000.0 within a switch. It may be a link beyond pod1, under which no other "
+        "switch took part.";
+
+    assert_string_equal(VERDICT(10, 2, .leaf_rate[4] = 100), expected);
+    assert_string_equal(VERDICT(10, 2, .pod_rate[1] = 100), expected);
+    assert_string_equal(VERDICT(10, 2, .pod_rate[0] = 100), expected);
+}
+
+static void a_busy_host_or_a_lucky_round_makes_no_uplink_slow(void **state)
+{
+    const char *none = "None of the 2 uplinks stands out as slow.";
+
+    assert_string_equal(VERDICT(4, 2, .host_slowdown = { 1, 9, 9, 9, 9, 9 }), none);
+    assert_string_equal(VERDICT(4, 2, .inside_speedup = { 1, 4, 1, 4 }), none);
+    assert_text_contains(VERDICT(4, 2, .leaf_rate[1] = 10, .host_slowdown = { 1, 9, 9, 9, 9, 9 }),
+                         "The uplink between leaf0 and leaf1 is slow");
+}
+
+static void a_test_that_is_cut_short_needs_three_crossings(void **state)
+{
+    assert_string_equal(VERDICT(4, 2, .leaf_rate[1] = 100, .lost_rounds = 4), "");
+    assert_text_contains(VERDICT(4, 2, .leaf_rate[1] = 100, .lost_rounds = 3), "is slow");
 }
 
 static void oversubscription_is_no_fault_but_lost_cables_are(void **state)
@@ -151,6 +185,7 @@ static void a_slow_node_never_makes_an_uplink_slow(void **state)
         struct network network = { .nodes = 2 + (uint32_t)random_below(&random, 60),
                                    .nodes_in_leaf = 1 + (uint32_t)random_below(&random, 9) };
         network.node_rate[random_below(&random, network.nodes)] = 100;
+        network.lost_rounds = seed % 2 ? (uint32_t)random_below(&random, UPLINK_ROUNDS) : 0;
         const char *text = verdict(&network);
         assert_string_equal(strstr(text, "The uplink") ? text : "", "");
     }
@@ -161,6 +196,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slow_uplink_is_named_and_its_nodes_are_not),
         cmocka_unit_test(a_slow_uplink_higher_up_is_not_blamed_on_the_leaves),
+        cmocka_unit_test(a_slow_leaf_alone_in_its_pod_casts_no_blame_on_another_pod),
+        cmocka_unit_test(a_busy_host_or_a_lucky_round_makes_no_uplink_slow),
+        cmocka_unit_test(a_test_that_is_cut_short_needs_three_crossings),
         cmocka_unit_test(oversubscription_is_no_fault_but_lost_cables_are),
         cmocka_unit_test(a_lone_node_cannot_be_told_from_its_uplink),
         cmocka_unit_test(a_slow_node_never_makes_an_uplink_slow),
