@@ -6,7 +6,7 @@ groups:
         expr: mpiacct_nettest_slow_uplink == 1
         labels: {severity: warning}
         annotations:
-          summary: The last network test through {{ $labels.switch }} found its uplink slow.
+          summary: The last network test through {{ $labels.switch }} found its uplink, or the way beyond it, slow.
           description: See "mpiacct nettest -a". Test again with "mpiacct-watch --switch={{ $labels.switch }}".
 
       - alert: MpiacctSlowNode

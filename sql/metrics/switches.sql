@@ -4,7 +4,7 @@
 -- "Usual" is the median of up to 50 earlier results. A run's own baseline is of only 5, and so
 -- would take a fault for normal, and clear its alert, after three runs.
 WITH tested AS (
-    SELECT cluster, coalesce(name, '') AS switch, time, run.id AS run, bandwidth,
+    SELECT cluster, coalesce(name, '') AS switch, time, run.id AS run, bandwidth, inside_bandwidth,
            slow_latency OR slow_bandwidth AS is_slow
     FROM watched_run AS run LEFT JOIN nettest_switch ON nettest_switch.run = run.id
     WHERE uid IN (0, :service_uid) AND last_seen > strftime('%s', 'now') - 7 * 86400
@@ -12,10 +12,10 @@ WITH tested AS (
 ), latest AS (
     SELECT cluster, switch, max(time) AS time, run FROM tested GROUP BY cluster, switch
 ), uplink AS (
-    -- A run that did not get to measure an uplink does not clear it.
+    -- A run does not clear an uplink that it did not cross, or had no pair to compare with.
     SELECT cluster, switch, max(time) AS crossed, is_slow AS slow_uplink,
            bandwidth * (1 << 20) AS uplink_bandwidth
-    FROM tested WHERE bandwidth IS NOT NULL GROUP BY cluster, switch
+    FROM tested WHERE bandwidth > 0 AND inside_bandwidth > 0 GROUP BY cluster, switch
 ), result AS (
     SELECT id, run, series, test, avg FROM nettest_result
     WHERE run IN (SELECT run FROM latest) AND test IN ('ring-latency', 'ring-bandwidth') AND avg > 0

@@ -121,21 +121,23 @@ static void the_share_measured_is_of_recent_jobs(void **state)
     store_close(store);
 }
 
-/* A test on that many nodes, of which all but the first are slow. */
-static void load_test(struct store *store, struct synthetic job, double bandwidth, uint32_t nodes)
+/* A test on that many nodes, of which the last few are slow. */
+static void load_test(struct store *store, struct synthetic job, double bandwidth, uint32_t nodes,
+                      uint32_t slow_nodes)
 {
     struct bundle bundle;
 
     synthetic_node(&job, 0, &bundle);
     struct nettest_run *run = nettest_add_run(&bundle.arena, bundle_nettest(&bundle),
                                               "mpiacct-nettest", NETTEST_ISOLATED);
+    run->node_count = nodes;
     nettest_add_result(&bundle.arena, run, TEST_RING_BANDWIDTH, 8, UNITS_MIB_PER_SECOND)
         ->isolated.avg = bandwidth;
     for (uint32_t i = 0; i < nodes; i++) {
         struct nettest_node *node =
             nettest_add_node(&bundle.arena, run, arena_printf(&bundle.arena, "n%u", i + 1));
         node->bandwidth = bandwidth;
-        node->slow_bandwidth = i > 0;
+        node->slow_bandwidth = i >= nodes - slow_nodes;
     }
     must_load(store, &bundle);
 }
@@ -146,13 +148,38 @@ static void a_lasting_slowdown_stays_one_and_no_user_can_make_one(void **state)
     struct synthetic forged = job_of(99, 1, 0);
 
     for (uint32_t i = 1; i <= 16; i++)
-        load_test(store, job_of(i, 1, 100 - i), i <= 10 ? 100 : 25, 1);
+        load_test(store, job_of(i, 1, 100 - i), i <= 10 ? 100 : 25, 3, 0);
     forged.uid++;
-    load_test(store, forged, 1, 2);
+    load_test(store, forged, 1, 3, 1);
     const char *text = scrape(store);
     assert_text_contains(text, "ratio{cluster=\"test\",switch=\"\",test=\"ring-bandwidth\"} 4\n");
     assert_text_contains(text, "per_second{cluster=\"test\",switch=\"\"} 26214400\n");
     assert_text_contains(text, "mpiacct_nettest_slow_nodes{cluster=\"test\"} 0\n");
+    store_close(store);
+}
+
+#define INSERT_SWITCH                                                                              \
+    "INSERT INTO nettest_switch (run, position, name, height, bandwidth, inside_bandwidth, "       \
+    "slow_latency, slow_bandwidth) "
+
+static void a_test_that_cannot_judge_clears_nothing(void **state)
+{
+    struct store *store = open_empty_store();
+
+    load_test(store, job_of(1, 1, 60), 100, 3, 2);
+    rows_of(store, INSERT_SWITCH "SELECT max(id), 0, 'a', 0, 1, 100, 0, 1 FROM nettest_run");
+    /* Two nodes, of which one was under that switch. */
+    load_test(store, job_of(2, 1, 30), 100, 2, 0);
+    rows_of(store, INSERT_SWITCH "SELECT max(id), 0, 'a', 0, 1, NULL, 0, 0 FROM nettest_run");
+    const char *text = scrape(store);
+    assert_text_contains(text, "mpiacct_nettest_slow_nodes{cluster=\"test\"} 2\n");
+    assert_text_contains(text, "slow_uplink{cluster=\"test\",switch=\"a\"} 1\n");
+
+    load_test(store, job_of(3, 1, 0), 100, 3, 0);
+    rows_of(store, INSERT_SWITCH "SELECT max(id), 0, 'a', 0, 100, 100, 0, 0 FROM nettest_run");
+    text = scrape(store);
+    assert_text_contains(text, "mpiacct_nettest_slow_nodes{cluster=\"test\"} 0\n");
+    assert_text_contains(text, "slow_uplink{cluster=\"test\",switch=\"a\"} 0\n");
     store_close(store);
 }
 
@@ -161,13 +188,9 @@ static void ten_thousand_bad_nodes_are_counted_and_few_are_named(void **state)
     struct store *store = open_empty_store();
 
     load_job(store, job_of(1, 10000, 60), 1, "COMPLETED");
-    load_test(store, job_of(2, 1, 0), 100, 10000);
-    rows_of(
-        store,
-        "INSERT INTO nettest_switch (run, position, name, height, bandwidth, slow_latency, "
-        "slow_bandwidth) "
-        "SELECT run, position, name, 0, 1, 0, position = 1999 FROM nettest_node WHERE position < "
-        "2000");
+    load_test(store, job_of(2, 1, 0), 100, 10000, 9999);
+    rows_of(store, INSERT_SWITCH "SELECT run, position, name, 0, 1, 1, 0, position = 1999 "
+                                 "FROM nettest_node WHERE position < 2000");
     const char *text = scrape(store);
     assert_text_contains(text, "mpiacct_silent_nodes{cluster=\"test\"} 9999\n");
     assert_text_contains(text, "mpiacct_nettest_slow_nodes{cluster=\"test\"} 9999\n");
@@ -185,6 +208,7 @@ int main(void)
         cmocka_unit_test(the_newest_bundle_tells_how_many_were_dropped),
         cmocka_unit_test(the_share_measured_is_of_recent_jobs),
         cmocka_unit_test(a_lasting_slowdown_stays_one_and_no_user_can_make_one),
+        cmocka_unit_test(a_test_that_cannot_judge_clears_nothing),
         cmocka_unit_test(ten_thousand_bad_nodes_are_counted_and_few_are_named),
     };
     const int status = cmocka_run_group_tests(tests, NULL, NULL);

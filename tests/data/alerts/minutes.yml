@@ -19,7 +19,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, switch: leaf2}
             exp_annotations:
-              summary: The last network test through leaf2 found its uplink slow.
+              summary: The last network test through leaf2 found its uplink, or the way beyond it, slow.
               description: See "mpiacct nettest -a". Test again with "mpiacct-watch --switch=leaf2".
       - alertname: MpiacctNetworkSlower
         eval_time: 1m
