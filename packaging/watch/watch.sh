@@ -71,7 +71,8 @@ list_leaves() {
 
 # Reads the lines above, and "turn KIND NAME NUMBER" for each leaf and node that has had a turn.
 # Prints such a line for each that has its turn now. The leaf that has waited longest is joined by
-# the next ones in the topology's order, so that the same groups recur and have a baseline.
+# the next ones in the topology's order, so that the same groups recur and have a baseline. The last
+# of a group keeps its turn: groups then overlap, and so cross the uplinks of higher switches too.
 choose() {
     awk -v leaves="$LEAVES" -v per_leaf="$NODES_PER_LEAF" -v most="$NODES_WITHOUT_LEAVES" \
         -v wanted="$wanted" '
@@ -106,7 +107,8 @@ choose() {
                 exit
             for (i = 0; i < leaves && i < groups; i++) {
                 leaf = order[(first + i) % groups]
-                print "turn leaf", leaf, last + 1
+                if (i < leaves - 1)
+                    print "turn leaf", leaf, last + 1
                 take_nodes(leaf, groups == 1 ? most : per_leaf)
             }
             if (!groups)

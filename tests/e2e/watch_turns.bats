@@ -27,19 +27,19 @@ turn() {
     "$TREE/lib/mpiacct/mpiacct-watch" --state=turns "$@"
 }
 
-@test "the leaves take turns in the same groups, and their nodes too" {
+@test "the leaves take turns in the same overlapping groups, and their nodes too" {
     assert_equal "$(turn; turn; turn; turn)" "a1,a2,b1,b2,c1,c2
-d1,d2,e1,e2,f1,f2
-a3,a4,b3,b4,c3,c4
-d3,d4,e3,e4,f3,f4"
-    assert_equal "$(turn --switch=f)" f1,f2,a1,a2,b1,b2
+c3,c4,d1,d2,e1,e2
+e3,e4,f1,f2,a3,a4
+a1,a2,b3,b4,c1,c2"
+    assert_equal "$(turn --switch=f)" f3,f4,a3,a4,b1,b2
 }
 
 @test "only plainly idle nodes are taken, and a busy leaf comes first once it is free" {
     cp nodes all-idle
     sed -i 's/^\(a.\) idle/\1 alloc/; s/b1 idle/b1 idle~/; s/b2 idle/b2 plnd/; s/c1 idle main./c1 idle gpu/' nodes
     assert_equal "$(turn)" b3,b4,c2,c3,d1,d2
-    assert_equal "$(turn)" e1,e2,f1,f2,b3,b4
+    assert_equal "$(turn)" d3,d4,e1,e2,f1,f2
     run -1 turn --switch=a
     cp all-idle nodes
     assert_equal "$(turn)" a1,a2,b1,b2,c1,c4
