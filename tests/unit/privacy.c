@@ -65,8 +65,10 @@ static void add_nettest(struct bundle *bundle)
     run->start_ns = bundle->step.start_ns;
     run->end_ns = bundle->step.end_ns;
     result->isolated.avg = bundle->uid;
-    nettest_add_node(arena, run, "n1");
+    run->node_count = 3;
+    nettest_add_node(arena, run, "n1")->bandwidth = 1;
     nettest_add_node(arena, run, "n2");
+    nettest_add_node(arena, run, "n3");
     nettest_add_switch(arena, run, "a", 0);
     nettest_add_congestor(arena, run, CONGESTOR_INCAST);
     nettest_add_congestion(arena, result, CONGESTOR_INCAST);
