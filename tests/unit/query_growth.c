@@ -102,8 +102,10 @@ static void load_tests(struct store *store, uint32_t count)
         run->start_ns = bundle.step.start_ns;
         run->end_ns = bundle.step.end_ns;
         result->isolated.avg = 1;
-        nettest_add_node(arena, run, "n1");
+        run->node_count = 3;
+        nettest_add_node(arena, run, "n1")->bandwidth = 1;
         nettest_add_node(arena, run, "n2");
+        nettest_add_node(arena, run, "n3");
         nettest_add_switch(arena, run, "leaf0", 0);
         nettest_add_congestor(arena, run, CONGESTOR_INCAST);
         nettest_add_congestion(arena, result, CONGESTOR_INCAST);
