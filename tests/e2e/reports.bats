@@ -260,6 +260,10 @@ assert name.startswith("\x27=1+\"<b>a|b,c;d") and name.isprintable(), name'
     assert_contains "$(mpiacct ops -j 1 -o Comm%13)" "worl+/cart#27"
 }
 
+@test "what slurmstepd did not note of a step is unknown, and not zero" {
+    assert_equal "$(mpiacct -nP -j 100.0 -o AllocCPUS,CPUTime,TotalCPU,UserCPU,MinCPU,MaxRSS)" "|||||"
+}
+
 @test "--help lists each command once, under a question" {
     local listed
     listed=$(mpiacct --help | sed -n '/^Commands/,/^Examples/p')

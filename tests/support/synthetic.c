@@ -282,9 +282,11 @@ void synthetic_node(const struct synthetic *job, uint32_t node_index, struct bun
     uint64_t start = job->start + (job->steps ? job->step_id * step_seconds(job) : 0);
 
     start_bundle(job, BUNDLE_STEP, bundle);
-    *step = (struct step_facts){
-        .id = job->step_id, .nodes = job->nodes, .tasks = world_size, .parts = MONITOR_DEFAULT
-    };
+    step->id = job->step_id;
+    step->nodes = job->nodes;
+    step->tasks = world_size;
+    step->parts = MONITOR_DEFAULT;
+    step->exit_code = step->exit_signal = 0;
     step->node = arena_printf(&bundle->arena, "n%u", node_index + 1);
     step->name = step->app = given_or(job->app, "stencil");
     step->start_ns = start * NS_PER_SECOND + random_below(&maker.random, NS_PER_MS);
