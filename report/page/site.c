@@ -1,3 +1,6 @@
+#include <string.h>
+
+#include "report/cli/options.h"
 #include "report/losses/summary.h"
 #include "report/page/data.h"
 #include "report/page/parts.h"
@@ -10,18 +13,30 @@ enum { MOST_GROUPS = 500, MOST_DAYS = 3660, MOST_JOBS = 50, MOST_STEPS_SEARCHED 
     "Key,Jobs,NodeHours,MeasuredPct,MPIPct,MPINodeHours,P2PBytes,OffNodePct,CollBytes,RMABytes,"   \
     "ParallelEff,LoadBalance,CommEff"
 
-static int refuse_job_filters(struct call *call)
+static bool narrows_sums(const char *option)
 {
     static const char *const options[] = {
-        "jobs", "qos", "state", "nodelist", "name", "duplicates", "live",
+        "starttime", "endtime",   "user",     "uid",         "allusers",
+        "accounts",  "partition", "clusters", "allclusters",
     };
 
     for (size_t i = 0; i < LENGTH(options); i++)
-        if (call_option(call, options[i]))
-            return call_fail(
-                call, STATUS_USAGE,
-                "--site takes no --%s; it can be narrowed by -S, -E, -u, -A, -r and -M",
-                options[i]);
+        if (strcmp(option, options[i]) == 0)
+            return true;
+    return false;
+}
+
+/* Any other filter would be ignored, and the whole site's figures pass for the selection's. */
+static int refuse_job_filters(struct call *call)
+{
+    for (const struct option_set *set = option_sets; set->title; set++)
+        for (const struct command_option *option = set->options; option->name; option++)
+            if (set->group & (TAKES_FILTERS | TAKES_LIVE) && call_option(call, option->name) &&
+                !narrows_sums(option->name))
+                return call_fail(
+                    call, STATUS_USAGE,
+                    "--site takes no --%s; it can be narrowed by -S, -E, -u, -A, -r and -M",
+                    option->name);
     return 0;
 }
 

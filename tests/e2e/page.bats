@@ -198,8 +198,10 @@ comm_rows() {
 @test "mistakes get a message and no page, and a closed pipe no complaint" {
     run -3 mpiacct html --db "$DB" -j 99 --output page.html
     [[ ! -e page.html ]]
-    run -2 mpiacct html --db "$DB" -j 1 --site
-    assert_contains "$output" '--site takes no --jobs'
+    for filter in jobs group nnodes ncpus timelimit-min constraints wckeys associations; do
+        run -2 mpiacct html --db "$DB" "--$filter=1" --site
+        assert_contains "$output" "--site takes no --$filter"
+    done
     run -1 mpiacct html --db "$DB" -j 1 --output missing/page.html
     assert_contains "$output" 'cannot write missing/page.html: No such file'
     assert_equal "$({ mpiacct html --db "$DB" -j 2 | head -1; } 2>&1)" '<!DOCTYPE html>'
