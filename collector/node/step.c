@@ -37,7 +37,8 @@ static struct step_details details_of(const struct step_note *note)
         return details;
     details.cpus = local->cpus;
     details.memory_mb = local->memory_mb;
-    if (!note->has_ended)
+    /* No task runs in no time: without any, the hook ran where it could not see the tasks. */
+    if (!note->has_ended || local->user_us + local->system_us == 0)
         return details;
     details.user_us = local->user_us;
     details.system_us = local->system_us;
