@@ -90,6 +90,8 @@ static int report_start(struct courier *courier, const struct job_dir *job,
         facts.job.final = false;
         facts.job.state = "RUNNING";
         facts.job.end = facts.job.exit_code = facts.job.exit_signal = UNKNOWN;
+        struct job_details *details = &facts.job.details;
+        details->suspended = details->derived_code = details->derived_signal = UNKNOWN;
     }
     roster_describe(&facts, job);
     if (status == 0 && is_known(&facts) && (status = bundle_encode(&facts, &encoded, err)) == 0) {
