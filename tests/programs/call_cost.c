@@ -12,7 +12,8 @@
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+
+#include "tests/programs/timing.h"
 
 enum { BATCHES = 401, ROUNDS = 1000, CALLS_PER_ROUND = 3 };
 
@@ -21,14 +22,6 @@ struct calls {
     __typeof__(MPI_Recv) *recv;
     __typeof__(MPI_Wait) *wait;
 };
-
-static double now_ns(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
 
 static double ns_per_call(const struct calls *calls)
 {
@@ -52,19 +45,6 @@ static double ns_per_clock_read(void)
     return (end - start) / ROUNDS;
 }
 
-static int ascending(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-
-    return (a > b) - (a < b);
-}
-
-static double median(double *values)
-{
-    qsort(values, BATCHES, sizeof *values, ascending);
-    return values[BATCHES / 2];
-}
-
 int main(int argc, char **argv)
 {
     double bare[BATCHES], added[BATCHES], clock_read[BATCHES];
@@ -84,7 +64,7 @@ int main(int argc, char **argv)
         added[i] = ns_per_call(&profiled) - bare[i];
         clock_read[i] = ns_per_clock_read();
     }
-    printf("bare_ns %.1f added_ns %.1f clock_ns %.1f profiled_sends %d\n", median(bare),
-           median(added), median(clock_read), BATCHES * ROUNDS);
+    printf("bare_ns %.1f added_ns %.1f clock_ns %.1f profiled_sends %d\n", median(bare, BATCHES),
+           median(added, BATCHES), median(clock_read, BATCHES), BATCHES * ROUNDS);
     return MPI_Finalize();
 }

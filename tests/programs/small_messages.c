@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/programs/timing.h"
+
 enum { BATCHES = 601, ROUNDS = 1000 };
 
 struct calls {
@@ -44,19 +46,6 @@ static double allreduce(const struct calls *calls)
     return 1e6 * (MPI_Wtime() - start) / ROUNDS;
 }
 
-static int ascending(const void *left, const void *right)
-{
-    const double a = *(const double *)left, b = *(const double *)right;
-
-    return (a > b) - (a < b);
-}
-
-static double median(double *values)
-{
-    qsort(values, BATCHES, sizeof *values, ascending);
-    return values[BATCHES / 2];
-}
-
 int main(int argc, char **argv)
 {
     double (*batch)(const struct calls *) = strcmp(argv[1], "allreduce") ? ping_pong : allreduce;
@@ -74,6 +63,6 @@ int main(int argc, char **argv)
         ratio[i] = batch(&monitored) / bare[i];
     }
     if (rank == 0)
-        printf("%.4f %.4f\n", median(bare), median(ratio));
+        printf("%.4f %.4f\n", median(bare, BATCHES), median(ratio, BATCHES));
     return MPI_Finalize();
 }

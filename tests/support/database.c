@@ -35,6 +35,16 @@ const char *rows_of(struct store *store, const char *sql)
     return text;
 }
 
+struct bytes must_encode(struct bundle *bundle)
+{
+    struct error err = { "" };
+    struct bytes encoded = { 0 };
+
+    bundle_encode(bundle, &encoded, &err);
+    assert_string_equal(err.text, "");
+    return encoded;
+}
+
 void must_load(struct store *store, struct bundle *bundle)
 {
     struct error err = { "" };

@@ -1,20 +1,11 @@
 #include <zstd.h>
 
+#include "tests/support/database.h"
 #include "tests/support/random.h"
 #include "tests/support/synthetic.h"
 #include "tests/support/unit.h"
 
 static const struct synthetic SMALL = { .job_id = 7, .nodes = 2, .ranks_per_node = 2, .start = 9 };
-
-static struct bytes must_encode(struct bundle *bundle)
-{
-    struct error err = { "" };
-    struct bytes encoded = { 0 };
-
-    bundle_encode(bundle, &encoded, &err);
-    assert_string_equal(err.text, "");
-    return encoded;
-}
 
 /* Empty if the bundle decodes. */
 static struct error decoding_fault(const void *data, size_t size)

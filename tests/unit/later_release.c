@@ -15,16 +15,6 @@ static const struct bytes MADE_UP_DATA = { "weather", 7 };
 /* It stands behind all that this release adds to a record, wherever that is. */
 static const struct bytes MADE_UP_FIELD = { "\x2a", 1 };
 
-static struct bytes must_encode(struct bundle *bundle)
-{
-    struct error err = { "" };
-    struct bytes encoded = { 0 };
-
-    bundle_encode(bundle, &encoded, &err);
-    assert_string_equal(err.text, "");
-    return encoded;
-}
-
 static void make_later_bundle(struct bundle *bundle)
 {
     struct arena *arena = &bundle->arena;
