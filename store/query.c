@@ -102,7 +102,6 @@ int store_run_for_caller(struct store *store, const char *sql, const struct quer
     struct counted_rows rows = { query, 0 };
     const struct query counted = { query->name, query->parameters, count_row, &rows };
     bool has_selected = false;
-    unsigned derived = 0;
 
     for (struct prepared prepared; *sql; sql = prepared.rest) {
         if (store_prepare_text(store, sql, &prepared, err) != 0)
@@ -116,10 +115,9 @@ int store_run_for_caller(struct store *store, const char *sql, const struct quer
             selection_apply(store, json_object_get(query->parameters, "select"), caller, err) != 0)
             return -1;
         has_selected |= prepared.reads.selection;
-        if (selection_derive(store, prepared.reads.derived & ~derived, err) != 0 ||
+        if (selection_derive(store, prepared.reads.derived, err) != 0 ||
             run_statement(store, prepared.statement, &counted, caller, err) != 0)
             return -1;
-        derived |= prepared.reads.derived;
     }
     return has_selected ? doubt_emptiness(store, rows.count, err) : 0;
 }
@@ -162,13 +160,15 @@ int store_query(struct store *store, const struct query *query, const struct cal
     if (!sql)
         return fail(err, "there is no query \"%s\"; client and server may differ in version",
                     query->name);
-    /* One transaction gives one snapshot, and rolling it back empties the temporary tables. */
+    /* One transaction gives one snapshot, and its commit keeps the selection for the next query. */
     if (make_selection_tables(store, err) != 0 || store_execute(store, "BEGIN", err) != 0)
         return -1;
     if (store->supervisor)
         sqlite3_progress_handler(store->db, INSTRUCTIONS_BETWEEN_CHECKS, must_stop, store);
     int status = run_and_cut(store, sql, query, caller, err);
     sqlite3_progress_handler(store->db, 0, NULL, NULL);
+    if (status == 0)
+        status = store_execute(store, "COMMIT", err);
     store_rollback(store);
     return status ? status : store_check_unchanged(store, err);
 }

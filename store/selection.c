@@ -92,13 +92,15 @@ static const char *candidates_file(const json_t *select, const struct caller *ca
     return "select/by_time.sql";
 }
 
-int selection_apply(struct store *store, const json_t *select, const struct caller *caller,
-                    struct error *err)
+static int select_anew(struct store *store, const json_t *select, const struct caller *caller,
+                       struct error *err)
 {
     const struct query query = { .parameters = select };
     const char *candidates = embedded_text(sql_files, candidates_file(select, caller));
 
-    if (want_jobs(store, json_object_get(select, "jobs"), err) != 0)
+    if (store_run_named(store, embedded_text(sql_files, "select/forget.sql"), &query, caller,
+                        err) != 0 ||
+        want_jobs(store, json_object_get(select, "jobs"), err) != 0)
         return -1;
     for (size_t i = 0; i < LENGTH(list_names); i++)
         if (want_values(store, list_names[i], json_object_get(select, list_names[i]), err) != 0)
@@ -107,6 +109,49 @@ int selection_apply(struct store *store, const json_t *select, const struct call
         return -1;
     return store_run_named(store, embedded_text(sql_files, "select/filter.sql"), &query, caller,
                            err);
+}
+
+static int find_made(struct store *store, const char *what, int64_t *is_made, struct error *err)
+{
+    return sql_find(store, "select/is_made.sql", SQL_BIND({ ":what", sql_text(what) }), is_made,
+                    err);
+}
+
+static int note_made(struct store *store, const char *what, struct error *err)
+{
+    return sql_run(store, "select/note_made.sql", SQL_BIND({ ":what", sql_text(what) }), err);
+}
+
+/* All that a selection depends on. The version changes with a commit by any connection. */
+static const char *selection_key(struct arena *arena, struct store *store, const json_t *select,
+                                 const struct caller *caller)
+{
+    char *text = select ? json_dumps(select, JSON_COMPACT | JSON_ENCODE_ANY) : strdup("");
+    unsigned version;
+
+    if (!text ||
+        sqlite3_file_control(store->db, "main", SQLITE_FCNTL_DATA_VERSION, &version) != SQLITE_OK)
+        abort();
+    const char *key = arena_printf(arena, "%u %u %d %d %s", version, (unsigned)caller->uid,
+                                   caller->sees_all, caller->sees_sums, text);
+    free(text);
+    return key;
+}
+
+int selection_apply(struct store *store, const json_t *select, const struct caller *caller,
+                    struct error *err)
+{
+    struct arena arena = { 0 };
+    int64_t is_made;
+
+    if (sql_run(store, "select/take_snapshot.sql", NULL, 0, err) != 0)
+        return -1;
+    const char *key = selection_key(&arena, store, select, caller);
+    int status = find_made(store, key, &is_made, err);
+    if (!status && !is_made && !(status = select_anew(store, select, caller, err)))
+        status = note_made(store, key, err);
+    arena_free(&arena);
+    return status;
 }
 
 unsigned selection_derived_bit(const char *table)
@@ -119,8 +164,15 @@ unsigned selection_derived_bit(const char *table)
 
 int selection_derive(struct store *store, unsigned tables, struct error *err)
 {
-    for (size_t i = 0; i < LENGTH(derived); i++)
-        if (tables & 1u << i && sql_run(store, derived[i].file, NULL, 0, err) != 0)
+    for (size_t i = 0; i < LENGTH(derived); i++) {
+        int64_t is_made;
+        if (!(tables & 1u << i))
+            continue;
+        if (find_made(store, derived[i].table, &is_made, err) != 0)
             return -1;
+        if (!is_made && (sql_run(store, derived[i].file, NULL, 0, err) != 0 ||
+                         note_made(store, derived[i].table, err) != 0))
+            return -1;
+    }
     return 0;
 }

@@ -19,11 +19,12 @@
 
 #include "store/store.h"
 
+/* Keeps the connection's last selection if the filters, the caller and the data are the same. */
 int selection_apply(struct store *store, const json_t *select, const struct caller *caller,
                     struct error *err);
 
 /* The bit that stands for a table of sql/select/derived, or 0 for any other. */
 unsigned selection_derived_bit(const char *table);
 
-/* Fills those tables, once the selection is made. */
+/* Fills those tables if they are not yet, once the selection is made. */
 int selection_derive(struct store *store, unsigned tables, struct error *err);

@@ -46,21 +46,21 @@ WHERE (job.uid = :caller_uid OR :caller_sees_all)
 -- Without :duplicates, only the latest run of a requeued job or a reused id stays selected. If an id
 -- was reused, the earlier job's array tasks and heterogeneous components are dropped with it.
 DELETE FROM selected_job
-WHERE NOT coalesce(:duplicates, 0) AND (EXISTS (
-    SELECT 1
-    FROM job CROSS JOIN job AS later INDEXED BY job_by_id
+WHERE NOT coalesce(:duplicates, 0) AND id IN (
+    SELECT job.id
+    FROM selected_job CROSS JOIN job ON job.id = selected_job.id
+    CROSS JOIN job AS later INDEXED BY job_by_id
         ON later.job_id = job.job_id AND later.cluster = job.cluster
-    WHERE job.id = selected_job.id
-      AND (later.start_time, later.restart, later.id) > (job.start_time, job.restart, job.id)
+    WHERE (later.start_time, later.restart, later.id) > (job.start_time, job.restart, job.id)
       AND +later.id IN selected_job
-) OR EXISTS (
-    SELECT 1
-    FROM job CROSS JOIN job AS later INDEXED BY job_by_id
+    UNION ALL
+    SELECT job.id
+    FROM selected_job CROSS JOIN job ON job.id = selected_job.id
+    CROSS JOIN job AS later INDEXED BY job_by_id
         ON later.job_id = coalesce(job.array_job_id, job.het_job_id) AND later.cluster = job.cluster
-    WHERE job.id = selected_job.id
-      AND later.facts > 0 AND later.array_job_id IS NULL AND later.het_job_id IS NULL
+    WHERE later.facts > 0 AND later.array_job_id IS NULL AND later.het_job_id IS NULL
       AND (later.start_time, later.restart, later.id) > (job.start_time, job.restart, job.id)
-      AND +later.id IN selected_job));
+      AND +later.id IN selected_job);
 
 INSERT OR IGNORE INTO selected_step
 SELECT step.id

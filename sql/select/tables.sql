@@ -4,6 +4,8 @@ CREATE TEMP TABLE IF NOT EXISTS wanted (list, value, UNIQUE (list, value));
 CREATE TEMP TABLE IF NOT EXISTS candidate (job INTEGER, step_id INTEGER);
 CREATE TEMP TABLE IF NOT EXISTS selected_job (id INTEGER PRIMARY KEY);
 CREATE TEMP TABLE IF NOT EXISTS selected_step (id INTEGER PRIMARY KEY);
+-- What need not be made again: the selection's key, and the names of the tables derived from it.
+CREATE TEMP TABLE IF NOT EXISTS made (what TEXT);
 
 -- Each of these is filled by its file in derived/, for the queries that read it. They are tables and
 -- not views, since SQLite may join to a view by scanning all of it for each row.

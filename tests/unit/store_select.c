@@ -1,6 +1,7 @@
 #include "store/selection.h"
 #include "store/statement.h"
 #include "tests/support/database.h"
+#include "tests/support/scratch.h"
 #include "tests/support/synthetic.h"
 #include "tests/support/unit.h"
 
@@ -120,6 +121,49 @@ static void no_selection_reaches_another_users_job(void **state)
         "");
 }
 
+static int keep_worlds(void *worlds, const struct row *row)
+{
+    *(double *)worlds = row_number(row, "World");
+    return 0;
+}
+
+/* The last row of "comms" has the number of the last world, which comes from a derived table. */
+static int worlds_of(struct store *store, const struct caller *caller, int job)
+{
+    json_t *parameters = json_pack("{s{s[{si}]}}", "select", "jobs", "id", job);
+    double worlds = 0;
+    const struct query query = { "comms", parameters, keep_worlds, &worlds };
+
+    assert_int_equal(store_query(store, &query, caller, &(struct error){ "" }), 0);
+    json_decref(parameters);
+    return (int)worlds;
+}
+
+static void a_selection_is_kept_only_while_it_holds(void **state)
+{
+    const char *path = scratch_path(*state, "db");
+    struct error err;
+    struct store *writer = store_open(path, STORE_WRITE, 1000, &err);
+    struct store *reader = store_open(path, STORE_READ, 1000, &err);
+    struct store *const stores[] = { reader, writer };
+
+    for (int task = 1; task <= 3; task++) {
+        add(writer, (struct synthetic){ 100 + (uint32_t)task, .uid = BOB, .start = NOON },
+            (struct job_facts){ .array_job_id = 100, .array_task_id = (uint64_t)task });
+        for (size_t i = 0; i < LENGTH(stores); i++) {
+            assert_int_equal(worlds_of(stores[i], &ROOT, 100), 2 * task);
+            assert_int_equal(worlds_of(stores[i], &(struct caller){ 0 }, 100), 0);
+            assert_int_equal(worlds_of(stores[i], &(struct caller){ BOB }, 100), 2 * task);
+            assert_int_equal(worlds_of(stores[i], &AS_ALICE, 100), 0);
+            assert_int_equal(worlds_of(stores[i], &ROOT, 101), 2);
+            assert_int_equal(worlds_of(stores[i], &ROOT, 100), 2 * task);
+            assert_int_equal(worlds_of(stores[i], &ROOT, 100), 2 * task);
+        }
+    }
+    store_close(reader);
+    store_close(writer);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -127,6 +171,7 @@ int main(void)
         cmocka_unit_test(the_latest_run_is_the_default),
         cmocka_unit_test(every_filter_must_hold),
         cmocka_unit_test(no_selection_reaches_another_users_job),
+        scratch_test(a_selection_is_kept_only_while_it_holds),
     };
 
     return cmocka_run_group_tests(tests, fill_store, close_store);

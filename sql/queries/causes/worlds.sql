@@ -29,14 +29,10 @@ WITH share AS (
     GROUP BY calls.id
 )
 SELECT summed.*, world.id AS world, world.app, size, step.job,
-       -- As in the views selected_world and selected_evenness.
+       -- As in selected_world.
        CASE WHEN has_one_step THEN (SELECT label FROM step_label WHERE id = step.id)
             ELSE (SELECT label FROM job_label WHERE id = step.job) END AS label,
-       (SELECT max(threaded) FROM part CROSS JOIN part_node ON part_node.part = part.id
-        WHERE world = world.id AND +part.step IN selected_step) AS threaded,
-       (SELECT coalesce(max(most_paused) - min(least_paused) > 0.05 * sum(wall_time) / sum(ranks), 0)
-        FROM part CROSS JOIN part_node ON part_node.part = part.id
-        WHERE world = world.id AND +part.step IN selected_step) AS unevenly_paused,
+       threaded, coalesce(unevenly_paused, 0) AS unevenly_paused,
        (SELECT sum(ranks) FROM part CROSS JOIN part_stop ON part_stop.part = part.id
         WHERE world = world.id AND +part.step IN selected_step AND op <> 0) AS stopped,
        (SELECT max(longest_stuck) FROM part CROSS JOIN part_stop ON part_stop.part = part.id
@@ -46,5 +42,6 @@ SELECT summed.*, world.id AS world, world.app, size, step.job,
        (SELECT group_concat(char(10) || name || '=' || replace(value, char(10), ' '), '')
         FROM world_setting WHERE world_setting.world = world.id) AS settings
 FROM summed CROSS JOIN world ON world.id = summed.id CROSS JOIN step ON step.id = summed.step
+LEFT JOIN selected_evenness ON selected_evenness.world = world.id
 LEFT JOIN world_phases ON world_phases.world = world.id
 ORDER BY summed.id

@@ -1,0 +1,9 @@
+DELETE FROM wanted_job;
+DELETE FROM wanted;
+DELETE FROM candidate;
+DELETE FROM selected_job;
+DELETE FROM selected_step;
+DELETE FROM selected_world;
+DELETE FROM selected_evenness;
+DELETE FROM selected_comm;
+DELETE FROM made;

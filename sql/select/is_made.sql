@@ -1,0 +1,1 @@
+SELECT 1 FROM made WHERE what = :what
