@@ -112,7 +112,6 @@ int overview_load(struct call *call)
 
     *overview = (struct overview){ .live = overview->live };
     call_set_flag(call, "allocations", true);
-    call_set_flag(call, "efficiencies", true);
     int status = call_fetch(call, "list", &overview->jobs);
     call_set_flag(call, "allocations", false);
     if (status || (status = call_fetch(call, "overview", &whole)))

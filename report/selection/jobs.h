@@ -24,7 +24,10 @@ const char *call_live_hint(struct call *call);
 /* After call_find_jobs, gives notice if the data is partial, or a job still runs. */
 void call_notice_partial(struct call *call);
 
-/* As call_find_jobs; also refuses jobs without MPI data, and gives notice of partial data. */
+/*
+ * As call_find_jobs; also refuses jobs without MPI data, and gives notice of partial data. The
+ * overview lacks the efficiencies, and what :bare leaves out of the query "list".
+ */
 int call_need_mpi(struct call *call);
 
 /* As call_need_mpi, for a report that opens bundles: also minds detail that was dropped. */

@@ -3,6 +3,7 @@
 -- The step that Open MPI's mpirun starts for its other nodes is summed with the script that ran it.
 -- The efficiencies take longer, so they are worked out only with :efficiencies; likewise :settings,
 -- :task_usage for what slurmstepd saw the tasks use, and :sacct for the rest of sacct's fields.
+-- :bare leaves out what is known of worlds and from samples, and the Reason of a complete job.
 WITH hosted AS (
     SELECT step.job, step.id, (
         SELECT script.id
@@ -45,11 +46,9 @@ WITH hosted AS (
           UNION ALL
           SELECT step, ranks, useful, peak, capacity FROM older_work WHERE is_known)
     GROUP BY step
-), used AS (
-    SELECT step, ranks AS sampled_ranks, total_cpu, max_rss, wire_bytes, wire_shared, transport
-    FROM selected_step CROSS JOIN step_usage ON step = selected_step.id
 ), summed AS (
     SELECT entry.job, entry.step, whole_job,
+           CASE WHEN whole_job THEN (SELECT data FROM job_verdict WHERE id = entry.job) END AS job_data,
            count(step.id) AS steps,
            nullif(sum(ranks), 0) AS ranks,
            max(incomplete) AS incomplete,
@@ -90,17 +89,19 @@ WITH hosted AS (
     FROM entry LEFT JOIN step ON step.id = entry.summed
     LEFT JOIN step_rcache ON step_rcache.step = step.id
     LEFT JOIN efficiency ON efficiency.step = step.id
-    LEFT JOIN used ON used.step = step.id
+    LEFT JOIN (SELECT step, ranks AS sampled_ranks, total_cpu, max_rss, wire_bytes, wire_shared, transport
+               FROM step_usage) AS used ON used.step = CASE WHEN :bare IS NOT TRUE THEN step.id END
     GROUP BY entry.job, entry.step
 ), joined AS (
     SELECT DISTINCT entry.job, entry.step, part.world,
            CASE WHEN :settings THEN (SELECT ifnull(group_concat(name || '=' || value, ' '), '')
                                      FROM world_setting WHERE world = part.world) END AS settings
     FROM entry CROSS JOIN part ON part.step = entry.summed
+    WHERE :bare IS NOT TRUE
 ), worlds AS (
     SELECT job, step, count(*) AS worlds, sum(max(size - ranks, 0)) AS missing,
            group_concat(DISTINCT library) AS library,
-           CASE count(DISTINCT settings) WHEN 1 THEN max(settings) END AS settings
+           CASE min(settings) WHEN max(settings) THEN max(settings) END AS settings
     FROM joined CROSS JOIN world ON world.id = joined.world
     GROUP BY job, step
 ), job_tasks AS (
@@ -156,9 +157,10 @@ SELECT coalesce((SELECT label FROM step_label WHERE id = step.id),
        judged.ranks AS Ranks,
        judged.ranks + missing AS ExpectedRanks,
        judged.ranks || '/' || (judged.ranks + missing) AS Coverage,
-       CASE WHEN whole_job THEN (SELECT data FROM job_verdict WHERE id = job.id)
+       CASE WHEN whole_job THEN job_data
             WHEN judged.ranks THEN rtrim(substr(verdict, 2, 8)) ELSE 'none' END AS Data,
-       CASE WHEN whole_job THEN (SELECT reason FROM job_verdict WHERE id = job.id)
+       CASE WHEN :bare AND job_data = 'complete' THEN NULL
+            WHEN whole_job THEN (SELECT reason FROM job_verdict WHERE id = job.id)
             WHEN steps > 0 THEN nullif(substr(verdict, 10), '')
             WHEN step.id IS NULL THEN 'no such step has been recorded'
             ELSE 'its ranks are counted with the job''s script' END AS Reason,
