@@ -8,10 +8,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sysexits.h>
 #include <wchar.h>
 
-enum { BLOCK_BYTES = 64 * 1024, FIRST_CAPACITY = 4, LAST_CODE_POINT = 0x10FFFF };
+enum { FIRST_BLOCK_BYTES = 8 * 1024, BLOCK_BYTES = 64 * 1024 };
+enum { FIRST_CAPACITY = 4, LAST_CODE_POINT = 0x10FFFF };
 
 struct arena_block {
     struct arena_block *next;
@@ -19,9 +21,10 @@ struct arena_block {
     alignas(max_align_t) char bytes[];
 };
 
+/* Most arenas hold little, and clearing a whole block would cost more than their work. */
 static void add_block(struct arena *arena, size_t needed)
 {
-    size_t size = needed > BLOCK_BYTES ? needed : BLOCK_BYTES;
+    const size_t size = MAX(needed, MIN(arena->allocated + FIRST_BLOCK_BYTES, BLOCK_BYTES));
     struct arena_block *block = calloc(1, sizeof *block + size);
 
     if (!block)
