@@ -33,6 +33,7 @@ teardown_file() {
         # shellcheck disable=SC2086
         mpiacct $name --help | sed -n '/^Examples:/,/^$/s/^  \([^ ]\)/\1/p' | grep .
     done >commands
+    (($(wc -l <commands) > 50))
     mpiacct-nettest --help | sed -n '/^Examples:/,$s/^  //p' | grep . >>commands
     try_commands <commands
 }

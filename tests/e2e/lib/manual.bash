@@ -21,7 +21,7 @@ commands_of() {
 }
 
 command_names() {
-    mpiacct --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\) .*/\1/p'
+    mpiacct --help | sed -n '/^Commands/,/^Examples/s/^  \([a-z]*\) .*/\1/p'
 }
 
 # headings_of FILE: as a link spells them.
