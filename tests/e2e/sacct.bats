@@ -155,7 +155,8 @@ shared_fields() {
 
 @test "the fields that both have are the same, in any unit" {
     local option
-    alike -X -S "$BEFORE" -o "$(shared_fields)"
+    # Resuming a job changes its priority, and slurmdbd may hear of either.
+    alike -X -S "$BEFORE" -o "$(shared_fields Priority)"
     for option in --noconvert --units=G --units=k; do
         alike -j "$FAILED" -o ReqMem,AllocTRES,ReqTRES "$option"
     done

@@ -70,10 +70,11 @@ need_browser() {
     [[ -n ${BROWSER:-} ]] || skip 'chromium and chromedriver are not installed'
 }
 
-# webdriver PATH JSON: prints the answer's value, and fails if that is an error.
+# webdriver PATH JSON: prints the answer's value, and fails if that is an error. A test calls this
+# hundreds of times, and gojq starts ten times as fast as jq 1.6.
 webdriver() {
     ask_driver --max-time 120 --data-binary "$2" "$BROWSER$1" |
-        jq -r '.value | if type == "object" and has("error") then error(.message) else . // empty end'
+        gojq -r '.value | if type == "object" and has("error") then error(.message) else . // empty end'
 }
 
 # devtools METHOD JSON
@@ -83,7 +84,7 @@ devtools() {
 
 # evaluate EXPRESSION [ARG...]: prints its value in the page, where the ARGs are args[0] and so on.
 evaluate() {
-    webdriver /execute/sync "$(jq -n --arg script "const args = arguments; return $1" \
+    webdriver /execute/sync "$(gojq -n --arg script "const args = arguments; return $1" \
         '{script: $script, args: $ARGS.positional}' --args "${@:2}")"
 }
 
