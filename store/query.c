@@ -3,7 +3,7 @@
 #include "store/cut.h"
 #include "store/selection.h"
 
-enum { INSTRUCTIONS_BETWEEN_CHECKS = 10000 };
+enum { INSTRUCTIONS_BETWEEN_CHECKS = 10000, MOST_KEPT_PAGES = 2048 };
 
 struct value sql_json(const json_t *json)
 {
@@ -150,6 +150,16 @@ static int make_selection_tables(struct store *store, struct error *err)
     return store->has_selection_tables ? 0 : -1;
 }
 
+/* Clearing a huge selection would hold up the next query, which may be another user's. */
+static int keep_small_selection(struct store *store, struct error *err)
+{
+    int64_t pages;
+
+    if (sql_find(store, "select/pages.sql", NULL, 0, &pages, err) != 0)
+        return -1;
+    return pages <= MOST_KEPT_PAGES ? store_execute(store, "COMMIT", err) : 0;
+}
+
 int store_query(struct store *store, const struct query *query, const struct caller *caller,
                 struct error *err)
 {
@@ -160,7 +170,7 @@ int store_query(struct store *store, const struct query *query, const struct cal
     if (!sql)
         return fail(err, "there is no query \"%s\"; client and server may differ in version",
                     query->name);
-    /* One transaction gives one snapshot, and its commit keeps the selection for the next query. */
+    /* One transaction gives one snapshot, and rolling it back drops the selection. */
     if (make_selection_tables(store, err) != 0 || store_execute(store, "BEGIN", err) != 0)
         return -1;
     if (store->supervisor)
@@ -168,7 +178,7 @@ int store_query(struct store *store, const struct query *query, const struct cal
     int status = run_and_cut(store, sql, query, caller, err);
     sqlite3_progress_handler(store->db, 0, NULL, NULL);
     if (status == 0)
-        status = store_execute(store, "COMMIT", err);
+        status = keep_small_selection(store, err);
     store_rollback(store);
     return status ? status : store_check_unchanged(store, err);
 }

@@ -164,6 +164,22 @@ static void a_selection_is_kept_only_while_it_holds(void **state)
     store_close(writer);
 }
 
+static void only_a_small_selection_is_kept(void **state)
+{
+    struct store *store = open_empty_store();
+    const char *kept = "SELECT job_id FROM job WHERE id IN selected_job";
+
+    (void)state;
+    add(store, (struct synthetic){ 1, .start = NOON }, (struct job_facts){ 0 });
+    add(store, (struct synthetic){ 2, .start = NOON }, (struct job_facts){ 0 });
+    assert_int_equal(worlds_of(store, &ROOT, 1), 2);
+    assert_string_equal(rows_of(store, kept), "1");
+    rows_of(store, "CREATE TEMP TABLE ballast AS SELECT zeroblob(9000000)");
+    assert_int_equal(worlds_of(store, &ROOT, 2), 2);
+    assert_string_equal(rows_of(store, kept), "1");
+    store_close(store);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +188,7 @@ int main(void)
         cmocka_unit_test(every_filter_must_hold),
         cmocka_unit_test(no_selection_reaches_another_users_job),
         scratch_test(a_selection_is_kept_only_while_it_holds),
+        cmocka_unit_test(only_a_small_selection_is_kept),
     };
 
     return cmocka_run_group_tests(tests, fill_store, close_store);

@@ -1,0 +1,1 @@
+PRAGMA temp.page_count
