@@ -7,7 +7,7 @@ SELECT label AS JobID, number AS World, rank AS Rank, nullif(node, '') AS Node, 
        p2p_bytes AS P2PBytes, p2p_recv_bytes AS P2PRecvBytes,
        offnode_bytes AS OffNodeBytes, coll_calls AS CollCalls,
        coll_bytes AS CollBytes, rma_bytes AS RMABytes,
-       (SELECT nullif(name, '') FROM operation WHERE id = last_op) AS LastCall,
+       nullif(operation.name, '') AS LastCall,
        total_cpu AS TotalCPU, cpu_wait AS CPUWait, cpus AS CPUs, threads AS Threads,
        max_rss AS MaxRSS, wire_bytes AS WireBytes, busy_threads AS BusyThreads,
        estimated_time > 0.01 * mpi_time AS estimated
@@ -15,4 +15,5 @@ FROM selected_step
 CROSS JOIN bundle ON bundle.step = selected_step.id
 CROSS JOIN bundle_ranks(bundle.id) AS record
 CROSS JOIN selected_world AS world ON world.id = record.world
+LEFT JOIN operation ON operation.id = last_op
 ORDER BY number, rank
