@@ -63,7 +63,7 @@ holds() {
     local free
     free=$(field ImpactAvg)
 
-    throttle 50mbit ctl:leaf2-up ctl:leaf2-down
+    throttle 16mbit ctl:leaf2-up ctl:leaf2-down
     nettest "${load[@]}"
     assert_equal "$status" 0
     echo "# latency impact: $(field ImpactAvg) throttled, $free free" >&3
@@ -72,8 +72,8 @@ holds() {
     assert_equal "$(field Congestor --by congestor | sort -u | xargs)" \
         'alltoall get-broadcast incast put-incast'
 
-    # 50 Mbit/s is 6.0 MiB/s. An all-to-all waits for what it receives, so no buffer hides that.
-    holds "$(field Congestor,Avg --by congestor | sed -n 's/^alltoall|//p' | sort -g | tail -1) < 9"
+    # 16 Mbit/s is 1.9 MiB/s. An all-to-all waits for what it receives, so no buffer hides that.
+    holds "$(field Congestor,Avg --by congestor | sed -n 's/^alltoall|//p' | sort -g | tail -1) < 2.9"
     # Half of the nodes are slow with two partners in three, and none with all of them.
     assert_equal "$(field Slow --by node | sort -u)" no
 }
