@@ -8,7 +8,7 @@ BUILD ?= build
 # Flags name this folder, so a second spelling of it would rebuild everything.
 override BUILD := $(patsubst $(CURDIR)/%,%,$(BUILD))
 TREE := $(BUILD)/tree
-TASKS := demo test test-wide test-release lint bench soak fuzz deb
+TASKS := demo test test-wide test-sanitized test-release lint bench soak fuzz deb
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:

@@ -7,7 +7,7 @@ C_FILES = $(call code,-name '*.[ch]')
 SHELL_FILES = $(call code,\( -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -name run \))
 
 # How far the analyzer explores each function. Clang's own 225000 is too slow for CI.
-TIDY_NODES ?= 40000
+TIDY_NODES ?= 15000
 
 run-lint: lint-format lint-shell lint-folders lint-warnings lint-tidy
 

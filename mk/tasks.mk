@@ -4,6 +4,7 @@
 needs.demo := build slurm demo
 needs.test := $(needs.demo) optional slurm-accounting test test-rest
 needs.test-wide := $(needs.test) wide
+needs.test-sanitized := $(needs.test) fuzz
 needs.test-release := $(needs.demo) optional test deb
 needs.bench := $(needs.test) bench
 needs.soak := $(needs.test)

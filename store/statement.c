@@ -187,7 +187,9 @@ int sql_run(struct store *store, const char *file, const struct binding *values,
 
 static int take_first(void *result, const struct row *row)
 {
-    *(int64_t *)result = row->values[0].type == VALUE_INTEGER ? row->values[0].integer : 0;
+    const bool is_integer = row->count > 0 && row->values[0].type == VALUE_INTEGER;
+
+    *(int64_t *)result = is_integer ? row->values[0].integer : 0;
     return 1;
 }
 

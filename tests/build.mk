@@ -1,5 +1,5 @@
 # make test [TESTS='bundle comms'] runs everything, or the unit tests and bats files so named.
-.PHONY: test-programs run-test run-test-wide run-test-release run-bench run-soak run-demo
+.PHONY: test-programs run-test run-test-wide run-test-sanitized run-test-release run-bench run-soak run-demo
 
 # tests/unit/NAME.c is a cmocka program, linked with tests/support and the product's archives.
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/unit/*.c))
@@ -38,6 +38,15 @@ run-test: test-programs
 # make test-wide [TESTS=debian] runs tests/wide: other systems' software, which is downloaded once.
 run-test-wide: test-programs
 	$(Q)BUILD=$(BUILD) tests/run --wide $(TESTS)
+
+# make test-sanitized runs the parsers and the daemon under ASan and UBSan, the threaded code under
+# TSan, and the fuzzers.
+run-test-sanitized:
+	$(Q)$(MAKE) run-test SANITIZE=address,undefined BUILD=$(BUILD)/asan MPICH_LIBS= \
+		TESTS='unit daemon formats import'
+	$(Q)$(MAKE) run-test SANITIZE=thread BUILD=$(BUILD)/tsan MPICH_LIBS= \
+		TESTS='daemon_parts daemon_scheduler rcache_threads daemon nettest_threads'
+	$(Q)$(MAKE) run-fuzz
 
 # make test-release installs the packages and a clone, and upgrades a running cluster.
 run-test-release: all run-deb $(BUILD)/tests/programs/known_answer.openmpi

@@ -8,10 +8,11 @@
 
 #include "common/error.h"
 
-#define LIBPQ_FUNCTIONS(F)                                                                         \
-    F(clear)                                                                                       \
-    F(connectdbParams) F(errorMessage) F(exec) F(execParams) F(finish) F(getResult) F(getvalue)    \
-        F(ntuples) F(putCopyData) F(putCopyEnd) F(resultStatus) F(status)
+/* clang-format off */
+#define LIBPQ_FUNCTIONS(F) \
+    F(clear) F(connectdbParams) F(errorMessage) F(exec) F(execParams) F(finish) F(getResult) \
+    F(getvalue) F(ntuples) F(putCopyData) F(putCopyEnd) F(resultStatus) F(status)
+/* clang-format on */
 
 #define MEMBER(name) __typeof__(PQ##name) *(name);
 extern struct libpq {

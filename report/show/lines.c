@@ -11,7 +11,8 @@
 
 static void add(struct call *call, struct lines *lines, const char *label, const char *text)
 {
-    *LIST_ADD(&call->arena, lines) = (struct line){ label, text ? text : "not measured" };
+    *LIST_ADD(&call->arena, lines) =
+        (struct line){ label, arena_printf(&call->arena, "%s", text ? text : "not measured") };
 }
 
 /* For a job with MPI data the line on coverage is always there. */

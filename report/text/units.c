@@ -130,15 +130,17 @@ struct figure format_elapsed(double seconds)
 struct figure format_sacct_size(double bytes, char base, struct size_style style)
 {
     const int largest = power_of('P');
-    int power = power_of(style.unit ? style.unit : base);
+    int power = style.unit ? power_of(style.unit) : power_of(base);
     double value = bytes / pow(KIBI, power);
 
     if (!(bytes >= 1 && bytes < 1e30))
         return bytes == 0 ? figure("0") : UNKNOWN_FIGURE;
     /* To sacct, a half loses nothing. */
-    for (; !style.unit && style.convert && power < largest; power++, value /= KIBI)
+    for (; !style.unit && style.convert && power < largest; power++) {
         if (value < KIBI || fmod(floor(value), KIBI / 2.0) != 0)
             break;
+        value /= KIBI;
+    }
     return figure("%.*f%.*s", value == floor(value) ? 0 : 2, value, power > 0,
                   &BYTE_UNITS[power > 0 ? power - 1 : 0]);
 }

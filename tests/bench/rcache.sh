@@ -32,7 +32,7 @@ hit() {
 hit "hit in libucs, this machine's UCX" "$BUILD/tests/ucx/system/cost" get
 release=1.22.0
 if tests/rig/conda.sh --no-deps "ucx=$release" >/dev/null; then
-    make --silent BUILD="$BUILD" "$BUILD/tests/ucx/$release/cost" >/dev/null
+    make --silent BUILD="$BUILD" "${BUILD#"$PWD"/}/tests/ucx/$release/cost" >/dev/null
     hit "hit in libucs, UCX $release" "$BUILD/tests/ucx/$release/cost" get
     hit "hit inlined in libucp, UCX $release" "$BUILD/tests/ucx/$release/cost" ucp
 fi

@@ -209,11 +209,11 @@ END
     comms=$(program many_comms.mpich)
     configure UserRunDirSize=1M
     job=$(allocate)
-    login srun --jobid="$job" --monitor -N1 -n1 "$comms" keep 10
-    login srun --jobid="$job" --monitor -N1 -n1 "$comms" keep 2000 >sizes
+    login srun --jobid="$job" --monitor -N1 -n1 -w n1 "$comms" keep 10
+    login srun --jobid="$job" --monitor -N1 -n1 -w n1 "$comms" keep 2000 >sizes
     (($(cut -d ' ' -f 1 sizes) <= 1024))
     configure UserDetailPerDay=4K
-    login srun --jobid="$job" --monitor -N1 -n1 "$comms" keep 2000
+    login srun --jobid="$job" --monitor -N1 -n1 -w n1 "$comms" keep 2000
     release "$job"
 
     assert_equal "$(fields "$job.0" Data,P2PBytes,Reason | tail -1)" "complete|80|"

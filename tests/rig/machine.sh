@@ -58,7 +58,7 @@ up() {
     mkdir -p "$dir/share/.calls"
     mkfifo "$dir"/requests.{in,out}
     make_initramfs
-    nice qemu-system-x86_64 -accel tcg -cpu Nehalem -smp 2 -m 3G -nodefaults -display none -no-reboot \
+    qemu-system-x86_64 -accel tcg -cpu Nehalem -smp 2 -m 3G -nodefaults -display none -no-reboot \
         -daemonize -pidfile "$dir/pid" -serial "file:$dir/console" -serial "pipe:$dir/requests" \
         -kernel "$kernel"/boot/vmlinuz-* -initrd "$dir/initramfs.cpio" \
         -append 'console=ttyS0 loglevel=1 panic=-1 mitigations=off systemd.default_timeout_start_sec=900' \

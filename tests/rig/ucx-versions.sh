@@ -15,7 +15,7 @@ failed=0
 
 try_wrapped() {
     tests/rig/ucx.sh "$1" &&
-        make BUILD="$BUILD" "$BUILD/tests/ucx/$1/"{drive,future.so} &&
+        make BUILD="$BUILD" "${BUILD#"$PWD"/}/tests/ucx/$1/"{drive,future.so} &&
         UCX_RELEASE=$1 bats --tap tests/e2e/rcache_probe.bats
 }
 

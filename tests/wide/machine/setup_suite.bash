@@ -16,7 +16,7 @@ stage_tree() {
 
 # Optimising would make the build several times as long.
 stage_packages() {
-    DEB_BUILD_OPTIONS='noopt noautodbgsym' nice make -C "$ROOT" BUILD="$BUILD" debs >"$MACHINE/debs.log" 2>&1 ||
+    DEB_BUILD_OPTIONS='noopt noautodbgsym' WRAPPER_CFLAGS=-Og make -C "$ROOT" BUILD="$BUILD" debs >"$MACHINE/debs.log" 2>&1 ||
         { tail -n 30 "$MACHINE/debs.log" && return 1; }
     cp "$BUILD"/packages/mpiacct-{node,client,server}_*.deb "$SHARE/install"
 }
