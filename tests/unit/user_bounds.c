@@ -145,7 +145,7 @@ static void a_step_shares_what_its_user_has_left_of_run_dir(void **state)
     struct config config = { .probe_memory = 16 * MIB, .user_run_dir_bytes = 32 * MIB };
     const uid_t user = geteuid();
 
-    snprintf(config.run_dir, sizeof config.run_dir, "%s", scratch->path);
+    snprintf(config.run_dir, sizeof config.run_dir, "%.200s", scratch->path);
     assert_int_equal(user_room_share(&config, user, 1).probe_memory, 16 * MIB);
     mkdirat(scratch->fd, "7.n1", 0700);
     mkdirat(scratch->fd, "7.n1/0-1", 0700);
@@ -182,7 +182,7 @@ static void the_shelf_takes_a_quarter_of_a_users_room_and_spares_others(void **s
         print_message("files of several users need root\n");
         skip();
     }
-    snprintf(config.run_dir, sizeof config.run_dir, "%s", scratch->path);
+    snprintf(config.run_dir, sizeof config.run_dir, "%.200s", scratch->path);
     shelve(scratch, 0, BOB);
     for (int step = 1; step < 40; step++)
         shelve(scratch, step, ALICE);

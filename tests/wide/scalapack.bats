@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # ScaLAPACK's own test programs, as Debian packages them, give the same results monitored as bare.
+# Runs alone: beside a compiler, ranks that yield for each of a million messages take ten times as long.
 
 load ../e2e/lib/common
 load ../e2e/lib/probe
