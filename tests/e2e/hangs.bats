@@ -126,7 +126,8 @@ waits_for_work() {
     mpiacct run -- sh -c "mpirun.openmpi -n 3 $PROGRAMS/hangs.openmpi ring; sleep 2.5" 3>&- &
     eventually 60 test -s pid.0 -a -s pid.1 -a -s pid.2
     sleep 0.5
-    cat pid.* | xargs kill -KILL
+    # mpirun may end the other ranks as soon as the first has died.
+    cat pid.* | xargs kill -KILL || true
     wait $!
     assert_equal "$(mpiacct show -nP -o Kind | grep -x -e deadlock -e stopped)" stopped
     mpiacct ranks -nP -o StuckFor | awk '{ print } $1 >= 2 { exit 1 }'
@@ -141,7 +142,8 @@ waits_for_work() {
     assert_lacks "$(cat /proc/"$(<pid.0)"/task/*/comm)" mpiacct
     cat pid.* | xargs kill -STOP
     sleep 2.5
-    cat pid.* | xargs kill -KILL
+    # mpirun may end the other ranks as soon as the first has died.
+    cat pid.* | xargs kill -KILL || true
     wait $! || true
     assert_equal "$(mpiacct show -nP -o Kind | grep -x -e deadlock -e stopped)" stopped
     mpiacct ranks -nP -o StuckFor | awk '{ print } $1 >= 2 { exit 1 }'
@@ -156,7 +158,8 @@ over_a_slow_link() {
             $PROGRAMS/hangs.openmpi $1" >&2 3>&- &
     eventually 60 test -s pid.0 -a -s pid.1
     sleep 2.5
-    cat pid.* | xargs kill -KILL
+    # mpirun may end the other ranks as soon as the first has died.
+    cat pid.* | xargs kill -KILL || true
     wait $! || true
     mpiacct show -nP -o Kind | grep -x -e deadlock -e stopped | xargs
 }
