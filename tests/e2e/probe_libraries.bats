@@ -48,9 +48,11 @@ is_taken_for() {
 }
 
 @test "a library that lacks calls which its back end knows is counted" {
-    local library
+    local library size=Type_size_x
     library=$(ldd "$PROGRAMS/ring-c.mpich" | awk '/libmpich\./ { print $3 }')
-    LC_ALL=C sed -E 's/MPI_(Comm_get_parent|Type_size_x|Isendrecv|Send_c)\x00/XXX_\1\x00/g' "$library" >"${library##*/}"
+    # MPICH 4.2 calls PMPI_Type_size_x itself, and does not load without it.
+    ! grep -q PMPI_Type_size_x < <(readelf --relocs --wide "$library") || size=Type_size_c
+    LC_ALL=C sed -E "s/MPI_(Comm_get_parent|$size|Isendrecv|Send_c)\x00/XXX_\1\x00/g" "$library" >"${library##*/}"
     assert_equal "$(nm -D "${library##*/}" | grep -c ' PXXX_')" 4
     LD_LIBRARY_PATH=$PWD monitor mpich 2 ring-c
     assert_equal "$(last_job Data,P2PBytes)" "complete|2000"
