@@ -251,11 +251,6 @@ void step_mishap(const struct team *members)
         request_and_communicator_freed_early,
     };
 
-#if OMPI_MAJOR_VERSION >= 5
-    /* In 5.0.7, a neighbourhood collective crashes after a mishap on its communicator's copy. */
-    if (members->has_topology)
-        return;
-#endif
     team = members;
     mishaps[choose(sizeof mishaps / sizeof *mishaps)]();
 }
