@@ -13,7 +13,8 @@ without_mishaps() {
 
 @test "random programs see the same return codes, statuses and data, and their traffic counts" {
     check() {
-        for seed in ${SEEDS:-11 12}; do
+        # Seeds that are near each other share most steps. Some crash Open MPI 5.0.7 unmonitored.
+        for seed in ${SEEDS:-1001 2000}; do
             echo "seed $seed"
             local ranks=$((2 + seed % 2))
             rm -f expected.* seen.*
