@@ -40,15 +40,9 @@ uint64_t batch_share_time(struct thread *thread, uint32_t op, const struct shari
 int batch_raise_error(struct thread *thread, const void *frame, int count, MPI_Request *requests,
                       const MPI_Status *statuses);
 
-static inline bool on_requests(struct call *call)
-{
-    call->pace = &call->thread->paces[call->op];
-    return true;
-}
-
 static inline bool on_batch(struct call *call, int count, const MPI_Request *requests)
 {
-    on_requests(call);
+    call->pace = &call->thread->paces[call->op];
     return SLOW ||
            (LIKELY(requests && call->thread->scratch) &&
             (LIKELY((unsigned)count <= DUMP_AWAITED) || batch_fits(call->thread->scratch, count)));
@@ -241,22 +235,18 @@ __attribute__((flatten)) static inline int after_waitall(struct call *call, stru
     return result;
 }
 
-/* Persistent requests outlive the call, so they need no copy. */
-__attribute__((flatten)) static inline void after_startall(struct call *call, int result, int count,
-                                                           const MPI_Request *requests)
+__attribute__((flatten)) static inline void
+after_startall(struct call *call, const struct batch *batch, int result, int count)
 {
-    const struct batch batch = { .requests = requests,
-                                 .handles = requests,
-                                 .later_handles = count > DUMP_AWAITED && requests
-                                                      ? requests + DUMP_AWAITED
-                                                      : NULL,
-                                 .count = count };
     struct row_search search = { 0 };
 
-    for (int i = 0; result == MPI_SUCCESS && i < count; i++) {
-        const uint32_t row = count_start(call, requests[i]);
+    if (SLOW && result == MPI_SUCCESS && batch->count < count)
+        store_flag(DUMP_LOST);
+    for (int i = 0; result == MPI_SUCCESS && i < batch->count; i++) {
+        const uint32_t row =
+            count_start(call, handle_find(REQUEST_KEY(batch_handle(batch, i))), batch->requests[i]);
         if (!search.is_over)
-            search_row(&search, row, call, &batch, NULL, i, count);
+            search_row(&search, row, call, batch, NULL, i, count);
     }
     call->counter = counter_of(call->thread, search.row ? search.row : no_comm.offset, call->op);
 }

@@ -1,5 +1,7 @@
 #include "probe/mpi/requests.h"
 
+#include <string.h>
+
 struct dump_handle *request_add(MPI_Request handle, struct dump_op *counter, enum at_start at_start,
                                 enum at_end at_end)
 {
@@ -37,6 +39,19 @@ void track_persistent(struct call *call, const MPI_Request *request, enum at_sta
     entry->sent = call->volume.sent;
     entry->received = call->volume.received;
     entry->logical = call->volume.logical;
+}
+
+void request_move(const struct dump_handle *entry, MPI_Request handle)
+{
+    const size_t key_bytes = offsetof(struct dump_handle, comm);
+    struct dump_handle *moved = handle_add(REQUEST_KEY(handle), NEED_PEER);
+
+    /* Other threads read the keys without a lock, so that is not written again. */
+    if (moved)
+        memcpy((char *)moved + key_bytes, (const char *)entry + key_bytes,
+               sizeof *entry - key_bytes);
+    else
+        store_flag(DUMP_LOST);
 }
 
 void track_message(MPI_Message message, uint32_t row)

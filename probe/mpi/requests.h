@@ -26,6 +26,7 @@ struct dump_handle *request_add(MPI_Request handle, struct dump_op *counter, enu
 void count_unusual_arrival(struct dump_op *counter, struct dump_handle *entry, enum at_end at_end,
                            const MPI_Status *status);
 void count_unusual_start(struct thread *thread, struct dump_handle *entry);
+void request_move(const struct dump_handle *entry, MPI_Request handle);
 void track_message(MPI_Message message, uint32_t row);
 void forget_request(MPI_Request request);
 
@@ -206,13 +207,16 @@ static inline void count_early_completion(struct call *call, MPI_Request handle,
         handle_bit_set(request_number(handle), false);
 }
 
-/* Returns the request's row, or 0. */
-static inline uint32_t count_start(struct call *call, MPI_Request handle)
+/*
+ * Returns the request's row, or 0. entry is that of the handle before the call, since Open MPI
+ * gives a buffered send a new one if its last message is still on its way.
+ */
+static inline uint32_t count_start(struct call *call, struct dump_handle *entry, MPI_Request handle)
 {
-    struct dump_handle *entry = handle_find(REQUEST_KEY(handle));
-
     if (UNLIKELY(!entry))
         return 0;
+    if (UNLIKELY(entry->key != REQUEST_KEY(handle)))
+        request_move(entry, handle);
     if (entry->at_start == START_RECV)
         entry->is_due = is_counting(call);
     else if (UNLIKELY(!is_counting(call)))

@@ -93,6 +93,14 @@ MPI_Wait|240000"
     under_each_mpi check
 }
 
+@test "a buffered send that is started again while on its way counts each time" {
+    check() {
+        monitor "$mpi" 2 restarted
+        assert_equal "$(last peers Src,Dst,Msgs,Bytes)" "0|1|20|1500000"
+    }
+    under_each_mpi check
+}
+
 @test "an intercommunicator of unequal groups and a graph have the right world ranks" {
     check() {
         monitor "$mpi" 4 topologies
