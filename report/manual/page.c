@@ -33,10 +33,23 @@ static void put_term(const char *term, const char *help)
     fputs("\n\n", stdout);
 }
 
+/* A list of choices that fills a line needs places to break. */
+static const char *breakable(struct arena *arena, const char *term)
+{
+    enum { LONGEST_WORD = 70 };
+    const char *text = "";
+
+    if (strlen(term) <= LONGEST_WORD)
+        return term;
+    for (; *term; term++)
+        text = arena_printf(arena, "%s%c%s", text, *term, *term == '|' ? " " : "");
+    return text;
+}
+
 static void put_options(struct arena *arena, const struct command_option *options)
 {
     for (; options && options->name; options++)
-        put_term(help_option(arena, options),
+        put_term(breakable(arena, help_option(arena, options)),
                  arena_printf(arena, "%s%s", options->flags & OPTION_ALIAS ? "the same as --" : "",
                               options->help));
 }
