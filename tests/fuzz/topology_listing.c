@@ -2,6 +2,12 @@
 
 #include "report/placement/fabric.h"
 
+/* libslurm loses a few bytes on some lists of hosts that it refuses. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void)
+{
+    return "leak:slurm_hostlist_create";
+}
+
 /* Whatever scontrol prints, each node gets one of the leaves, or none has any. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
