@@ -8,7 +8,8 @@ static char message[BYTES], room[2 * STARTS * (BYTES + MPI_BSEND_OVERHEAD)];
 int main(int argc, char **argv)
 {
     MPI_Request requests[2];
-    int rank;
+    void *attached;
+    int rank, size;
 
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -31,5 +32,7 @@ int main(int argc, char **argv)
     MPI_Barrier(MPI_COMM_WORLD);
     for (int i = 0; rank == 1 && i < 2 * STARTS; i++)
         MPI_Recv(message, BYTES, MPI_BYTE, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    /* MPICH 4.2 hangs if this is left to MPI_Finalize. */
+    MPI_Buffer_detach(&attached, &size);
     return MPI_Finalize();
 }

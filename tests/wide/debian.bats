@@ -22,8 +22,11 @@ on_debian_13() {
 @test "the Slurm and probe tests pass" {
     on_debian_13 tests/setup.sh build optional slurm slurm-accounting demo test
     # With a network of loopback alone, since Open MPI 5's mpirun listens on whatever there is.
-    run -0 on_debian_13 unshare --net sh -c 'ip link set lo up && exec "$@"' sh \
+    run on_debian_13 unshare --net sh -c 'ip link set lo up && exec "$@"' sh \
         make -j2 run-test \
         TESTS='launchers slurm slurm_site rcache_slurm probe_counts probe_harmless probe_shim'
-    grep -E '^[0-9]+ (passed|skipped)|# skip' <<<"$output" | sed 's/^/# Debian 13: /' >&3
+    grep -E '^[0-9]+ (passed|skipped)|# skip' <<<"$output" | sort -u | sed 's/^/# Debian 13: /' >&3
+    # The build and the passed tests would bury a failure.
+    output=$(grep -vE '^(  [A-Z]+ +[^ ]+$|ok )' <<<"$output")
+    assert_equal "$status" 0
 }
