@@ -17,10 +17,12 @@ and takes the options and fields of *sacct*(1). Start with *mpiacct show -j* _ID
 Counts, bytes and times are sums over ranks. Bytes are the application's payload. A call counts
 when it returns, and a message once, at its sender.
 
-Tables are for people: *-* is unknown, *~* marks an estimate, and *+* where a text was cut. But for
-the list, one of more than 64 rows shows its top 20 and a line for the rest. The formats for scripts (*-p*, *-P*,
-*--csv* and *--json*) are exact and never cut: whole bytes, decimal seconds, and an empty field or
-*null* for unknown. Only sacct's fields other than Elapsed keep its forms under *-p* and *-P*. Notices go to standard error.
+Tables are for people: *-* is unknown, *~* marks an estimate, and *+* where a text was cut. A view of
+over 64 rows shows its top 20 and a line for the rest; the list of jobs is never cut.
+
+The formats for scripts (*-p*, *-P*, *--csv* and *--json*) are exact and never cut: whole bytes, decimal
+seconds, and an empty field or *null* for unknown. Under *-p* and *-P*, sacct's fields keep its forms,
+such as 1234K, except Elapsed. Notices go to standard error.
 
 # COMMANDS
 

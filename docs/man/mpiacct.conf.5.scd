@@ -11,15 +11,14 @@ host. It is _/etc/mpiacct.conf_, or _PREFIX/etc/mpiacct.conf_ for a prefix other
 take another from *--conf* or *MPIACCT_CONF*, and the plugin from its line in _plugstack.conf_.
 
 Each line is _Key_=_Value_, with the key in any letter case. *#* starts a comment, as does *;* at the
-start of a word. Quotes may stand around a whole value. A mistake is
-reported with its line, and *mpiacct doctor* checks the result.
+start of a word. Quotes may stand around a whole value. *mpiacct doctor* checks the file.
 
 A _PATH_ is absolute, and missing directories are created. A _SIZE_ may end in K, M or G, and
 _SECONDS_ in ms or s. *yes* and *no* stand for *on* and *off*. A _LIST_ is shell patterns with commas
-between them, and its key may be repeated. A list that hardly means what it says, such as _gpu;debug_,
+between them, and its key may be repeated. A likely slip, such as _gpu;debug_,
 loads with a warning.
 
-The file may have 1 MiB, a line 196 characters before its comment, and a list 4,095.
+The limits are 1 MiB for the file, 196 characters for a line without its comment, and 4,095 for a list.
 
 # KEYS
 

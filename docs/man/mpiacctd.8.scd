@@ -39,7 +39,7 @@ Every hour it applies *DetailDays* and *JobDays*.
 	needs a restart.
 
 *SIGTERM*, *SIGINT*
-	Answer what has arrived, but for large queries, and stop. The nodes keep their bundles until the daemon is back.
+	Answer what has arrived, except large queries, and stop. The nodes keep their bundles meanwhile.
 
 # EXIT STATUS
 
