@@ -5,10 +5,6 @@ load ../e2e/lib/common
 load ../e2e/lib/cluster
 load site
 
-setup() {
-    cluster_start 2
-}
-
 teardown() {
     cluster_stop
 }
@@ -27,6 +23,8 @@ runs_the_demos_job() {
 
 @test "from the packages, which leave nothing behind" {
     install_packages "$BUILD/packages" client server node
+    # Only now: adding the packages' user replaces /etc/passwd, which undoes the cluster's own.
+    cluster_start 2
     use_packages
     runs_the_demos_job
     dpkg --purge mpiacct-{node,server,client} >/dev/null
@@ -37,6 +35,7 @@ runs_the_demos_job() {
     git -c safe.directory='*' clone --quiet "file://$ROOT" "$BATS_TEST_TMPDIR/clone"
     env -u BUILD make -C "$BATS_TEST_TMPDIR/clone" -j "$(nproc)" install PREFIX=/opt/mpiacct >/dev/null
     rm -rf "$BATS_TEST_TMPDIR/clone"
+    cluster_start 2
     use_installation /opt/mpiacct /opt/mpiacct/etc/mpiacct.conf \
         'optional /opt/mpiacct/lib/mpiacct/spank_mpiacct.so conf=/opt/mpiacct/etc/mpiacct.conf'
     runs_the_demos_job
