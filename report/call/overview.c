@@ -105,14 +105,14 @@ static int find_subject(struct call *call, const char *step)
     return status;
 }
 
-int overview_load(struct call *call)
+static int load(struct call *call, const char *jobs_query)
 {
     struct overview *overview = &call->overview;
     struct rows whole = { 0 };
 
     *overview = (struct overview){ .live = overview->live };
     call_set_flag(call, "allocations", true);
-    int status = call_fetch(call, "list", &overview->jobs);
+    int status = call_fetch(call, jobs_query, &overview->jobs);
     call_set_flag(call, "allocations", false);
     if (status || (status = call_fetch(call, "overview", &whole)))
         return status;
@@ -126,6 +126,23 @@ int overview_load(struct call *call)
     overview->failed_steps = row_number(whole.items, "failed_steps");
     name_selection(call, row_text(whole.items, "step"));
     return find_subject(call, row_text(whole.items, "step"));
+}
+
+int overview_load(struct call *call)
+{
+    return load(call, "list");
+}
+
+int overview_load_totals(struct call *call)
+{
+    const json_t *job;
+    size_t index;
+
+    json_array_foreach (json_object_get(json_object_get(call->parameters, "select"), "jobs"), index,
+                        job)
+        if (json_object_get(job, "step"))
+            return overview_load(call);
+    return load(call, "job_totals");
 }
 
 int overview_operations(struct call *call, const struct rows **rows)

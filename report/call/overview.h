@@ -45,6 +45,9 @@ static inline bool overview_has_calls(const struct overview *overview)
 /* Sets call->overview from the selection as it stands. Returns a status, as in call.h. */
 int overview_load(struct call *call);
 
+/* The same sooner: the jobs may have only the fields of the query "job_totals". */
+int overview_load_totals(struct call *call);
+
 /* Sets *rows to the list's rows of the selected steps, which are read once for all who ask. */
 int overview_steps(struct call *call, const struct rows **rows);
 

@@ -62,11 +62,11 @@ int call_find_source(struct call *call)
     return status;
 }
 
-static int find_jobs(struct call *call)
+static int find_jobs(struct call *call, int (*load_overview)(struct call *))
 {
     int status = filters_given(call) ? 0 : filters_select_jobs(call, "last");
 
-    if (status || (status = call_find_source(call)) || (status = overview_load(call)))
+    if (status || (status = call_find_source(call)) || (status = load_overview(call)))
         return status;
     return call->overview.jobs.count ? 0 : call_no_jobs(call);
 }
@@ -74,7 +74,7 @@ static int find_jobs(struct call *call)
 int call_find_jobs(struct call *call)
 {
     call_set_flag(call, "efficiencies", true);
-    return find_jobs(call);
+    return find_jobs(call, overview_load);
 }
 
 const char *live_hint_for(struct call *call, const struct row *job)
@@ -124,10 +124,8 @@ void call_notice_partial(struct call *call)
 int call_need_mpi(struct call *call)
 {
     const struct overview *overview = &call->overview;
+    const int status = find_jobs(call, overview_load_totals);
 
-    call_set_flag(call, "bare", true);
-    const int status = find_jobs(call);
-    call_set_flag(call, "bare", false);
     if (status)
         return status;
     if (isnan(overview->ranks)) {

@@ -26,7 +26,7 @@ void call_notice_partial(struct call *call);
 
 /*
  * As call_find_jobs; also refuses jobs without MPI data, and gives notice of partial data. The
- * overview lacks the efficiencies, and what :bare leaves out of the query "list".
+ * overview is that of overview_load_totals.
  */
 int call_need_mpi(struct call *call);
 

@@ -11,7 +11,7 @@
 #include "report/show/lines.h"
 #include "report/text/text.h"
 
-enum { TOP_ROWS = 3, MOST_FINDINGS = 5, MOST_IN_SUMMARY = 3 };
+enum { TOP_ROWS = 3, MOST_FINDINGS = 5, MOST_IN_SUMMARY = 3, FEW_WORLDS = 16 };
 
 /* A table has an empty line, two of headings, and one for the rows that it leaves out. */
 enum { SCREEN_LINES = 24, TABLE_LINES = 4, VERDICT_LINES = 2 };
@@ -35,19 +35,31 @@ static int print_lines(struct screen *screen)
     return status;
 }
 
+/* Among many worlds, the top rows of single ones would say little. */
+static struct view view_of_comms(struct call *call)
+{
+    const struct view *view = view_with_defaults(call, command_comms.views[0], "Size,Count",
+                                                 "Members,OffNodeBytes,CollCalls,Straggler");
+
+    if (world_is_imported(call))
+        return *view_with_defaults(call, view, "O2ABytes,A2OBytes,A2ABytes",
+                                   "Count,CollBytes,Time,WaitTime");
+    if (call->overview.worlds <= FEW_WORLDS)
+        return *view;
+    struct view summed = *view_with_defaults(call, view, "", "JobID,WaitTime");
+    summed.query = "comm_totals";
+    return summed;
+}
+
 static int print_top_comms(struct screen *screen)
 {
     struct call *call = screen->call;
-    const struct view *view = view_with_defaults(call, command_comms.views[0], "Size,Count",
-                                                 "Members,OffNodeBytes,CollCalls,Straggler");
+    const struct view view = view_of_comms(call);
     struct table *table;
 
-    if (world_is_imported(call))
-        view = view_with_defaults(call, view, "O2ABytes,A2OBytes,A2ABytes",
-                                  "Count,CollBytes,Time,WaitTime");
     putchar('\n');
     call_set_flag(call, "fold", true);
-    int status = table_open_top(call, view, TOP_ROWS, &table);
+    int status = table_open_top(call, &view, TOP_ROWS, &table);
     if (!status)
         status = table_fill(call, table);
     if (!status)

@@ -3,7 +3,6 @@
 -- The step that Open MPI's mpirun starts for its other nodes is summed with the script that ran it.
 -- The efficiencies take longer, so they are worked out only with :efficiencies; likewise :settings,
 -- :task_usage for what slurmstepd saw the tasks use, and :sacct for the rest of sacct's fields.
--- :bare leaves out what is known of worlds and from samples, and the Reason of a complete job.
 WITH hosted AS (
     SELECT step.job, step.id, (
         SELECT script.id
@@ -90,14 +89,13 @@ WITH hosted AS (
     LEFT JOIN step_rcache ON step_rcache.step = step.id
     LEFT JOIN efficiency ON efficiency.step = step.id
     LEFT JOIN (SELECT step, ranks AS sampled_ranks, total_cpu, max_rss, wire_bytes, wire_shared, transport
-               FROM step_usage) AS used ON used.step = CASE WHEN :bare IS NOT TRUE THEN step.id END
+               FROM step_usage) AS used ON used.step = step.id
     GROUP BY entry.job, entry.step
 ), joined AS (
     SELECT DISTINCT entry.job, entry.step, part.world,
            CASE WHEN :settings THEN (SELECT ifnull(group_concat(name || '=' || value, ' '), '')
                                      FROM world_setting WHERE world = part.world) END AS settings
     FROM entry CROSS JOIN part ON part.step = entry.summed
-    WHERE :bare IS NOT TRUE
 ), worlds AS (
     SELECT job, step, count(*) AS worlds, sum(max(size - ranks, 0)) AS missing,
            group_concat(DISTINCT library) AS library,
@@ -159,8 +157,7 @@ SELECT coalesce((SELECT label FROM step_label WHERE id = step.id),
        judged.ranks || '/' || (judged.ranks + missing) AS Coverage,
        CASE WHEN whole_job THEN job_data
             WHEN judged.ranks THEN rtrim(substr(verdict, 2, 8)) ELSE 'none' END AS Data,
-       CASE WHEN :bare AND job_data = 'complete' THEN NULL
-            WHEN whole_job THEN (SELECT reason FROM job_verdict WHERE id = job.id)
+       CASE WHEN whole_job THEN (SELECT reason FROM job_verdict WHERE id = job.id)
             WHEN steps > 0 THEN nullif(substr(verdict, 10), '')
             WHEN step.id IS NULL THEN 'no such step has been recorded'
             ELSE 'its ranks are counted with the job''s script' END AS Reason,

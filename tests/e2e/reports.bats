@@ -194,6 +194,13 @@ assert name.startswith("\x27=1+\"<b>a|b,c;d") and name.isprintable(), name'
     refused 3 "it is a network test" diff --db "$db" L1 100
 }
 
+@test "show sums the communicators of many steps by name" {
+    local db=$BATS_TEST_TMPDIR/steps.db
+    "$TOOLS/synthesize" "$db" steps=20 nodes=1 ranks_per_node=4
+    # 20 steps x 4 ranks x 2 partners x 1,000 messages, of 64 KiB.
+    assert_equal "$(mpiacct show -j 100 --db "$db" | awk '$1 == "halo" { print $2, $3, $4, $5 }')" "4 20 160000 9.8G"
+}
+
 @test "every view is the same through the daemon as on its file" {
     site_start
     install -D "$XDG_DATA_HOME/mpiacct/mpiacct.db" "$SITE_DB"

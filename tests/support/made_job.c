@@ -67,14 +67,16 @@ static int print_fields(void *context, const struct row *row)
     return 0;
 }
 
-const char *listed(struct store *store, const char *label, const char *fields)
+enum { TEXT_BYTES = 1024 };
+
+static void ask(struct store *store, const char *name, const char *label, const char *fields,
+                char text[TEXT_BYTES])
 {
-    static char text[1024];
-    struct listing listing = { label, fields, fmemopen(text, sizeof text, "w") };
+    struct listing listing = { label, fields, fmemopen(text, TEXT_BYTES, "w") };
     json_t *parameters =
         json_pack("{s{s[{sI}]}}", "select", "jobs", "id", (json_int_t)strtol(label, NULL, 10));
     struct query query = {
-        .name = "list", .parameters = parameters, .on_row = print_fields, .context = &listing
+        .name = name, .parameters = parameters, .on_row = print_fields, .context = &listing
     };
     struct error err = { "" };
 
@@ -83,5 +85,29 @@ const char *listed(struct store *store, const char *label, const char *fields)
     fclose(listing.text);
     json_decref(parameters);
     assert_string_equal(err.text, "");
+}
+
+static void assert_totals_agree(struct store *store, const char *label, const char *fields)
+{
+    char of_list[TEXT_BYTES], of_totals[TEXT_BYTES];
+
+    ask(store, "list", label, fields, of_list);
+    ask(store, "job_totals", label, fields, of_totals);
+    assert_string_equal(of_totals, of_list);
+}
+
+const char *listed(struct store *store, const char *label, const char *fields)
+{
+    static char text[TEXT_BYTES];
+
+    if (!strchr(label, '.') && strstr(fields, "Reason")) {
+        ask(store, "list", label, "Data", text);
+        if (strcmp(text, "complete") != 0)
+            assert_totals_agree(store, label, "Reason");
+        assert_totals_agree(store, label,
+                            "User,UID,State,Data,Ranks,P2PMsgs,P2PBytes,OffNodeBytes,CollCalls,"
+                            "CollBytes,RMABytes,detail_dropped");
+    }
+    ask(store, "list", label, fields, text);
     return text;
 }

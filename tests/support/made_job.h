@@ -13,5 +13,8 @@ void made_job_end(struct bundle *bundle, uint32_t job_id, const char *roster);
 void made_step(struct bundle *bundle, uint32_t job_id, uint32_t step_id, uint32_t node,
                uint32_t nodes, int directory);
 
-/* The fields, as "Data,Reason", of the row of "mpiacct list" for a label such as "7.0"; or "". */
+/*
+ * The fields, as "Data,Reason", of the row of "mpiacct list" for a label such as "7.0"; or "".
+ * Asking for a job's Reason also checks that the query "job_totals" agrees with the list.
+ */
 const char *listed(struct store *store, const char *label, const char *fields);
