@@ -10,10 +10,11 @@ commit=$1 part=${2:-tree}
 declare -A goal=([tree]=all [packages]=run-deb)
 
 # The tree is built for this machine's libraries, without the flags of the build under test.
-# Optimising would double the time.
+# Optimising would double the time, and lintian wants debug data.
 build() {
     mkdir "$1" && git archive "$commit" | tar --extract --directory="$1" &&
-        env -u BUILD -u SANITIZE -u MAKEFLAGS -u MAKELEVEL CFLAGS=-Og make -C "$1" -j "$(nproc)" "${goal[$part]}"
+        env -u BUILD -u SANITIZE -u MAKEFLAGS -u MAKELEVEL CFLAGS='-Og -g1' \
+            make -C "$1" -j "$(nproc)" "${goal[$part]}"
 }
 
 git cat-file -e "$commit^{commit}" 2>/dev/null || exit 77
