@@ -112,7 +112,7 @@ struct crowding crowding_of(struct bundle *bundle, const struct part *part)
     struct ranklist within = { 0 };
 
     if (!group_ranks(bundle, part, &groups))
-        return (struct crowding){ NULL, NULL, NULL, UNKNOWN, UNKNOWN, UNKNOWN };
+        return (struct crowding){ NULL, NULL, UNKNOWN, UNKNOWN };
     EACH (group, groups.list)
         for (size_t i = 0; i < WORDS; i++)
             all.words[i] |= group->set.words[i];
@@ -130,8 +130,6 @@ struct crowding crowding_of(struct bundle *bundle, const struct part *part)
         if (is_within(&groups.list.items[groups.of_rank[i]].set, crowded))
             *LIST_ADD(&bundle->arena, &within.ranks) = part->ranks[i].rank;
     return (struct crowding){
-        .cpus = format_set(&bundle->arena, &all),
-        .cpu_count = count_cpus(&all),
         .crowded_cpus = format_set(&bundle->arena, crowded),
         .crowded_cpu_count = count_cpus(crowded),
         .crowded_ranks = ranklist_format(&bundle->arena, within.ranks.items, within.ranks.count),

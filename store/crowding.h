@@ -6,8 +6,8 @@
 
 /* Text is NULL, and counts are UNKNOWN, unless every rank says where it may run. */
 struct crowding {
-    const char *cpus, *crowded_cpus, *crowded_ranks;
-    uint64_t cpu_count, crowded_cpu_count, crowded_threads;
+    const char *crowded_cpus, *crowded_ranks;
+    uint64_t crowded_cpu_count, crowded_threads;
 };
 
 struct crowding crowding_of(struct bundle *bundle, const struct part *part);

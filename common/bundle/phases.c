@@ -125,10 +125,8 @@ struct serial_phases phases_judge(const struct phases *phases)
         judged.busiest_ns += interval_ns / PHASE_WHOLE * point->most;
         if (point->second > WAITS_UP_TO)
             judged.parallel_ns += interval_ns;
-        if (is_serial(point)) {
-            judged.serial_ns += interval_ns;
+        if (is_serial(point))
             weigh_rank(phases, point->rank, &judged);
-        }
     }
     return judged;
 }

@@ -42,7 +42,7 @@ void phases_add(struct arena *arena, struct phases *sum, const struct phases *pa
 
 /* Table "world_phases" explains these. */
 struct serial_phases {
-    uint64_t interval_ns, busiest_ns, serial_ns, parallel_ns;
+    uint64_t interval_ns, busiest_ns, parallel_ns;
     uint64_t rank, rank_ns;                /* the rank is UNKNOWN if no interval is serial */
     uint64_t stretch_start_ns, stretch_ns; /* the start likewise */
 };

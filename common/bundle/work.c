@@ -3,7 +3,6 @@
 #include <sys/param.h>
 
 #include "common/bundle/totals.h"
-#include "common/clock.h"
 
 uint64_t rank_useful_ns(const struct rank_record *rank)
 {
@@ -41,10 +40,8 @@ bool work_of(const struct rank_record *ranks, size_t count, struct work *work)
     *work = (struct work){ .most.ns = UNKNOWN, .least.ns = UNKNOWN, .least_paused_ns = UNKNOWN };
     for (const struct rank_record *rank = ranks; rank < ranks + count; rank++) {
         const uint64_t useful_ns = rank_useful_ns(rank);
-        const double useful = (double)useful_ns / NS_PER_SECOND;
         work->useful_ns = count_add(work->useful_ns, useful_ns);
         work->counted_ns = count_add(work->counted_ns, rank_time_ns(rank));
-        work->useful_squares += useful * useful;
         note_most(&work->most, useful_ns, rank->rank);
         note_least(&work->least, useful_ns, rank->rank);
         work->longest_ns = MAX(work->longest_ns, rank_time_ns(rank));

@@ -11,7 +11,6 @@ struct work_extreme {
 
 struct work {
     uint64_t useful_ns, counted_ns; /* summed over the ranks */
-    double useful_squares;          /* in seconds squared */
     struct work_extreme most, least;
     uint64_t longest_ns; /* the most time that one rank was counted */
     bool threaded;       /* a rank called MPI from several threads */

@@ -11,9 +11,8 @@ CREATE TEMP VIEW IF NOT EXISTS selected_work AS
 SELECT world, part_work.*
 FROM selected_part CROSS JOIN part_work ON part_work.part = selected_part.id
 UNION ALL
-SELECT work.world, part, part_node.bundle, work.ranks, useful, useful_squares, most_useful,
-       most_useful_rank, second_most_useful, least_useful, least_useful_rank, second_least_useful,
-       longest
+SELECT work.world, part, part_node.bundle, work.ranks, useful, most_useful, most_useful_rank,
+       second_most_useful, least_useful, least_useful_rank, second_least_useful, longest
 FROM selected_part CROSS JOIN part_node ON part_node.part = selected_part.id
 CROSS JOIN bundle_work(part_node.bundle) AS work
 WHERE work.world = selected_part.world AND mpi_time IS NOT NULL

@@ -42,7 +42,6 @@ static int load_part(const struct load *load, const struct part *part, struct er
     return sql_run(load->store, "load/work/add_phases.sql",
                    SQL_BIND({ ":world", world }, { ":interval", sql_seconds(judged.interval_ns) },
                             { ":busiest_time", sql_seconds(judged.busiest_ns) },
-                            { ":serial_time", sql_seconds(judged.serial_ns) },
                             { ":serial_rank", sql_count(judged.rank) },
                             { ":serial_rank_time", sql_seconds(judged.rank_ns) },
                             { ":stretch_start", sql_seconds(judged.stretch_start_ns) },

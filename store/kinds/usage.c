@@ -15,9 +15,9 @@ enum { MOST_SETTINGS = 256 };
 
 /* In a maximum, UNKNOWN is the largest value, so it wins. */
 struct summary {
-    uint64_t ranks, verbs_ranks;
-    struct rank_usage sum; /* of max_rss_bytes and threads, the most of one rank */
-    uint64_t most_wait_ns, most_wait_rank, least_wait_ns, most_busy_ns;
+    uint64_t ranks;
+    struct rank_usage sum; /* of max_rss_bytes, the most of one rank */
+    uint64_t most_wait_ns, most_busy_ns;
     struct ranklist waiting;
     struct tcp_usage chief; /* of the rank that sent the most */
 };
@@ -29,7 +29,6 @@ static void add_tcp(struct summary *summary, const struct tcp_usage *tcp)
     sum->local_bytes = count_add(sum->local_bytes, tcp->local_bytes);
     sum->sent_bytes = count_add(sum->sent_bytes, tcp->sent_bytes);
     sum->wire_bytes = count_add(sum->wire_bytes, tcp->wire_bytes);
-    sum->recv_bytes = count_add(sum->recv_bytes, tcp->recv_bytes);
     sum->retransmits = count_add(sum->retransmits, tcp->retransmits);
     sum->busy_ns = count_add(sum->busy_ns, tcp->busy_ns);
     sum->receiver_ns = count_add(sum->receiver_ns, tcp->receiver_ns);
@@ -48,25 +47,18 @@ static void add_rank(struct arena *arena, struct summary *summary, uint32_t rank
     sum->sampled_ns = count_add(sum->sampled_ns, usage->sampled_ns);
     sum->cpu_ns = count_add(sum->cpu_ns, usage->cpu_ns);
     sum->wait_ns = count_add(sum->wait_ns, usage->wait_ns);
-    sum->all_wait_ns = count_add(sum->all_wait_ns, usage->all_wait_ns);
-    sum->threads = MAX(sum->threads, usage->threads);
     sum->busy_threads = count_add(sum->busy_threads, usage->busy_threads);
-    if (summary->ranks == 0 || usage->wait_ns > summary->most_wait_ns) {
-        summary->most_wait_ns = usage->wait_ns;
-        summary->most_wait_rank = usage->wait_ns == UNKNOWN ? UNKNOWN : rank;
-    }
-    summary->least_wait_ns = MIN(summary->least_wait_ns, usage->wait_ns);
+    summary->most_wait_ns = MAX(summary->most_wait_ns, usage->wait_ns);
     if (usage->wait_ns != UNKNOWN && usage->wait_ns > usage->sampled_ns / 10)
         *LIST_ADD(arena, &summary->waiting.ranks) = rank;
     add_tcp(summary, &usage->tcp);
-    summary->verbs_ranks += usage->has_verbs || usage->has_fabric;
     summary->ranks++;
 }
 
 static struct summary summarise(struct bundle *bundle, const struct rank_record *ranks,
                                 size_t count)
 {
-    struct summary summary = { .least_wait_ns = UNKNOWN };
+    struct summary summary = { 0 };
 
     for (const struct rank_record *rank = ranks; rank < ranks + count; rank++) {
         const struct rank_usage *usage = usage_of(bundle, rank);
@@ -105,40 +97,29 @@ static int add_node(const struct load *load, const struct part *part, const stru
         load->store, "load/usage/add_node.sql",
         SQL_BIND({ ":part", sql_integer(part->id) }, { ":bundle", sql_integer(load->bundle_id) },
                  { ":ranks", sql_count(summary->ranks) },
-                 { ":total_cpu", sql_seconds(sum->total_cpu_ns) },
-                 { ":max_rss", sql_count(sum->max_rss_bytes) },
                  { ":sampled_time", sql_seconds(sum->sampled_ns) },
                  { ":cpu_time", sql_seconds(sum->cpu_ns) },
                  { ":cpu_wait", sql_seconds(sum->wait_ns) },
-                 { ":all_cpu_wait", sql_seconds(sum->all_wait_ns) },
                  { ":most_cpu_wait", sql_seconds(summary->most_wait_ns) },
-                 { ":most_cpu_wait_rank", sql_count(summary->most_wait_rank) },
-                 { ":least_cpu_wait", sql_seconds(summary->least_wait_ns) },
                  { ":busiest_cpu_time", sql_seconds(busiest ? busiest->cpu_ns : UNKNOWN) },
                  { ":busiest_cpu_wait", sql_seconds(busiest ? busiest->wait_ns : UNKNOWN) },
-                 { ":waiting_ranks", sql_text(waiting) }, { ":cpus", sql_text(crowding.cpus) },
-                 { ":cpu_count", sql_count(crowding.cpu_count) },
+                 { ":waiting_ranks", sql_text(waiting) },
                  { ":node_cpus", sql_count(section->node_cpus) },
                  { ":busy_threads", sql_count(sum->busy_threads) },
-                 { ":most_threads", sql_count(sum->threads) },
                  { ":crowded_cpus", sql_text(crowding.crowded_cpus) },
                  { ":crowded_cpu_count", sql_count(crowding.crowded_cpu_count) },
                  { ":crowded_ranks", sql_text(crowding.crowded_ranks) },
                  { ":crowded_threads", sql_count(crowding.crowded_threads) },
                  { ":local_transport", sql_count(transports.local) },
                  { ":remote_transport", sql_count(transports.remote) },
-                 { ":rdma_open", sql_count(summary->verbs_ranks) },
                  { ":local_tcp_bytes", sql_count(sum->tcp.local_bytes) },
                  { ":tcp_bytes", sql_count(sum->tcp.sent_bytes) },
-                 { ":tcp_wire_bytes", sql_count(sum->tcp.wire_bytes) },
-                 { ":tcp_recv_bytes", sql_count(sum->tcp.recv_bytes) },
                  { ":tcp_retransmits", sql_count(sum->tcp.retransmits) },
                  { ":tcp_busy_time", sql_seconds(sum->tcp.busy_ns) },
                  { ":most_tcp_busy_time", sql_seconds(summary->most_busy_ns) },
                  { ":tcp_receiver_time", sql_seconds(sum->tcp.receiver_ns) },
                  { ":tcp_rtt", sql_seconds(summary->chief.rtt_ns) },
                  { ":tcp_least_rtt", sql_seconds(summary->chief.least_rtt_ns) },
-                 { ":tcp_interface", sql_text(summary->chief.interface) },
                  { ":tcp_link_rate", sql_count(summary->chief.link_rate) },
                  { ":tcp_delivery_rate", sql_count(summary->chief.delivery_rate) }),
         err);

@@ -11,7 +11,6 @@ static int add_node(const struct load *load, const struct part *part, const stru
         load->store, "load/work/add_node.sql",
         SQL_BIND({ ":part", sql_integer(part->id) }, { ":bundle", sql_integer(load->bundle_id) },
                  { ":ranks", sql_count(part->count) }, { ":useful", sql_seconds(work->useful_ns) },
-                 { ":useful_squares", sql_real(work->useful_squares) },
                  { ":most_useful", sql_seconds(work->most.ns) },
                  { ":most_useful_rank", sql_integer(work->most.rank) },
                  { ":second_most_useful", sql_seconds(work->most.second_ns) },

@@ -1,6 +1,5 @@
 #include "common/bundle/work.h"
 
-#include "store/statement.h"
 #include "store/table.h"
 
 static int fill(struct table_rows *rows, struct error *err)
@@ -17,7 +16,6 @@ static int fill(struct table_rows *rows, struct error *err)
         cell_count(rows, table_world_id(rows, ranks));
         cell_count(rows, count);
         cell_seconds(rows, work.useful_ns);
-        *LIST_ADD(&rows->bundle.arena, &rows->cells) = sql_real(work.useful_squares);
         cell_seconds(rows, work.most.ns);
         cell_count(rows, work.most.rank);
         cell_seconds(rows, work.most.second_ns);
@@ -31,7 +29,7 @@ static int fill(struct table_rows *rows, struct error *err)
 
 /* What table "part_work" would hold, for a bundle that format 1 loaded. */
 const struct bundle_table bundle_table_work = {
-    "world, ranks, useful, useful_squares, most_useful, most_useful_rank, second_most_useful, "
+    "world, ranks, useful, most_useful, most_useful_rank, second_most_useful, "
     "least_useful, least_useful_rank, second_least_useful, longest",
     SECTION_RANKS,
     fill,

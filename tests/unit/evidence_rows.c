@@ -168,7 +168,7 @@ static void a_serial_tail_is_found_in_any_order_and_at_any_resolution(void **sta
         assert_int_equal(judged.rank, busy);
         assert_int_equal(judged.stretch_start_ns, common * TIMELINE_BASE_NS);
         assert_int_equal(judged.stretch_ns, alone * TIMELINE_BASE_NS);
-        assert_int_equal(judged.serial_ns, alone * TIMELINE_BASE_NS);
+        assert_int_equal(judged.rank_ns, alone * TIMELINE_BASE_NS);
         assert_int_equal(judged.parallel_ns, common * TIMELINE_BASE_NS);
         arena_free(&arena);
     }
@@ -247,9 +247,9 @@ static void the_most_crowded_cpus_are_found(void **state)
         usage->busy_threads = rank == 1 ? 4 : 1;
     }
     finish_node(store, &bundle);
-    assert_string_equal(rows_of(store, "SELECT cpus, cpu_count, crowded_cpus, crowded_ranks, "
+    assert_string_equal(rows_of(store, "SELECT crowded_cpus, crowded_cpu_count, crowded_ranks, "
                                        "crowded_threads FROM part_usage"),
-                        "0-7|8|2-3|1-2|5");
+                        "2-3|2|1-2|5");
     store_close(store);
 }
 

@@ -9,7 +9,6 @@ CREATE TABLE part_work (
     bundle INTEGER NOT NULL,
     ranks INTEGER NOT NULL,
     useful REAL NOT NULL,                  -- the sum over ranks
-    useful_squares REAL NOT NULL,          -- the sum of each rank's square, for the spread
     most_useful REAL NOT NULL,             -- of one rank, namely
     most_useful_rank INTEGER NOT NULL,
     second_most_useful REAL,               -- NULL if the node has one rank
@@ -60,8 +59,7 @@ CREATE TABLE world_phases (
     -- The sum over intervals of the useful time of each one's busiest rank. What it exceeds
     -- most_useful by is imbalance that moves from rank to rank, and that CommEff counts.
     busiest_time REAL,
-    serial_time REAL,                      -- the length of all serial intervals, whoever worked
-    serial_rank INTEGER,                   -- who worked in most of them, namely for
+    serial_rank INTEGER,                   -- who worked in the most serial intervals, namely for
     serial_rank_time REAL,
     stretch_start REAL,                    -- that rank's longest run of them, from the run's start
     stretch_time REAL,
@@ -73,26 +71,18 @@ CREATE TABLE part_usage (
     part INTEGER NOT NULL REFERENCES part ON DELETE CASCADE,
     bundle INTEGER NOT NULL,
     ranks INTEGER NOT NULL,                -- that were sampled
-    total_cpu REAL,                        -- as sacct's: the processes' whole lives
-    max_rss INTEGER,                       -- of one rank, in bytes
 
     -- From MPI_Init to MPI_Finalize or the last sample, summed over ranks.
     sampled_time REAL,                     -- the length of that
     cpu_time REAL,                         -- of all threads
     cpu_wait REAL,                         -- on the run queue: each rank's thread that waited most
-    all_cpu_wait REAL,                     -- the same of all threads
-    most_cpu_wait REAL,                    -- of one rank, namely
-    most_cpu_wait_rank INTEGER,
-    least_cpu_wait REAL,
+    most_cpu_wait REAL,                    -- of one rank
     busiest_cpu_time REAL,                 -- of part_work's most_useful_rank
     busiest_cpu_wait REAL,
     waiting_ranks TEXT,                    -- 0-3,8: those on the run queue for a tenth of the time
 
-    cpus TEXT,                             -- 0-3: where any thread of these ranks may run
-    cpu_count INTEGER,                     -- how many those are
     node_cpus INTEGER,                     -- online on the node
     busy_threads INTEGER,                  -- that ran or were runnable for a tenth of the time
-    most_threads INTEGER,                  -- of one rank, idle ones and MPI's own too
     -- Of the sets of CPUs that ranks are bound to, the one with the most busy threads for each CPU,
     -- counting the ranks that are bound within it.
     crowded_cpus TEXT,
@@ -103,12 +93,9 @@ CREATE TABLE part_usage (
     -- What carried the traffic, as a sum of 1 shm, 2 tcp and 4 rdma. 0 is no such traffic.
     local_transport INTEGER,               -- between ranks of this node
     remote_transport INTEGER,              -- to other nodes
-    rdma_open INTEGER,                     -- ranks that had an RDMA device open
     local_tcp_bytes INTEGER,               -- payload sent to ranks of this node
     -- TCP to other nodes. Over RDMA, the bytes are in node_port.
     tcp_bytes INTEGER,                     -- payload sent
-    tcp_wire_bytes INTEGER,                -- the same with headers, acknowledgements and repeats
-    tcp_recv_bytes INTEGER,
     tcp_retransmits INTEGER,               -- segments
     -- How long a rank's busiest socket had unacknowledged data. Delayed acknowledgements count, so
     -- weigh it with the bytes. The sum over ranks, and the most of one.
@@ -117,7 +104,6 @@ CREATE TABLE part_usage (
     tcp_receiver_time REAL,                -- the part of that sum in which the receiver had no room
     tcp_rtt REAL,                          -- smoothed, of the socket that sent the most
     tcp_least_rtt REAL,                    -- that socket's shortest
-    tcp_interface TEXT,                    -- that socket's
     tcp_link_rate INTEGER,                 -- what that interface claims, whatever throttles it
     tcp_delivery_rate INTEGER,             -- that socket's by the kernel: the median of its last samples
     PRIMARY KEY (part, bundle)
@@ -127,7 +113,7 @@ CREATE VIEW transport_names (id, names) AS
 VALUES (1, 'shm'), (2, 'tcp'), (3, 'shm,tcp'), (4, 'rdma'), (5, 'shm,rdma'), (6, 'tcp,rdma'),
        (7, 'shm,tcp,rdma');
 
--- Table "part_usage" over a step, as far as its nodes are loaded. The figures are those of the list.
+-- What the kernel says of a step, as far as its nodes are loaded. The figures are those of the list.
 CREATE TABLE step_usage (
     step INTEGER PRIMARY KEY REFERENCES step ON DELETE CASCADE,
     ranks INTEGER NOT NULL,                -- that were sampled
@@ -138,7 +124,8 @@ CREATE TABLE step_usage (
     transport INTEGER
 );
 
--- The environment that shapes MPI, as the world's lowest recorded rank had it before MPI_Init.
+-- The environment that shapes MPI, as rank 0 had it before MPI_Init; until that rank is loaded, as
+-- the first node to come had it.
 -- A world with rows in part_usage and none here had no such setting.
 CREATE TABLE world_setting (
     world INTEGER NOT NULL REFERENCES world ON DELETE CASCADE,
