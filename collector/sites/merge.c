@@ -138,7 +138,7 @@ static void add_stop(struct adding *adding, uint64_t stuck_ns)
         return;
     keep_place(adding, place);
     *LIST_ADD(adding->arena, &adding->section->stops) =
-        (struct site_stop){ rank->pid, rank->rank, place.key };
+        (struct site_stop){ .pid = rank->pid, .rank = rank->rank, .place = place.key };
 
     const struct stuck_call *call = rank->stuck.calls.items;
     if (stuck_ns > 0 && call->stuck_ns <= stuck_ns)

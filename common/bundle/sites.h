@@ -24,6 +24,7 @@ struct site_place {
     /* Its function, and those that this was inlined into, innermost first. */
     LIST(struct site_name) names;
     uint32_t pid; /* of a rank that has the object loaded; not encoded */
+    const struct bytes *unread;
 };
 
 /* The calls of one operation from one chain of callers. */
@@ -33,12 +34,14 @@ struct site_stack {
     uint64_t places[SITE_MAX_DEPTH]; /* their keys, innermost first */
     uint64_t ns, estimated_ns;
     LIST(uint32_t) ranks; /* in their worlds */
+    const struct bytes *unread;
 };
 
 /* The place of the call that a rank has not returned from. */
 struct site_stop {
     uint32_t pid, rank;
     uint64_t place;
+    const struct bytes *unread;
 };
 
 struct sites_section {

@@ -36,5 +36,6 @@ void stuck_calls_code(struct codec *codec, struct stuck_calls *stuck, uint32_t w
         codec_u64(codec, &entered->comm);
         codec_operation(codec, &entered->op);
         codec_count(codec, &entered->count);
+        codec_end_added(codec, codec_begin_added(codec), &entered->unread);
     }
 }

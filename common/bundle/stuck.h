@@ -45,6 +45,7 @@ struct entered_count {
     uint64_t comm;
     uint32_t op;
     uint64_t count;
+    const struct bytes *unread;
 };
 
 /* Empty for a rank that finalized. */

@@ -13,6 +13,7 @@ struct uncounted_library {
 
 struct uncounted_section {
     LIST(struct uncounted_library) libraries;
+    const struct bytes *unread;
 };
 
 extern const struct data_kind data_kind_uncounted;

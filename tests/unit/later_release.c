@@ -2,6 +2,8 @@
 #include <math.h>
 
 #include "common/bundle/frames.h"
+#include "common/bundle/sites.h"
+#include "common/bundle/uncounted.h"
 #include "store/connection.h"
 #include "tests/support/database.h"
 #include "tests/support/synthetic.h"
@@ -184,6 +186,39 @@ static void each_kind_has_a_tag_of_its_own(void **state)
     }
 }
 
+static void the_records_of_sites_hangs_and_uncounted_libraries_can_grow(void **state)
+{
+    struct synthetic job = JOB;
+    struct bundle made, decoded;
+    struct error err;
+
+    job.evidence = job.hung = true;
+    synthetic_node(&job, 0, &made);
+    uncounted_add_process(&made, "Another MPI");
+    struct sites_section *sites = bundle_data(&made, &data_kind_sites);
+    struct uncounted_section *uncounted = bundle_data(&made, &data_kind_uncounted);
+    sites->places.items->unread = sites->stacks.items->unread = uncounted->unread = &MADE_UP_FIELD;
+    *LIST_ADD(&made.arena, &sites->stops) =
+        (struct site_stop){ .place = sites->places.items->key, .unread = &MADE_UP_FIELD };
+    *LIST_ADD(&made.arena, &made.ranks.items->stuck.entered) =
+        (struct entered_count){ .op = OP_Barrier, .unread = &MADE_UP_FIELD };
+
+    assert_int_equal(bundle_decode(&decoded, must_encode(&made), SECTION_ALL, &err), 0);
+    sites = bundle_data(&decoded, &data_kind_sites);
+    uncounted = bundle_data(&decoded, &data_kind_uncounted);
+    const struct stuck_calls *stuck = &decoded.ranks.items->stuck;
+    const struct bytes *const kept[] = { sites->places.items->unread, sites->stacks.items->unread,
+                                         sites->stops.items[sites->stops.count - 1].unread,
+                                         stuck->entered.items[stuck->entered.count - 1].unread,
+                                         uncounted->unread };
+    for (size_t i = 0; i < LENGTH(kept); i++) {
+        assert_non_null(kept[i]);
+        assert_memory_equal(kept[i]->data, MADE_UP_FIELD.data, MADE_UP_FIELD.size);
+    }
+    bundle_free(&made);
+    bundle_free(&decoded);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -192,6 +227,7 @@ int main(void)
         cmocka_unit_test(an_operation_without_a_description_is_refused),
         cmocka_unit_test(fields_pass_between_any_releases),
         cmocka_unit_test(each_kind_has_a_tag_of_its_own),
+        cmocka_unit_test(the_records_of_sites_hangs_and_uncounted_libraries_can_grow),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

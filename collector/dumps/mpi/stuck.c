@@ -51,8 +51,9 @@ static void add_entered(struct arena *arena, struct stuck_calls *stuck,
 
     if (comm >= 0 && op_is_collective(calls->op))
         *LIST_ADD(arena, &stuck->entered) =
-            (struct entered_count){ records->comms.items[comm]->id, calls->op,
-                                    count_add(calls->calls, calls->paused_calls) };
+            (struct entered_count){ .comm = records->comms.items[comm]->id,
+                                    .op = calls->op,
+                                    .count = count_add(calls->calls, calls->paused_calls) };
 }
 
 static void count_entered(struct arena *arena, struct stuck_calls *stuck,

@@ -45,6 +45,7 @@ static void code_place(struct codec *codec, struct site_place *place)
         codec_text(codec, &name->file);
         codec_u32(codec, &name->line);
     }
+    codec_end_added(codec, codec_begin_added(codec), &place->unread);
     if (codec->decoding)
         place->key = site_place_key(place);
 }
@@ -79,6 +80,7 @@ static void code_stack(struct codec *codec, const struct sites_section *section,
         codec_below(codec, &step, MAX_WORLD_SIZE - previous);
         *rank = previous += step;
     }
+    codec_end_added(codec, codec_begin_added(codec), &stack->unread);
     if (!codec->fault)
         stack->key = site_stack_key(stack);
 }
@@ -101,6 +103,7 @@ static void code_section(struct codec *codec, void *data)
         codec_u32(codec, &stop->pid);
         codec_below(codec, &stop->rank, MAX_WORLD_SIZE);
         code_reference(codec, section, &stop->place);
+        codec_end_added(codec, codec_begin_added(codec), &stop->unread);
     }
 
     struct codec_added added = codec_begin_added(codec);

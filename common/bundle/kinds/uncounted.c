@@ -32,6 +32,7 @@ static void code(struct codec *codec, void *data)
         codec_count(codec, &entry->processes);
         codec_end_added(codec, codec_begin_added(codec), &entry->unread);
     }
+    codec_end_added(codec, codec_begin_added(codec), &section->unread);
 }
 
 const struct data_kind data_kind_uncounted = {
