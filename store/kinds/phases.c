@@ -1,13 +1,35 @@
 /* Finds a world's serial phases when its last node is loaded, by reading each node's once. */
 #include "common/bundle/phases.h"
 
+#include <sys/param.h>
+
 #include "store/connection.h"
 #include "store/load.h"
+
+/* Ranks leave MPI_Init together, so starts more intervals apart mean that clocks differ. */
+enum { MOST_START_SPREAD = 4 };
 
 struct joining {
     const struct load *load;
     struct phases sum;
+    uint64_t last_start_ns; /* of a node, by its own clock */
 };
+
+static void add_node(struct joining *joining, const struct phases *phases)
+{
+    phases_add(&joining->load->bundle->arena, &joining->sum, phases);
+    if (phases->points.count)
+        joining->last_start_ns =
+            MAX(joining->last_start_ns, phases->first * (TIMELINE_BASE_NS << phases->shift));
+}
+
+static bool clocks_agree(const struct joining *joining)
+{
+    const struct phases *sum = &joining->sum;
+
+    return joining->last_start_ns / (TIMELINE_BASE_NS << sum->shift) <=
+           sum->first + MOST_START_SPREAD;
+}
 
 static int add_bundle(void *context, const struct row *row)
 {
@@ -22,7 +44,7 @@ static int add_bundle(void *context, const struct row *row)
     if (status == 0 && section)
         EACH (phases, section->worlds)
             if (phases->world == joining->sum.world)
-                phases_add(&joining->load->bundle->arena, &joining->sum, phases);
+                add_node(joining, phases);
     bundle_free(&bundle);
     return status != 0;
 }
@@ -35,7 +57,7 @@ static int load_part(const struct load *load, const struct part *part, struct er
     if (sql_each(load->store, "load/work/bundles_of_whole_world.sql", SQL_BIND({ ":world", world }),
                  add_bundle, &joining, err) != 0)
         return -1;
-    if (joining.sum.ranks != part->ranks->world_size)
+    if (joining.sum.ranks != part->ranks->world_size || !clocks_agree(&joining))
         return 0;
 
     const struct serial_phases judged = phases_judge(&joining.sum);

@@ -174,6 +174,41 @@ static void a_serial_tail_is_found_in_any_order_and_at_any_resolution(void **sta
     }
 }
 
+/* Two nodes of one rank work throughout 150 intervals, which are 10 s. */
+static void phases_are_unknown_if_the_nodes_clocks_differ(void **state)
+{
+    enum { SHIFT = 2, INTERVALS = 150 };
+    static const struct {
+        int64_t ahead; /* the second node's clock, in intervals */
+        const char *busiest_intervals;
+    } cases[] = { { 0, "150" }, { 1, "151" },      { -4, "154" },
+                  { 5, "" },    { INTERVALS, "" }, { -INTERVALS, "" } };
+    const uint64_t interval_ns = TIMELINE_BASE_NS << SHIFT;
+
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        struct store *store = open_empty_store();
+        for (uint32_t node = 0; node < 2; node++) {
+            struct bundle bundle;
+            begin_node(&bundle, 1, 0, node);
+            struct rank_record *rank = add_rank(&bundle, node, 2, 10, 10);
+            rank->start_ns += node * (uint64_t)cases[i].ahead * interval_ns;
+            struct phases own = { .ranks = 1,
+                                  .shift = SHIFT,
+                                  .first = rank->start_ns / interval_ns };
+            while (own.points.count < INTERVALS)
+                *LIST_ADD(&bundle.arena, &own.points) = (struct phase_point){ PHASE_WHOLE, node };
+            struct phases_section *section = bundle_data(&bundle, &data_kind_phases);
+            *LIST_ADD(&bundle.arena, &section->processes) =
+                (struct process_phases){ rank->pid, rank->start_ns, own };
+            finish_node(store, &bundle);
+        }
+        assert_string_equal(rows_of(store, "SELECT CAST(round(busiest_time / interval) AS INTEGER) "
+                                           " FROM world_phases"),
+                            cases[i].busiest_intervals);
+        store_close(store);
+    }
+}
+
 /* The interface's bytes must not pass for RDMA. */
 static void add_ports(struct bundle *bundle, uint64_t rdma_bytes)
 {
@@ -262,6 +297,7 @@ int main(void)
         cmocka_unit_test(a_serial_tail_is_found_in_any_order_and_at_any_resolution),
         cmocka_unit_test(the_transport_is_what_carried_the_bytes),
         cmocka_unit_test(the_most_crowded_cpus_are_found),
+        cmocka_unit_test(phases_are_unknown_if_the_nodes_clocks_differ),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

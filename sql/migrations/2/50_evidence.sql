@@ -52,7 +52,8 @@ CREATE TABLE step_work (
 
 -- Who worked when, from the ranks' timelines, whose intervals are 1/128 to 1/256 of the run and at
 -- least 17 ms. In a serial interval one rank worked and all others waited, be it in MPI_Finalize.
--- A world has a row once every rank is loaded, unless it has only one, or any paused or was threaded.
+-- A world has a row once every rank is loaded, unless it has only one, any paused or was threaded,
+-- or its nodes' clocks differ by more than a few intervals.
 CREATE TABLE world_phases (
     world INTEGER PRIMARY KEY REFERENCES world ON DELETE CASCADE,
     interval REAL,
