@@ -6,10 +6,18 @@
 /* How far apart two hosts' clocks can be. MUNGE, and so Slurm, allows no more. */
 enum { CLOCK_SKEW_SECONDS = 300 };
 
+/* Set if the step had to be moved into its job: see step_clock.h. */
+struct step_move {
+    bool is_moved;
+    uint64_t given_start_ns; /* the step's, by its node's clock */
+    uint64_t last_ns;        /* nothing in it can have started later */
+};
+
 struct load {
     struct store *store;
     struct bundle *bundle;
     int64_t step, bundle_id; /* ids in the tables "step" and "bundle" */
+    struct step_move move;
 };
 
 int load_traffic(const struct load *load, struct error *err);

@@ -7,6 +7,7 @@
 #include "common/ranklist.h"
 #include "store/load.h"
 #include "store/statement.h"
+#include "store/step_clock.h"
 
 struct extreme {
     uint64_t value, rank;
@@ -80,8 +81,7 @@ static int find_part(const struct load *load, struct part *part, struct error *e
     struct store *store = load->store;
     const struct rank_record *first = part->ranks;
     struct value key = world_key(load->bundle, first);
-    struct value start =
-        sql_seconds(first->start_ns == UNKNOWN ? load->bundle->step.start_ns : first->start_ns);
+    struct value start = sql_seconds(step_clock_rank_start(load, first));
 
     if (sql_find(
             store, "load/find_world.sql",

@@ -95,7 +95,7 @@ int place_step(struct load *load, struct error *err)
     if (load->bundle_id)
         return 1;
     /* Only now: a repeat of the bundle is known by the start that its node gave. */
-    if (step_clock_correct(store, load->bundle, err) != 0)
+    if (step_clock_correct(load, err) != 0)
         return -1;
     const uint64_t end_ns = facts->end_ns == UNKNOWN ? facts->start_ns : facts->end_ns;
     step.start = sql_seconds(facts->start_ns).real;

@@ -4,10 +4,14 @@
  */
 #pragma once
 
-#include "store/store.h"
+#include "store/load.h"
 
-/* Changes a step's start and end, and its ranks' starts, where they cannot be true. */
-int step_clock_correct(struct store *store, struct bundle *bundle, struct error *err);
+/* Changes a step's start and end where they cannot be true. */
+int step_clock_correct(struct load *load, struct error *err);
+
+/* A rank's start, moved with its step. The record keeps its own, by which other sections name it.
+ */
+uint64_t step_clock_rank_start(const struct load *load, const struct rank_record *rank);
 
 /* The moment whose day's sums a step's bundle goes to, in seconds since the epoch. */
 time_t step_clock_counted(const struct bundle *bundle);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "common/bundle/usage.h"
 #include "common/clock.h"
 #include "tests/support/database.h"
 #include "tests/support/synthetic.h"
@@ -95,12 +96,39 @@ static void a_bundle_that_waited_keeps_its_day(void **state)
     store_close(store);
 }
 
+static void a_moved_step_keeps_its_samples(void **state)
+{
+    const struct synthetic job = { 7, .nodes = 1, .ranks_per_node = 2,
+                                   .start = (uint64_t)time(NULL) - SYNTHETIC_SECONDS };
+    struct synthetic ahead = job;
+    struct store *store = open_empty_store();
+    struct bundle bundle;
+
+    synthetic_job(&job, &bundle);
+    must_load(store, &bundle);
+    ahead.start += 3 * DAY;
+    synthetic_node(&ahead, 0, &bundle);
+    struct usage_section *section = bundle_data(&bundle, &data_kind_usage);
+    EACH (rank, bundle.ranks)
+        *LIST_ADD(&bundle.arena, &section->ranks) =
+            (struct rank_usage){ rank->pid, rank->start_ns,
+                                 .total_cpu_ns = UINT64_C(5) * NS_PER_SECOND };
+    must_load(store, &bundle);
+    assert_string_equal(
+        rows_of(store, "SELECT step.start_time < job.end_time, world.start_time < job.end_time, "
+                       "part_usage.ranks, CAST(total_cpu AS INTEGER) "
+                       "FROM job, step, world, part_usage, step_usage"),
+        "1|1|2|10");
+    store_close(store);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(minutes_of_skew_do_not_cross_midnight),
         cmocka_unit_test(a_clock_that_is_days_off_or_jumps_changes_no_day),
         cmocka_unit_test(a_bundle_that_waited_keeps_its_day),
+        cmocka_unit_test(a_moved_step_keeps_its_samples),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
