@@ -4,10 +4,11 @@
  */
 #include "store/connection.h"
 #include "store/load.h"
+#include "store/rollup.h"
 
 struct side {
     struct part part;
-    int64_t step, bundle_id;
+    int64_t step, job, bundle_id;
     bool has_peers;
 };
 
@@ -23,6 +24,7 @@ static int take_side(void *context, const struct row *row)
     *LIST_ADD(sides->arena, &sides->list) = (struct side){
         .part.id = row_value(row, "part")->integer,
         .step = row_value(row, "step")->integer,
+        .job = row_value(row, "job")->integer,
         .bundle_id = row_value(row, "bundle")->integer,
     };
     return 0;
@@ -95,7 +97,8 @@ int load_siblings(const struct load *load, const struct part *part, struct error
                  take_side, &others, err) != 0)
         return -1;
     EACH (other, others.list)
-        if (settle(load->store, &own, other, err) != 0)
+        if (settle(load->store, &own, other, err) != 0 ||
+            touch_job(load->store, other->job, UNKNOWN, UNKNOWN, err) != 0)
             return -1;
     return 0;
 }

@@ -6,6 +6,7 @@
 #include "common/operations.h"
 #include "common/ranklist.h"
 #include "store/load.h"
+#include "store/rollup.h"
 #include "store/statement.h"
 #include "store/step_clock.h"
 
@@ -205,6 +206,35 @@ static int add_stops(const struct load *load, const struct part *part, struct er
     return 0;
 }
 
+struct jobs {
+    struct arena *arena;
+    LIST(int64_t) ids;
+};
+
+static int take_job(void *context, const struct row *row)
+{
+    struct jobs *jobs = context;
+
+    *LIST_ADD(jobs->arena, &jobs->ids) = row_value(row, "job")->integer;
+    return 0;
+}
+
+/* A world's last node changes what is known of every job that has a part in it. */
+static int touch_other_jobs(const struct load *load, const struct part *part, struct error *err)
+{
+    struct jobs others = { .arena = &load->bundle->arena };
+
+    if (sql_each(
+            load->store, "load/other_jobs.sql",
+            SQL_BIND({ ":world", sql_integer(part->world) }, { ":step", sql_integer(load->step) }),
+            take_job, &others, err) != 0)
+        return -1;
+    EACH (job, others.ids)
+        if (touch_job(load->store, *job, UNKNOWN, UNKNOWN, err) != 0)
+            return -1;
+    return 0;
+}
+
 int load_traffic(const struct load *load, struct error *err)
 {
     const struct bundle *bundle = load->bundle;
@@ -216,7 +246,7 @@ int load_traffic(const struct load *load, struct error *err)
         if (find_part(load, &part, err) != 0 || add_sums(load, &part, &summary, err) != 0 ||
             add_node(load, &part, &summary, err) != 0 || add_stops(load, &part, err) != 0 ||
             load_comms(load, &part, err) != 0 || load_siblings(load, &part, err) != 0 ||
-            load_kinds_of_part(load, &part, err) != 0)
+            load_kinds_of_part(load, &part, err) != 0 || touch_other_jobs(load, &part, err) != 0)
             return -1;
         first += part.count;
     }

@@ -37,42 +37,16 @@ static int add_to_world(const struct load *load, const struct part *part, const 
                    err);
 }
 
-struct touching {
-    struct store *store;
-    int status;
-    struct error *err;
-};
-
-static int touch_job(void *context, const struct row *row)
-{
-    struct touching *touching = context;
-
-    if (sql_run(touching->store, "load/count_change.sql", NULL, 0, touching->err) != 0 ||
-        sql_run(touching->store, "load/touch_job.sql",
-                SQL_BIND({ ":job", *row_value(row, "job") }, { ":step_start", sql_count(UNKNOWN) },
-                         { ":step_end", sql_count(UNKNOWN) }),
-                touching->err) != 0)
-        touching->status = -1;
-    return touching->status;
-}
-
 static int load_part(const struct load *load, const struct part *part, struct error *err)
 {
-    struct touching touching = { load->store, 0, err };
     struct work work;
 
     if (!work_of(part->ranks, part->count, &work))
         return 0;
-    if (add_node(load, part, &work, err) != 0 || add_to_world(load, part, &work, err) != 0 ||
-        sql_run(load->store, "load/work/add_to_steps.sql",
-                SQL_BIND({ ":world", sql_integer(part->world) }), err) != 0)
+    if (add_node(load, part, &work, err) != 0 || add_to_world(load, part, &work, err) != 0)
         return -1;
-    if (sql_each(
-            load->store, "load/work/other_jobs.sql",
-            SQL_BIND({ ":world", sql_integer(part->world) }, { ":step", sql_integer(load->step) }),
-            touch_job, &touching, err) != 0)
-        return -1;
-    return touching.status;
+    return sql_run(load->store, "load/work/add_to_steps.sql",
+                   SQL_BIND({ ":world", sql_integer(part->world) }), err);
 }
 
 const struct store_kind store_kind_work = { .load_part = load_part };

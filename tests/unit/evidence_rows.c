@@ -138,6 +138,55 @@ static void a_heterogeneous_jobs_first_part_is_summed_when_its_second_comes(void
     store_close(store);
 }
 
+static void a_heterogeneous_jobs_first_part_changes_when_its_world_is_whole(void **state)
+{
+    enum { THREADED, PAUSED, UNTIMED, CASES };
+
+    for (int which = 0; which < CASES; which++) {
+        struct store *store = open_empty_store();
+        struct bundle bundle;
+        begin_node(&bundle, 1, 0, 1);
+        add_rank(&bundle, 0, 2, 5, 10);
+        finish_node(store, &bundle);
+        rows_of(store, "CREATE TEMP TABLE earlier AS SELECT value FROM change_counter");
+
+        begin_node(&bundle, 2, 0, 2);
+        struct rank_record *rank = add_rank(&bundle, 1, 2, 5, 10);
+        rank->extra_threads = which == THREADED;
+        rank->paused_ns = SECONDS(which == PAUSED ? 2 : 0);
+        rank->state = which == UNTIMED ? RANK_IN_CALL : RANK_FINALIZED;
+        finish_node(store, &bundle);
+        assert_string_equal(
+            rows_of(store, "SELECT count(*) FROM job, earlier WHERE changed > value"), "2");
+        store_close(store);
+    }
+}
+
+/* Rank 0 sends 3 MB to rank 1, which is on its node, and 2 MB to rank 2, which is never loaded. */
+static void a_heterogeneous_jobs_first_part_is_summed_again_when_a_sibling_comes(void **state)
+{
+    const char *sql = "SELECT sum(offnode_rest) FROM usage_share";
+    struct store *store = open_empty_store();
+    struct bundle bundle;
+
+    begin_node(&bundle, 1, 0, 1);
+    struct rank_record *rank = add_rank(&bundle, 0, 3, 5, 10);
+    struct comm_record *comm = rank->comms.items;
+    rank->local_size = 1;
+    *LIST_ADD(&bundle.arena, &comm->ops) =
+        (struct op_record){ OP_Send, 2, 2, .sent_bytes = 5 * MB };
+    *LIST_ADD(&bundle.arena, &comm->peers) = (struct peer_record){ 1, PEER_P2P, 1, 3 * MB };
+    *LIST_ADD(&bundle.arena, &comm->peers) = (struct peer_record){ 2, PEER_P2P, 1, 2 * MB };
+    finish_node(store, &bundle);
+    assert_string_equal(rows_of(store, sql), "5000000");
+
+    begin_node(&bundle, 2, 0, 1);
+    add_rank(&bundle, 1, 3, 5, 10);
+    finish_node(store, &bundle);
+    assert_string_equal(rows_of(store, sql), "2000000");
+    store_close(store);
+}
+
 /* Each rank works for the first `common` intervals, and one for `alone` more. */
 static void a_serial_tail_is_found_in_any_order_and_at_any_resolution(void **state)
 {
@@ -298,6 +347,8 @@ int main(void)
         cmocka_unit_test(the_transport_is_what_carried_the_bytes),
         cmocka_unit_test(the_most_crowded_cpus_are_found),
         cmocka_unit_test(phases_are_unknown_if_the_nodes_clocks_differ),
+        cmocka_unit_test(a_heterogeneous_jobs_first_part_changes_when_its_world_is_whole),
+        cmocka_unit_test(a_heterogeneous_jobs_first_part_is_summed_again_when_a_sibling_comes),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
