@@ -72,6 +72,8 @@ int retention_slice(struct store *store, struct retention *retention, struct err
         more = more ? more : delete_job(store, &after, err);
         more = more ? more : shrink_file(store, err);
     }
+    if (more == 0)
+        more = sql_run(store, "retention/forget_nodes.sql", NULL, 0, err);
     if (more < 0 || store_commit(store, err) != 0) {
         store_rollback(store);
         return -1;

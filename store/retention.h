@@ -1,4 +1,4 @@
-/* Drops old detail, then old jobs, and gives the space back. Rollups stay. */
+/* Drops old detail, old jobs and retired nodes, and gives the space back. Rollups stay. */
 #pragma once
 
 #include "store/store.h"

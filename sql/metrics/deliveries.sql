@@ -5,5 +5,5 @@ WITH owed AS (
 )
 SELECT cluster, total(dropped) AS dropped, coalesce(failed, 0) AS missing_after_failure,
        coalesce(bundles - failed, 0) AS missing_otherwise
-FROM node_delivery LEFT JOIN owed USING (cluster)
+FROM delivering_node LEFT JOIN owed USING (cluster)
 GROUP BY cluster

@@ -1,2 +1,2 @@
-SELECT cluster, node, dropped FROM node_delivery WHERE dropped > 0
+SELECT cluster, node, dropped FROM delivering_node WHERE dropped > 0
 ORDER BY dropped DESC, cluster, node LIMIT :most

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/bundle/outbox.h"
+#include "store/retention.h"
 #include "tests/support/database.h"
 #include "tests/support/synthetic.h"
 #include "tests/support/unit.h"
@@ -102,6 +103,41 @@ static void the_newest_bundle_tells_how_many_were_dropped(void **state)
     assert_text_contains(scrape(store), "node_dropped_bundles{cluster=\"test\",node=\"n1\"} 7\n");
     load_dropped(store, job_of(3, 1, 0), 0);
     assert_text_contains(scrape(store), "mpiacct_dropped_bundles{cluster=\"test\"} 0\n");
+    store_close(store);
+}
+
+static void a_count_from_the_future_gives_way_to_the_next(void **state)
+{
+    struct store *store = open_empty_store();
+    struct synthetic ahead = job_of(1, 1, 0), next = job_of(2, 1, 0);
+
+    ahead.start += 1000 * HOUR;
+    load_dropped(store, ahead, 7);
+    assert_string_equal(rows_of(store, "SELECT dropped_as_of = delivered FROM node_delivery"), "1");
+    next.start += 60;
+    load_dropped(store, next, 2);
+    assert_text_contains(scrape(store), "mpiacct_dropped_bundles{cluster=\"test\"} 2\n");
+    store_close(store);
+}
+
+static void a_node_is_forgotten_30_days_after_its_last_delivery(void **state)
+{
+    struct store *store = open_empty_store();
+    struct retention retention = { .job_days = 365 };
+    struct error err = { "" };
+
+    load_job(store, job_of(1, 2, 0), 2, "COMPLETED");
+    rows_of(store, "UPDATE node_delivery SET dropped = 3, delivered = delivered - 29 * 86400");
+    assert_text_contains(scrape(store), "mpiacct_dropped_bundles{cluster=\"test\"} 6\n");
+    rows_of(store, "UPDATE node_delivery SET delivered = delivered - 2 * 86400 WHERE node = 'n1'");
+    const char *text = scrape(store);
+    assert_text_contains(text, "mpiacct_dropped_bundles{cluster=\"test\"} 3\n");
+    assert_int_equal(occurrences(text, "node=\"n1\""), 0);
+
+    while (retention_slice(store, &retention, &err) > 0)
+        continue;
+    assert_string_equal(err.text, "");
+    assert_string_equal(rows_of(store, "SELECT node FROM node_delivery"), "n2");
     store_close(store);
 }
 
@@ -210,6 +246,8 @@ int main(void)
         cmocka_unit_test(a_lasting_slowdown_stays_one_and_no_user_can_make_one),
         cmocka_unit_test(a_test_that_cannot_judge_clears_nothing),
         cmocka_unit_test(ten_thousand_bad_nodes_are_counted_and_few_are_named),
+        cmocka_unit_test(a_count_from_the_future_gives_way_to_the_next),
+        cmocka_unit_test(a_node_is_forgotten_30_days_after_its_last_delivery),
     };
     const int status = cmocka_run_group_tests(tests, NULL, NULL);
 

@@ -9,6 +9,10 @@ CREATE TABLE node_delivery (
     PRIMARY KEY (cluster, node)
 ) WITHOUT ROWID;
 
+-- The other nodes are taken for retired, and nothing else would clear what they dropped.
+CREATE VIEW delivering_node AS
+SELECT cluster, node, dropped FROM node_delivery WHERE delivered > strftime('%s', 'now') - 30 * 86400;
+
 CREATE INDEX step_lacking_nodes ON step (job) WHERE nodes_loaded < nodes;
 CREATE INDEX roster_awaited ON roster (job) WHERE NOT is_whole;
 CREATE INDEX nettest_node_by_name ON nettest_node (name, run);
