@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "common/bundle/topology.h"
+#include "common/bundle/usage.h"
 #include "common/clock.h"
 #include "common/operations.h"
 #include "store/statement.h"
@@ -16,6 +17,7 @@ struct job {
     const char *paths[MOST_NODES]; /* "pod.leaf", or "" for a node without switches */
     uint64_t gigabytes[MOST_NODES][MOST_NODES], fetched_by_0_from_1, collective;
     bool step_for_each_node;
+    uint64_t on_wire[MOST_NODES]; /* gigabytes; 0 if the rank was not sampled */
 };
 
 static void add_rank(struct bundle *bundle, const struct job *job, uint32_t node, uint32_t nodes)
@@ -42,8 +44,16 @@ static void add_rank(struct bundle *bundle, const struct job *job, uint32_t node
         *LIST_ADD(arena, &comm->peers) =
             (struct peer_record){ 1, PEER_RMA_GET, 1, job->fetched_by_0_from_1 * GB };
     *LIST_ADD(arena, &comm->ops) = send;
-    *LIST_ADD(arena, &comm->ops) =
-        (struct op_record){ .op = OP_Alltoall, .sent_bytes = job->collective * GB };
+    *LIST_ADD(arena, &comm->ops) = (struct op_record){ .op = OP_Alltoall,
+                                                       .sent_bytes = job->collective * GB,
+                                                       .logical_bytes = job->collective * GB };
+    if (job->on_wire[node]) {
+        struct usage_section *section = bundle_data(bundle, &data_kind_usage);
+        const uint64_t bytes = job->on_wire[node] * GB;
+        *LIST_ADD(arena, &section->ranks) =
+            (struct rank_usage){ rank->pid, rank->start_ns,
+                                 .tcp = { .sent_bytes = bytes, .wire_bytes = bytes } };
+    }
 }
 
 static void load(struct store *store, struct job job)
@@ -152,6 +162,24 @@ static void collectives_are_spread_evenly_and_marked(void **state)
     store_close(store);
 }
 
+/* A quarter leads out of either switch: of 8 GB on the wire, or else of the collectives' 12 GB. */
+static void wire_bytes_stand_for_collectives_only_if_every_rank_was_sampled(void **state)
+{
+    for (int all = 0; all < 2; all++) {
+        struct store *store = open_empty_store();
+        load(store, (struct job){ 1,
+                                  ALICE,
+                                  0,
+                                  10,
+                                  { "p.a", "p.b", "p.b", "p.b" },
+                                  .collective = 3,
+                                  .on_wire = { 2, 2, 2, all ? 2 : 0 } });
+        assert_string_equal(SITE(store),
+                            all ? "a|2|2|1;b|2|2|1;p|0|0|0;" : "a|3|3|1;b|3|3|1;p|0|0|0;");
+        store_close(store);
+    }
+}
+
 static void a_node_without_a_switch_is_unknown(void **state)
 {
     struct store *store = open_empty_store();
@@ -252,6 +280,7 @@ int main(void)
         cmocka_unit_test(neighbours_are_heavy_together_from_a_third_of_the_jobs_own_bytes),
         cmocka_unit_test(an_uplink_that_a_job_hardly_uses_has_no_heavy_neighbour),
         cmocka_unit_test(the_search_does_not_grow_with_the_history),
+        cmocka_unit_test(wire_bytes_stand_for_collectives_only_if_every_rank_was_sampled),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
