@@ -1,3 +1,4 @@
+-- Only the clients of format 1 ask for this, and they must keep working with a newer server.
 -- Where the time of each rank of world :world went.
 SELECT rank, ranks.wall_time, ranks.mpi_time, sync_time, estimated_time
 FROM selected_part
