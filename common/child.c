@@ -30,7 +30,7 @@ pid_t child_start(const struct child *child, struct error *err)
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setsigmask(&attributes, child->deaf ? &all : &none);
+    posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawn_file_actions_init(&actions);
     redirect(&actions, child->output, STDOUT_FILENO);
     redirect(&actions, child->errors, STDERR_FILENO);

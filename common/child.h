@@ -12,7 +12,6 @@ struct child {
     const char *const *argv;        /* argv[0] is looked up in PATH unless it holds a slash */
     const char *const *environment; /* NULL for the caller's */
     int output, errors;             /* become its stdout and stderr; -1 is /dev/null */
-    bool deaf;                      /* starts with every signal blocked, instead of none */
 };
 
 /* Returns the pid or -1. The child's stdin is /dev/null. */

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -71,6 +72,20 @@ int step_dir_create(struct step_paths *paths, const struct config *config,
         chown(paths->dump_dir, note->uid, note->gid) < 0)
         return fail_errno(err, "cannot create %s", paths->dump_dir);
     return step_dir_update(paths, note, err);
+}
+
+int dump_dir_add_text(const char *dump_dir, const char *name, const char *text, struct error *err)
+{
+    char path[PATH_MAX];
+
+    if (path_format(path, err, "%s/%s", dump_dir, name) < 0)
+        return -1;
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return -1;
+    int result = write_all(fd, text, strlen(text));
+    close(fd);
+    return result;
 }
 
 static int exclusion_path(char path[PATH_MAX], const struct config *config, uint32_t job_id,

@@ -43,3 +43,6 @@ int job_dir_end(char ended[PATH_MAX], const struct config *config, uint32_t job_
                 struct error *err);
 
 bool has_entry(const char *directory, const char *name);
+
+/* Makes a new file there. Call it with the user's privileges. */
+int dump_dir_add_text(const char *dump_dir, const char *name, const char *text, struct error *err);

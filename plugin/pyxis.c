@@ -1,12 +1,9 @@
 #include "plugin/pyxis.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/container.h"
-#include "common/files.h"
-#include "common/paths.h"
+#include "plugin/directories.h"
 #include "plugin/guard.h"
 #include "plugin/job.h"
 
@@ -21,17 +18,8 @@ static bool has_option(spank_t spank, char *name)
 
 static int write_note(void *dump_dir, struct error *err)
 {
-    static const char note[] = NOT_IN_CONTAINER CONTAINER_NEEDS("enroot's mounts.d");
-    char path[PATH_MAX];
-
-    if (path_format(path, err, "%s/" CONTAINER_FILE, (const char *)dump_dir) < 0)
-        return -1;
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (fd < 0)
-        return -1;
-    int result = write_all(fd, note, strlen(note));
-    close(fd);
-    return result;
+    return dump_dir_add_text(dump_dir, CONTAINER_FILE,
+                             NOT_IN_CONTAINER CONTAINER_NEEDS("enroot's mounts.d"), err);
 }
 
 void pyxis_prepare(spank_t spank, char *dump_dir)

@@ -1,13 +1,10 @@
 #include "plugin/task.h"
 
-#include <fcntl.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "common/executable.h"
-#include "common/files.h"
-#include "common/paths.h"
 #include "common/ports.h"
+#include "plugin/directories.h"
 #include "plugin/guard.h"
 
 struct silence {
@@ -27,14 +24,7 @@ static int write_silence(void *state, struct error *err)
     /* Under --multi-prog the command is a list of programs, which tells nothing. */
     if (!silence->cause && executable_find(silence->argv[0], silence->search_path, path))
         executable_explain_silence(silence->argv, silence->search_path, explanation);
-    if (path_format(path, err, "%s/" SILENCE_FILE, silence->dump_dir) < 0)
-        return -1;
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (fd < 0)
-        return -1;
-    int result = write_all(fd, text, strlen(text));
-    close(fd);
-    return result;
+    return dump_dir_add_text(silence->dump_dir, SILENCE_FILE, text, err);
 }
 
 static int note_start(void *state, struct error *err)

@@ -105,7 +105,7 @@ static struct port_record *add_record(struct bundle *bundle, const struct port *
     return record;
 }
 
-/* With --live the reader can be root, so a path must not lead out of the classes. */
+/* The user wrote the file, so a path must not lead out of the classes. */
 static bool is_valid(const struct port *port)
 {
     return port->layout < PORT_LAYOUTS && memchr(port->path, '\0', sizeof port->path) &&

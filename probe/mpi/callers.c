@@ -10,6 +10,7 @@
 
 #include "common/hash.h"
 #include "probe/count/store.h"
+#include "probe/runtime/text.h"
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
@@ -61,11 +62,6 @@ static struct object object_at(const void *address)
 
     dl_iterate_phdr(match_object, &object);
     return object;
-}
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
 }
 
 /* A language binding calls MPI for the program, so it is not part of the library here. */

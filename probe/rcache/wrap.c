@@ -5,6 +5,7 @@
 
 #include "common/clock.h"
 #include "probe/rcache/record.h"
+#include "probe/runtime/text.h"
 
 static struct wrapped *attached;
 
@@ -25,11 +26,6 @@ struct wrapped *wrap_prepare(const struct library *library, const void *params,
     memcpy(copy->bytes, params, abi->settings_offset);
     memcpy(copy->bytes + abi->settings_offset, &settings, sizeof settings);
     return wrapped;
-}
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 static uint32_t choose_flags(const struct wrapped *wrapped, const char *name)

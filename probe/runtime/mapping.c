@@ -118,15 +118,6 @@ bool mapping_grow(struct mapping *mapping, size_t size)
     return grown;
 }
 
-void mapping_remove(struct mapping *mapping)
-{
-    const int saved_errno = errno;
-    munmap(mapping->base, mapping->capacity);
-    unlink(mapping->path);
-    mapping->base = NULL;
-    errno = saved_errno;
-}
-
 void mapping_detach(struct mapping *mapping)
 {
     if (!mapping->base)

@@ -27,8 +27,5 @@ bool mapping_create(struct mapping *mapping, const char *suffix, const void *hea
 /* Makes at least size bytes safe to touch. Calls must not overlap. */
 bool mapping_grow(struct mapping *mapping, size_t size);
 
-/* Unmaps and deletes the file. */
-void mapping_remove(struct mapping *mapping);
-
 /* For a forked child: puts private, zeroed memory at the same address. */
 void mapping_detach(struct mapping *mapping);

@@ -1,7 +1,7 @@
 /*
  * The shim exports every MPI function ahead of all other libraries, so the dynamic linker binds to
  * it code that would have found stubs, another MPI, or nothing. These undo that, by writing to the
- * references of what is loaded. docs/probe.md says what they assume.
+ * references of what is loaded. docs/shim.md says what they assume.
  */
 #pragma once
 

@@ -9,6 +9,7 @@
 
 #include "common/launch.h"
 #include "common/unprobed.h"
+#include "probe/runtime/text.h"
 #include "probe/shim/lookup.h"
 #include "probe/shim/unseen.h"
 
@@ -28,11 +29,6 @@ void exec_prepare(void)
     next_execve = lookup_global("execve");
     next_execv = lookup_global("execv");
     next_execvp = lookup_global("execvp");
-}
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 static bool loses_mpi(const char *program, char *const *environment)

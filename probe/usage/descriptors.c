@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "common/dump/usage.h"
+#include "probe/runtime/text.h"
 #include "probe/usage/proc.h"
 
 #define SOCKET_LINK "socket:["
@@ -29,11 +30,6 @@ static const uint8_t MAPPED_IPV4[12] = { [10] = 0xff, [11] = 0xff };
 
 /* A hash table by inode, of places in the dump counted from 1. */
 static uint16_t slots[SLOTS];
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 static bool read_endpoint(int fd, bool of_peer, struct usage_endpoint *endpoint)
 {

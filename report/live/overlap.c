@@ -57,7 +57,7 @@ static int run_srun(const struct bundle *job, int output, int errors, struct err
         NULL,
     };
     pid_t pid =
-        child_start(&(struct child){ argv, plain_environment(&arena), output, errors, false }, err);
+        child_start(&(struct child){ argv, plain_environment(&arena), output, errors }, err);
     arena_free(&arena);
     if (pid < 0)
         return -1;
