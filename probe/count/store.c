@@ -89,7 +89,8 @@ void store_unlock(void)
 
 void store_flag(enum dump_flag flag)
 {
-    if (!(PEEK(store_header->flags) & flag))
+    /* The seal covers the flags, and a region may still begin after MPI_Finalize. */
+    if (!(PEEK(store_header->flags) & flag) && PEEK(store_header->state) != DUMP_FINALIZED)
         __atomic_fetch_or(&store_header->flags, flag, __ATOMIC_RELAXED);
 }
 

@@ -75,6 +75,11 @@ uneven|2|0|0|0|0|0"
     assert_contains "$stderr" "without a name"
 }
 
+@test "regions that pass the memory cap after MPI_Finalize do not cost the rank" {
+    mpiacct run -- env MPIACCT_PROBE_MEMORY=400000 "$PROGRAMS/regions.mpich" late
+    assert_equal "$(last_job Data,P2PMsgs)" "complete|1"
+}
+
 @test "a killed rank's open regions last to its end" {
     run ! monitor openmpi 2 regions killed
     assert_equal "$(last regions Region,P2PMsgs,Unended 2>/dev/null | xargs)" "last|8|2 main|10|2"

@@ -123,9 +123,16 @@ int main(int argc, char **argv)
         careless();
     else if (strcmp(argv[1], "pcontrol") == 0)
         by_pcontrol();
+    else if (strcmp(argv[1], "late") == 0)
+        pass(1, 1);
     else
         killed();
     MPI_Finalize();
+    for (int i = 0; strcmp(argv[1], "late") == 0 && i < 1000; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d", i);
+        mpiacct_region_begin(name);
+    }
     mpiacct_region_end("main");
     return 0;
 }
