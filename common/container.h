@@ -4,6 +4,8 @@
 /* In a dump directory: the reason, from before a container starts until the probe is seen in it. */
 #define CONTAINER_FILE "container"
 
+enum { CONTAINER_NOTE_BYTES = 512 };
+
 /* Set where another plugin puts the task into a container, and so whatever loads the probe is in.
  */
 #define ENV_IN_CONTAINER "MPIACCT_IN_CONTAINER"

@@ -12,11 +12,17 @@
 
 #include "common/launch.h"
 
-/* A page that a full file system cannot supply is a SIGBUS; passing ulimit -f, a SIGXFSZ. */
-static bool reserve(int fd, size_t from, size_t to)
+bool file_size_is_allowed(size_t size)
 {
     struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || to > limit.rlim_cur)
+
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && size <= limit.rlim_cur;
+}
+
+/* A page that a full file system cannot supply is a SIGBUS. */
+static bool reserve(int fd, size_t from, size_t to)
+{
+    if (!file_size_is_allowed(to))
         return false;
 
     int cause;

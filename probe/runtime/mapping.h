@@ -10,6 +10,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Passing ulimit -f is a SIGXFSZ, so ask before writing to any file. Only makes a system call. */
+bool file_size_is_allowed(size_t size);
+
 struct mapping {
     void *base;      /* never moves */
     size_t size;     /* zero-filled and backed by the file system, so safe to touch */

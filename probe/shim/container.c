@@ -14,6 +14,7 @@
 
 #include "common/container.h"
 #include "common/launch.h"
+#include "probe/runtime/mapping.h"
 
 enum { MAX_COMMAND_BYTES = 16384, MAX_WORD_BYTES = 64 };
 
@@ -124,7 +125,8 @@ __attribute__((noinline)) static void leave_note(const char *path, const char *r
     const int note = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (note < 0)
         return;
-    explain(note, runtime, options);
+    if (file_size_is_allowed(CONTAINER_NOTE_BYTES))
+        explain(note, runtime, options);
     close(note);
     rename(draft, path);
 }

@@ -4,11 +4,11 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/launch.h"
 #include "common/unprobed.h"
+#include "probe/runtime/mapping.h"
 #include "probe/runtime/text.h"
 #include "probe/shim/lookup.h"
 #include "probe/shim/unseen.h"
@@ -51,12 +51,10 @@ static bool loses_mpi(const char *program, char *const *environment)
 static void leave_note(const char *program)
 {
     const int note = open(note_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    struct rlimit limit;
 
     if (note < 0)
         return;
-    /* Passing ulimit -f is a SIGXFSZ. */
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= UNPROBED_NAME_BYTES)
+    if (file_size_is_allowed(UNPROBED_NAME_BYTES))
         (void)!write(note, program, strnlen(program, UNPROBED_NAME_BYTES - 1));
     close(note);
 }

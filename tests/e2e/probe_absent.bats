@@ -130,6 +130,13 @@ os.execv("/usr/bin/mpirun.mpich", ["mpirun.mpich", "-n", "1", "true"])'
     assert_equal "$(last_job Reason)" "no MPI call was seen"
 }
 
+@test "a container that kept the probe out is named, whatever else ran, and under ulimit -f 0" {
+    # Its "exec" is this script.
+    ln -s /bin/sh apptainer
+    echo '[ "$1" = --cleanenv ] || APPTAINER_CONTAINER=image /bin/true' >exec
+    mpiacct run -- sh -c 'ulimit -f 0; ./apptainer exec --cleanenv image'
+}
+
 @test "a sanitized program runs and is counted, whatever its script does to ASAN_OPTIONS" {
     for sanitizer in address thread; do
         mpicc.mpich -w -fsanitize=$sanitizer -o ring "$RING"
