@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -114,20 +115,41 @@ static void explain(int note, const char *runtime, const char *options)
     dprintf(note, NOT_IN_CONTAINER CONTAINER_NEEDS("%s.conf"), runtime);
 }
 
+static void keep_if_runtime_ended(const char *path)
+{
+    const int note = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    char opened[MAX_WORD_BYTES], kept[PATH_MAX + sizeof CONTAINER_KEPT_SUFFIX];
+    pid_t runtime;
+
+    if (note < 0)
+        return;
+    /* Not by its name, which another task's note may have by now. */
+    snprintf(opened, sizeof opened, "/proc/self/fd/%d", note);
+    snprintf(kept, sizeof kept, "%s" CONTAINER_KEPT_SUFFIX, path);
+    if (pread(note, &runtime, sizeof runtime, CONTAINER_PID_OFFSET) == sizeof runtime &&
+        kill(runtime, 0) < 0 && errno == ESRCH)
+        (void)!linkat(AT_FDCWD, opened, AT_FDCWD, kept, AT_SYMLINK_FOLLOW);
+    close(note);
+}
+
 /* Not inlined, to keep its buffers off the stack of every other process. */
 __attribute__((noinline)) static void leave_note(const char *path, const char *runtime)
 {
     char command[MAX_COMMAND_BYTES], draft[PATH_MAX];
     const char *options = read_options(command);
+    const pid_t pid = getpid();
 
-    if (!options || snprintf(draft, sizeof draft, "%s.%d", path, getpid()) >= (int)sizeof draft)
+    if (!options || snprintf(draft, sizeof draft, "%s.%d", path, pid) >= (int)sizeof draft)
         return;
     const int note = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (note < 0)
         return;
-    if (file_size_is_allowed(CONTAINER_NOTE_BYTES))
+    if (file_size_is_allowed(CONTAINER_NOTE_BYTES)) {
         explain(note, runtime, options);
+        (void)!pwrite(note, &pid, sizeof pid, CONTAINER_PID_OFFSET);
+    }
     close(note);
+    keep_if_runtime_ended(path);
     rename(draft, path);
 }
 

@@ -133,8 +133,14 @@ os.execv("/usr/bin/mpirun.mpich", ["mpirun.mpich", "-n", "1", "true"])'
 @test "a container that kept the probe out is named, whatever else ran, and under ulimit -f 0" {
     # Its "exec" is this script.
     ln -s /bin/sh apptainer
-    echo '[ "$1" = --cleanenv ] || APPTAINER_CONTAINER=image /bin/true' >exec
+    echo '[ "$1" = --cleanenv ] || APPTAINER_CONTAINER=image /bin/true' >./exec
     mpiacct run -- sh -c 'ulimit -f 0; ./apptainer exec --cleanenv image'
+    assert_equal "$(last_job Reason)" "the probe was not seen in a container"
+    mpiacct run -- sh -c '"$0"; ./apptainer exec --cleanenv image; ./apptainer exec image' "$PROGRAMS/ring-c.mpich"
+    assert_contains "$(last_job Data,Reason)" \
+        "partial|ranks may be missing, as the probe did not get into the container: apptainer --cleanenv"
+    mpiacct run -- sh -c '"$0"; ./apptainer exec image; ./apptainer exec image' "$PROGRAMS/ring-c.mpich"
+    assert_equal "$(last_job Data,Reason)" "complete|"
 }
 
 @test "a sanitized program runs and is counted, whatever its script does to ASAN_OPTIONS" {

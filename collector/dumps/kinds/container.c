@@ -4,18 +4,20 @@
 #include "collector/dumps/copy.h"
 #include "collector/dumps/kind.h"
 #include "common/container.h"
-#include "common/executable.h"
 
 static void gather(struct bundle *bundle, int directory, enum dumps_moment moment)
 {
     struct error ignored;
     size_t size;
+    char *note = dump_copy(directory, CONTAINER_FILE CONTAINER_KEPT_SUFFIX, CONTAINER_NOTE_BYTES,
+                           moment, &size, &ignored);
 
-    if (bundle->ranks.count)
-        return;
-    char *note = dump_copy(directory, CONTAINER_FILE, EXPLANATION_SIZE, moment, &size, &ignored);
-    if (note && *note) {
-        bundle->step.reason = arena_text(&bundle->arena, note, size);
+    if (!note)
+        note = dump_copy(directory, CONTAINER_FILE, CONTAINER_NOTE_BYTES, moment, &size, &ignored);
+    if (note && !(bundle->ranks.count && bundle->step.incomplete)) {
+        bundle->step.reason = arena_printf(&bundle->arena, "%s%s",
+                                           bundle->ranks.count ? "ranks may be missing, as " : "",
+                                           *note ? note : "the probe was not seen in a container");
         bundle->step.incomplete = true;
     }
     free(note);
