@@ -1,5 +1,6 @@
 #include "collector/namer/module.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
@@ -26,6 +27,17 @@ static const char *build_of(struct arena *arena, Dwfl_Module *module, const stru
     for (int i = 0; i < MIN(size, SITES_MAX_BUILD_ID); i++)
         text = arena_printf(arena, "%s%02x", text, id[i]);
     return text;
+}
+
+/*
+ * For a file without debug data, elfutils loads libdebuginfod even if it has no server to ask. With
+ * curl and TLS behind it, that takes most of the time that a step's end has for naming.
+ */
+__attribute__((visibility("default"))) void *dlopen(const char *file, int mode)
+{
+    (void)file;
+    (void)mode;
+    return NULL;
 }
 
 /*

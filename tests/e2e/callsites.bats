@@ -94,6 +94,9 @@ sum|main (waits.c:$(line_of 'second sum'))"
     build plain
     run_here -n 2 ./plain
     assert_equal "$(last callsites Op,Function,File,Line | grep Recv)" "MPI_Recv|exchange||"
+    LD_DEBUG=files "$TREE/lib/mpiacct/mpiacct-name" 3000 '' \
+        "$(readelf -n plain | awk '/Build ID/ { print $3 }')" plain 1 0 2>loaded
+    run -1 grep libdebuginfod loaded
 
     build whole -g
     build other -g -Dexchange=impostor
