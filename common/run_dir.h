@@ -8,6 +8,7 @@
  *     reporter            one step's note, if it is for this node to send the job's facts
  *     roster, script    which steps the job has started: see roster.h
  *     topology            Slurm's pattern and address of this node, a line each, if it has any
+ *     groups.UID          the supplementary groups that Slurm gave that user's tasks, as gid_t
  *     excluded            the key that excludes the job's partition or account, if one does
  */
 #pragma once
@@ -20,6 +21,7 @@
 #define ENDED_FORMAT "%s.%" PRIu64 ENDED_SUFFIX
 #define REPORTER_FILE "reporter"
 #define TOPOLOGY_FILE "topology"
+#define GROUPS_FORMAT "groups.%u"
 #define EXCLUDED_FILE "excluded"
 /* In a job's directory: the facts as they were while it ran. */
 #define FACTS_FILE "facts"

@@ -110,6 +110,7 @@ int job_describe(struct job *job, spank_t spank, struct error *err)
         return fail(err, "Slurm does not describe the step");
     if (job_is_script(job))
         note->nodes = note->tasks = 1;
+    spank_get_item(spank, S_JOB_SUPPLEMENTARY_GIDS, &job->groups, &job->group_count);
     job->has_whole_node = has_every_core(spank);
     tasks_describe(&note->local, spank);
     note->version = NOTE_VERSION;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <slurm/spank.h>
+#include <sys/types.h>
 
 #include "common/environment.h"
 #include "common/run_dir.h"
@@ -10,6 +11,8 @@ struct job {
     struct step_note note;
     uint32_t node_index; /* among the step's nodes */
     uint32_t local_tasks;
+    gid_t *groups;
+    int group_count;
     bool has_whole_node;
     char **argv;
 };

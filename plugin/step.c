@@ -118,6 +118,16 @@ static void share_room(struct step *step)
         replace_file_at(AT_FDCWD, path, &share, sizeof share, job->note.gid);
 }
 
+/* The user may read the program through one of them, and so must whoever names its call sites. */
+static void note_groups(const struct job *job, const char *job_dir)
+{
+    char path[PATH_MAX];
+    struct error ignored;
+
+    if (path_format(path, &ignored, "%s/" GROUPS_FORMAT, job_dir, job->note.uid) == 0)
+        replace_file_at(AT_FDCWD, path, job->groups, job->group_count * sizeof(gid_t), (gid_t)-1);
+}
+
 static int prepare(void *state, struct error *err)
 {
     struct step *step = state;
@@ -126,6 +136,7 @@ static int prepare(void *state, struct error *err)
     if (step_dir_create(&step->paths, &step->config, &step->job.note, err) < 0)
         return -1;
     share_room(step);
+    note_groups(&step->job, job_dir);
     topology_note(&step->environment, job_dir, step->job.note.gid);
     if (is_reporter(step) && !has_entry(job_dir, FACTS_FILE) &&
         job_dir_appoint(job_dir, &step->job.note, err) == 0)

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -66,6 +67,16 @@ int job_dir_read_note(const struct job_dir *job, const char *name, const char *s
         return 0;
     errno = EINVAL;
     return fail(err, "%s is in format %u, from another release of mpiacct", file, note->version);
+}
+
+struct groups job_dir_read_groups(const struct job_dir *job, uid_t uid)
+{
+    char name[NAME_MAX];
+    size_t size;
+
+    snprintf(name, sizeof name, GROUPS_FORMAT, uid);
+    void *ids = read_file_at(job->fd, name, NGROUPS_MAX * sizeof(gid_t), &size);
+    return (struct groups){ ids, ids ? size / sizeof(gid_t) : 0 };
 }
 
 /* Only root may open the lock file, because any user who can read a file can hold a lock on it. */

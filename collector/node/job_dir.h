@@ -6,6 +6,7 @@
 #include "common/arena.h"
 #include "common/error.h"
 #include "common/run_dir.h"
+#include "common/user.h"
 
 struct job_dir {
     int fd;
@@ -25,3 +26,6 @@ int job_dir_read_note(const struct job_dir *job, const char *name, const char *s
 
 /* Locks key against other collectors until the returned descriptor is closed. -1 on timeout. */
 int job_dir_lock(const struct job_dir *job, const char *key, int wait_ms, struct error *err);
+
+/* None, if the plugin noted none. The caller frees the ids. */
+struct groups job_dir_read_groups(const struct job_dir *job, uid_t uid);

@@ -26,6 +26,7 @@ enum { MAX_TOPOLOGY_BYTES = 64 << 10 };
 struct reading {
     const struct step_note *note;
     int directory;
+    struct groups groups;
 };
 
 static struct step_details details_of(const struct step_note *note)
@@ -126,7 +127,7 @@ static int read_as_user(struct bundle *bundle, const void *context, struct error
 {
     const struct reading *reading = context;
 
-    if (user_become(reading->note->uid, reading->note->gid) < 0)
+    if (user_become(reading->note->uid, reading->note->gid, reading->groups) < 0)
         return fail_errno(err, "cannot become user %u", reading->note->uid);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     read_dumps(bundle, reading->directory, DUMPS_FINAL);
@@ -177,7 +178,7 @@ static void report_damage(struct bundle *bundle, const struct config *config, in
 static int send_step(struct courier *courier, const struct job_dir *job, const char *name,
                      const struct step_note *note, struct error *err)
 {
-    struct reading reading = { note, open_dumps(job, name) };
+    struct reading reading = { note, open_dumps(job, name), job_dir_read_groups(job, note->uid) };
     struct bundle bundle;
     struct bytes encoded;
 
@@ -188,6 +189,7 @@ static int send_step(struct courier *courier, const struct job_dir *job, const c
     if (sent && bundle.step.incomplete)
         report_damage(&bundle, courier->config, reading.directory);
     bundle_free(&bundle);
+    free(reading.groups.ids);
     if (reading.directory >= 0)
         close(reading.directory);
     return sent ? 0 : -1;

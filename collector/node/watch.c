@@ -72,7 +72,10 @@ static int watch_in(const struct job_dir *job, const char *dump_dir, struct erro
         return -1;
     if (note.has_ended)
         return 0;
-    if (user_become(note.uid, note.gid) < 0)
+    const struct groups groups = job_dir_read_groups(job, note.uid);
+    const int status = user_become(note.uid, note.gid, groups);
+    free(groups.ids);
+    if (status < 0)
         return fail_errno(err, "cannot become user %u", note.uid);
 
     const int directory = openat(job->fd, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
