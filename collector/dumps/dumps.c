@@ -190,16 +190,28 @@ static const char *plain_text(struct arena *arena, const char *text)
     return copy;
 }
 
+static enum shedding read_files(struct reading *reading)
+{
+    struct room room = { .directory = reading->directory };
+
+    list_dumps(reading);
+    EACH (dump, reading->dumps) {
+        read_dump(reading, dump);
+        room_make(&room, reading->bundle);
+    }
+    return room.level;
+}
+
+void dumps_glance(struct bundle *bundle, int directory)
+{
+    read_files(&(struct reading){ .bundle = bundle, .directory = directory, .moment = DUMPS_LIVE });
+}
+
 void dumps_read(struct bundle *bundle, int directory, enum dumps_moment moment, const char *silence)
 {
     struct reading reading = { .bundle = bundle, .directory = directory, .moment = moment };
-    struct room room = { .directory = directory };
+    const enum shedding level = read_files(&reading);
 
-    list_dumps(&reading);
-    EACH (dump, reading.dumps) {
-        read_dump(&reading, dump);
-        room_make(&room, bundle);
-    }
     for (const struct dump_kind *const *kind = kinds; *kind; kind++)
         if ((*kind)->gather)
             (*kind)->gather(bundle, directory, moment);
@@ -208,7 +220,7 @@ void dumps_read(struct bundle *bundle, int directory, enum dumps_moment moment, 
     bundle->step.reason = plain_text(&bundle->arena, loss ? loss : find_remark(&reading, silence));
     bundle->step.incomplete |= loss != NULL;
     bundle_finish(bundle);
-    bundle_shed(bundle, room.level);
+    bundle_shed(bundle, level);
     if (bundle->ranks.count && bundle->ranks.items->app)
         bundle->step.app = bundle->ranks.items->app;
 }

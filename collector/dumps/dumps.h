@@ -26,6 +26,9 @@ enum dumps_moment {
 void dumps_read(struct bundle *bundle, int directory, enum dumps_moment moment,
                 const char *silence);
 
+/* Only adds a running step's dumps: asks the node nothing, and leaves the bundle unfinished. */
+void dumps_glance(struct bundle *bundle, int directory);
+
 /* As bundle_encode, but sheds as much of a bundle as it must (see common/bundle/shed.h). */
 int dumps_encode(struct bundle *bundle, struct bytes *encoded, struct error *err);
 

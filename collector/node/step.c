@@ -123,6 +123,13 @@ void step_read(struct bundle *bundle, const struct job_dir *job, const char *nam
         close(directory);
 }
 
+void step_glance(struct bundle *bundle, const struct step_note *note, int directory)
+{
+    bundle_init(bundle, BUNDLE_STEP, ORIGIN_SLURM);
+    describe(bundle, note);
+    dumps_glance(bundle, directory);
+}
+
 static int read_as_user(struct bundle *bundle, const void *context, struct error *err)
 {
     const struct reading *reading = context;

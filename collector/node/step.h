@@ -9,6 +9,9 @@
 void step_read(struct bundle *bundle, const struct job_dir *job, const char *name,
                const struct step_note *note, enum dumps_moment moment);
 
+/* The same for an open dump directory, but only as far as dumps_glance. */
+void step_glance(struct bundle *bundle, const struct step_note *note, int directory);
+
 /* Reads it with its user's privileges, sends the bundle, and then deletes the step's files. */
 int step_collect(struct courier *courier, const struct job_dir *job, const char *name,
                  struct error *err);

@@ -10,6 +10,7 @@
 
 #include "collector/dumps/pulse.h"
 #include "collector/node/step.h"
+#include "collector/sites/merge.h"
 #include "collector/sites/naming.h"
 #include "common/paths.h"
 #include "common/user.h"
@@ -49,15 +50,17 @@ static int exit_with_note(const struct job_dir *job, const char *dump_dir, struc
 }
 
 /* Returns whether this node may have more to name later. */
-static bool name_sites(const struct job_dir *job, const char *name, const struct step_note *note,
-                       int directory)
+static bool name_sites(const struct step_note *note, int directory)
 {
     struct bundle bundle;
 
-    step_read(&bundle, job, name, note, DUMPS_LIVE);
+    step_glance(&bundle, note, directory);
     const bool is_chosen = !bundle.ranks.count || sites_node_is_chosen(&bundle);
-    if (is_chosen)
+    if (is_chosen && bundle_find(&bundle, &data_kind_sites)) {
+        sites_trim(&bundle.arena, bundle_data(&bundle, &data_kind_sites));
+        sites_name(&bundle, directory, DUMPS_LIVE);
         sites_remember_names(&bundle, directory);
+    }
     bundle_free(&bundle);
     return is_chosen;
 }
@@ -89,7 +92,7 @@ static int watch_in(const struct job_dir *job, const char *dump_dir, struct erro
         for (unsigned left = seconds; left > 0;)
             left = sleep(left);
         seconds = MIN(2 * seconds, LONGEST_PAUSE_SECONDS);
-    } while (name_sites(job, name, &note, directory));
+    } while (name_sites(&note, directory));
     for (;;)
         pause();
 }
