@@ -1,6 +1,7 @@
 #include "collector/node/watch.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/param.h>
@@ -49,6 +50,20 @@ static int exit_with_note(const struct job_dir *job, const char *dump_dir, struc
     return 0;
 }
 
+/* The watcher starts before Slurm confines the step, so it could run on other jobs' cores. */
+static void move_to_cores_of_ranks(const struct bundle *bundle)
+{
+    cpu_set_t all, own;
+
+    CPU_ZERO(&all);
+    EACH (rank, bundle->ranks)
+        if (rank->state != RANK_FINALIZED &&
+            sched_getaffinity((pid_t)rank->pid, sizeof own, &own) == 0)
+            CPU_OR(&all, &all, &own);
+    /* An empty set changes nothing. */
+    sched_setaffinity(0, sizeof all, &all);
+}
+
 /* Returns whether this node may have more to name later. */
 static bool name_sites(const struct step_note *note, int directory)
 {
@@ -57,6 +72,7 @@ static bool name_sites(const struct step_note *note, int directory)
     step_glance(&bundle, note, directory);
     const bool is_chosen = !bundle.ranks.count || sites_node_is_chosen(&bundle);
     if (is_chosen && bundle_find(&bundle, &data_kind_sites)) {
+        move_to_cores_of_ranks(&bundle);
         sites_trim(&bundle.arena, bundle_data(&bundle, &data_kind_sites));
         sites_name(&bundle, directory, DUMPS_LIVE);
         sites_remember_names(&bundle, directory);
