@@ -89,11 +89,13 @@ int source_open_for_writing(struct call *call)
     if (status)
         return status;
     if (source->is_site && !(source->path && may_write(&call->arena, source->path))) {
+        const char *cause = source->path
+                                ? "you may not write the site's database"
+                                : "Server is set, and only mpiacctd writes the site's database";
         if (use_own_database(call) != 0)
             return STATUS_FAILED;
-        notice("you may not write the site's database, so this goes into your own, %s; "
-               "--local selects it",
-               source->path);
+        notice("%s, so this goes into your own, %s; --local selects it, and --db writes to another",
+               cause, source->path);
     }
     source_close(source);
     source->store = store_open(source->path, STORE_WRITE, BUSY_MS, &call->err);

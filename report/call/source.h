@@ -20,7 +20,7 @@ int source_locate(struct call *call);
 
 /*
  * Opens call->source.store for writing: --db's file, or the site's, or the user's own, with a
- * notice where that is because the caller may not write the site's. Later queries go there too.
+ * notice where that is because the site's is out of reach. Later queries go there too.
  */
 int source_open_for_writing(struct call *call);
 

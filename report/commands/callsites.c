@@ -97,6 +97,8 @@ static int run(struct call *call)
     if (status || (status = call_need_detail(call)) ||
         (status = sites_load(call, (size_t)depth, true, &sites)))
         return status;
+    if (!sites.count && call->overview.detail_dropped)
+        return call_fail(call, STATUS_NO_DATA, "%s has no call sites left", call->overview.label);
     if (!sites.count)
         return call_fail(call, STATUS_NO_DATA,
                          "%s has no call sites: no call was timed, or an older release or another "

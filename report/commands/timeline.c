@@ -32,6 +32,8 @@ static const struct view step_view = { "timeline --by=step", "timeline", step_co
 
 static int refuse_for_lack(struct call *call)
 {
+    if (call->overview.detail_dropped)
+        return call_fail(call, STATUS_NO_DATA, "%s has no timeline left", call->overview.label);
     return call_fail(call, STATUS_NO_DATA,
                      "%s has no timeline: only mpiacct's own probe records one",
                      call->overview.label);

@@ -120,6 +120,9 @@ int measured_job_load(struct call *call, const struct world *world, struct measu
     load_nodes(&call->arena, world, job);
 
     int status = load_graph(call, world, job);
+    if (!status && !job->bytes && call->overview.detail_dropped)
+        return call_fail(call, STATUS_NO_DATA, "%s has no peers left, which placement goes by",
+                         call->overview.label);
     if (!status && !job->bytes)
         return call_fail(call, STATUS_NO_DATA,
                          "%s has no recorded point-to-point bytes, which placement goes by",

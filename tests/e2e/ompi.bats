@@ -129,4 +129,8 @@ row|2-3|200|0|200000"
     run -0 as_user alice mpiacct import - <"$ROOT/tests/data/import/ompi/enable2.0.prof"
     assert_contains "$output" "goes into your own"
     assert_equal "$(as_user alice mpiacct -X -j last -n -P -o JobID,User,P2PBytes)" "L1|alice|10240"
+    echo "Server=127.0.0.1:1" >server.conf
+    run -0 as_user alice mpiacct import --conf "$PWD/server.conf" \
+        - <"$ROOT/tests/data/import/ompi/enable2.0.prof"
+    assert_contains "$output" "Server is set"
 }

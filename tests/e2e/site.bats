@@ -118,6 +118,10 @@ assert_copies() {
     assert_equal "$(mpiacct admin prune --detail-days 30)" \
         "dropped the detail of 22 step(s), and 0 job(s)"
     assert_contains "$(mpiacct comms -j 100 -nP -o Comm,P2PBytes)" "halo|$JOB_BYTES"
+    for command in callsites timeline placement; do
+        run -3 mpiacct "$command" -j 100
+        [[ $output == *"was dropped"*"has no "*" left"* ]]
+    done
     mpiacct admin prune --job-days 30
     assert_equal "$(mpiacct admin status -nP -o Jobs,Steps,DetailSteps,Free)" "1|1|1|0"
     (($(mpiacct admin status -nP -o Size) < size))
