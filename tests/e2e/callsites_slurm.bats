@@ -40,21 +40,26 @@ names_are_kept() {
 }
 
 @test "a program that is deleted while it runs keeps its names, live and afterwards" {
-    job=$(as_user alice sbatch --parsable -N2 --wrap "srun --monitor --mpi=pmix -N2 -n2 \
+    # Only a supplementary group leads to it.
+    login chgrp mpiadmin "$PWD/hidden"
+    chmod 770 hidden
+    core=$(awk -F'[-,\t]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/status)
+    job=$(as_user carol sbatch --parsable -N2 --wrap "srun --monitor --mpi=pmix -N2 -n2 taskset -c $core \
         hidden/waits-c.openmpi 'touch hidden/up; until [ -e hidden/go ]; do sleep 0.1; done'")
     eventually 60 test -e hidden/up
-    assert_equal "$(barrier_of alice "$job" --live)" "MPI_Barrier|waits.c:$BARRIER|2"
+    assert_equal "$(barrier_of carol "$job" --live)" "MPI_Barrier|waits.c:$BARRIER|2"
     eventually 60 names_are_kept
     # Root has few inotify instances, and a node may run hundreds of steps.
     local watchers
     watchers=$(pgrep -f "watch $CLUSTER/")
     for watcher in $watchers; do
         assert_equal "$(find "/proc/$watcher/fd" -lname '*inotify*')" ""
+        eventually 60 grep -x "Cpus_allowed_list:.$core" "/proc/$watcher/status"
     done
     rm hidden/*waits*
     touch hidden/go
     wait_for_job "$job"
-    assert_equal "$(barrier_of alice "$job")" "MPI_Barrier|waits.c:$BARRIER|2"
+    assert_equal "$(barrier_of carol "$job")" "MPI_Barrier|waits.c:$BARRIER|2"
     run ! barrier_of bob "$job"
     assert_nodes_clean
     run ! pgrep -f "watch $CLUSTER/"
