@@ -114,7 +114,7 @@ END
 @test "ranks or a launcher that are started with another LD_PRELOAD are named" {
     is_named() {
         mpiacct run -- "${@:2}"
-        assert_contains "$(last_job Reason)" "$1 was started without the probe"
+        assert_contains "$(last_job Reason)" "$1 was started without the probe, so any MPI"
     }
     is_named ring-c.openmpi mpirun.openmpi -n 1 -x LD_PRELOAD=libm.so.6 "$PROGRAMS/ring-c.openmpi"
     is_named ring-c.mpich mpirun.mpich -n 1 -genv LD_PRELOAD libm.so.6 "$PROGRAMS/ring-c.mpich"

@@ -12,12 +12,13 @@ static void gather(struct bundle *bundle, int directory, enum dumps_moment momen
     size_t size;
     char *name = dump_copy(directory, UNPROBED_FILE, UNPROBED_NAME_BYTES, moment, &size, &ignored);
 
+    /* That the rank has a dump proves nothing: under PMIx it can run several programs in turn. */
     if (name && !bundle->step.incomplete) {
-        bundle->step.reason =
-            arena_printf(&bundle->arena,
-                         "%s was started without the probe, as LD_PRELOAD was replaced; add to "
-                         "it instead: LD_PRELOAD=$LD_PRELOAD:LIBRARY",
-                         *name ? name : "a program");
+        bundle->step.reason = arena_printf(
+            &bundle->arena,
+            "%s was started without the probe, so any MPI that it used is missing; add to "
+            "LD_PRELOAD instead of replacing it: LD_PRELOAD=$LD_PRELOAD:LIBRARY",
+            *name ? name : "a program");
         bundle->step.incomplete = true;
     }
     free(name);
