@@ -18,18 +18,59 @@ enum { FIRST_CAPACITY = 4, LAST_CODE_POINT = 0x10FFFF };
 struct arena_block {
     struct arena_block *next;
     size_t size, used;
+    size_t room; /* which is more than the size, if the block had a larger use before */
     alignas(max_align_t) char bytes[];
 };
+
+static _Thread_local struct {
+    bool are_kept;
+    struct arena_block *first;
+} spares;
+
+static void free_spares(size_t bytes)
+{
+    for (size_t freed = 0; spares.first && freed < bytes;) {
+        struct arena_block *block = spares.first;
+        spares.first = block->next;
+        freed += block->room;
+        free(block);
+    }
+}
+
+void arena_keep_spares(bool on)
+{
+    spares.are_kept = on;
+    free_spares(SIZE_MAX);
+}
+
+/* Spares give way to a new block, so that they never raise the peak. */
+static struct arena_block *get_block(size_t size)
+{
+    struct arena_block *block;
+
+    for (struct arena_block **link = &spares.first; size >= BLOCK_BYTES && (block = *link);
+         link = &block->next)
+        if (block->room >= size && block->room - size <= size / 8) {
+            *link = block->next;
+            memset(block->bytes, 0, size);
+            return block;
+        }
+    free_spares(size < BLOCK_BYTES ? 0 : size);
+    block = calloc(1, sizeof *block + size);
+    if (!block)
+        errx(EX_OSERR, "out of memory");
+    block->room = size;
+    return block;
+}
 
 /* Most arenas hold little, and clearing a whole block would cost more than their work. */
 static void add_block(struct arena *arena, size_t needed)
 {
     const size_t size = MAX(needed, MIN(arena->allocated + FIRST_BLOCK_BYTES, BLOCK_BYTES));
-    struct arena_block *block = calloc(1, sizeof *block + size);
+    struct arena_block *block = get_block(size);
 
-    if (!block)
-        errx(EX_OSERR, "out of memory");
     block->next = arena->blocks;
+    block->used = 0;
     block->size = size;
     arena->blocks = block;
     arena->allocated += size;
@@ -108,9 +149,14 @@ char *arena_text(struct arena *arena, const char *text, size_t max_length)
 void arena_free(struct arena *arena)
 {
     while (arena->blocks) {
-        struct arena_block *next = arena->blocks->next;
-        free(arena->blocks);
-        arena->blocks = next;
+        struct arena_block *block = arena->blocks;
+        arena->blocks = block->next;
+        if (spares.are_kept && block->size >= BLOCK_BYTES) {
+            block->next = spares.first;
+            spares.first = block;
+        } else {
+            free(block);
+        }
     }
     arena->allocated = 0;
 }

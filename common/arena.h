@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -19,6 +20,12 @@ void *arena_alloc(struct arena *arena, size_t count, size_t item_size);
 char *arena_printf(struct arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void arena_free(struct arena *arena);
+
+/*
+ * While this is on, the thread's arenas pass their large blocks on to its next ones. Having the
+ * kernel supply them afresh would take a third of the time of opening large bundles in turn.
+ */
+void arena_keep_spares(bool on);
 
 /* Copies text up to a NUL or max_length bytes. What is not valid UTF-8 becomes '?'. */
 char *arena_text(struct arena *arena, const char *text, size_t max_length);

@@ -175,7 +175,9 @@ int store_query(struct store *store, const struct query *query, const struct cal
         return -1;
     if (store->supervisor)
         sqlite3_progress_handler(store->db, INSTRUCTIONS_BETWEEN_CHECKS, must_stop, store);
+    arena_keep_spares(true);
     int status = run_and_cut(store, sql, query, caller, err);
+    arena_keep_spares(false);
     sqlite3_progress_handler(store->db, 0, NULL, NULL);
     if (status == 0)
         status = keep_small_selection(store, err);

@@ -14,7 +14,11 @@ static inline bool varint_read(const unsigned char *bytes, size_t size, size_t *
                                uint64_t *number)
 {
     *number = 0;
-    for (int shift = 0; shift < 64 && *position < size; shift += DIGIT_BITS) {
+    /* Unrolled, each length has a branch of its own, and the shifts are constants. */
+#pragma GCC unroll 10
+    for (int shift = 0; shift < 64; shift += DIGIT_BITS) {
+        if (*position >= size)
+            return false;
         const unsigned char byte = bytes[(*position)++];
         *number |= (uint64_t)(byte % MORE) << shift;
         if (byte < MORE)
