@@ -1,9 +1,13 @@
 #include "server/answer.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <sys/param.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "common/paths.h"
+#include "server/limits.h"
 #include "server/log.h"
 #include "server/settings.h"
 #include "store/remote/pages.h"
@@ -73,6 +77,18 @@ static int write_page(struct answer_writer *writer, struct bytes rows)
     return 0;
 }
 
+/* The database may be on the same disk, and storing jobs goes before answering. */
+static bool leaves_room(FILE *file)
+{
+    struct statvfs disk;
+
+    if (fstatvfs(fileno(file), &disk) != 0)
+        return false;
+    errno = ENOSPC;
+    return disk.f_bavail >=
+           MIN(disk.f_blocks / SPARED_DISK_SHARE, SPARED_DISK_BYTES / disk.f_frsize);
+}
+
 static int move_to_file(struct answer_writer *writer)
 {
     const struct bytes rows = body_of(writer->rows.output);
@@ -85,7 +101,7 @@ static int move_to_file(struct answer_writer *writer)
     else if (rows.size > 0 && write_page(writer, rows) != 0)
         return -1;
     evbuffer_drain(writer->rows.output, rows.size);
-    if (fflush(writer->file) != 0 || ferror(writer->file))
+    if (fflush(writer->file) != 0 || ferror(writer->file) || !leaves_room(writer->file))
         return fail_to_keep(writer);
     if (ftell(writer->file) <= most)
         return 0;

@@ -16,6 +16,9 @@ enum {
     HELD_FOR_ANY_BYTES = 128 << 20,
     /* Memory for answers of one page. Above it, a large one is replaced by "try later". */
     HELD_FOR_ANSWERS_BYTES = 32 << 20,
+    /* Larger answers leave free one part in so many of their disk, or these bytes if fewer. */
+    SPARED_DISK_SHARE = 10,
+    SPARED_DISK_BYTES = 1 << 30,
     /* Memory for open bundles: see memory.h. */
     UNRESERVED_BYTES = 3 << 20,
     RESERVED_FOR_LONG_BYTES = 224 << 20,

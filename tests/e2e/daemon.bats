@@ -200,6 +200,20 @@ connect() {
     assert_equal "$(ls "$SITE/absent")" ""
 }
 
+@test "a large answer leaves the last tenth of its disk to the database" {
+    unshare --mount true 2>/dev/null || skip "mounting a small file system needs root"
+    "$TOOLS/synthesize" "$SITE_DB" nodes=8 dense=1 uneven=1
+    mkdir "$SITE/tmp"
+    # shellcheck disable=SC2016
+    daemon_start env "TMPDIR=$SITE/tmp" unshare --mount sh -c \
+        'mount -t tmpfs -o size=200m tmpfs "$TMPDIR" && exec "$@"' sh
+    assert_equal "$(mpiacct peers -j 100 -nP | wc -l)" $((512 * 511))
+    nsenter --target "$DAEMON" --mount fallocate --length 180m "$SITE/tmp/other"
+    echo '{"kind": 0}' >"$SITE/all"
+    assert_equal "$(post /v1/queries/peers "$SITE/all")" 503
+    assert_contains "$(<"$SITE/answer")" "No space left"
+}
+
 @test "unfinished uploads cannot fill the memory, or keep small ones out" {
     local i
     daemon_start
