@@ -112,9 +112,12 @@ static int load(struct call *call, const char *jobs_query)
 
     *overview = (struct overview){ .live = overview->live };
     call_set_flag(call, "allocations", true);
+    source_expect(call, (const char *const[]){ jobs_query, "overview", NULL });
     int status = call_fetch(call, jobs_query, &overview->jobs);
+    if (!status)
+        status = call_fetch(call, "overview", &whole);
     call_set_flag(call, "allocations", false);
-    if (status || (status = call_fetch(call, "overview", &whole)))
+    if (status)
         return status;
     if (!whole.count)
         return fail(&call->err, "the query \"overview\" gave no row");

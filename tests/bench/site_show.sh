@@ -13,7 +13,7 @@ report 50 show -j 100
 echo "during ingest:"
 # The senders stand for other machines, and so must not take the daemon's share of this one.
 (
-    renice -n 19 "$BASHPID" >/dev/null
+    chrt --idle --pid 0 "$BASHPID"
     for ((job = steps; ; job += 1000)); do
         send_year "$TOOLS" "$job" 1000 >/dev/null
         [[ ! -e measured ]] || break

@@ -322,7 +322,7 @@ without_date() {
     send
     before=$(metric 'mpiacct_queries_total{outcome="ok"}')
     mpiacct show -j 100 >/dev/null
-    (($(metric 'mpiacct_queries_total{outcome="ok"}') - before <= 5))
+    (($(metric 'mpiacct_queries_total{outcome="ok"}') - before <= 4))
     echo '{"also": ["list", 7]}' >"$SITE/also"
     assert_equal "$(post /v1/queries/source "$SITE/also")" 500
     assert_contains "$(<"$SITE/answer")" "a list of up to 32 names"
