@@ -51,6 +51,15 @@ overwrite() {
     for_each_release check
 }
 
+@test "a released database, once migrated, has the schema of a new one" {
+    check() {
+        mpiacct run --db mpiacct.db -- true
+        mpiacct run --db new.db -- true
+        diff <(sqlite3 mpiacct.db .schema) <(sqlite3 new.db .schema)
+    }
+    for_each_release check
+}
+
 @test "released bundles give the reports of the database that was made from them" {
     check() {
         load_bundles new.db
