@@ -42,7 +42,7 @@ run-test-wide: test-programs
 # make test-sanitized runs the parsers and the daemon under ASan and UBSan, the threaded code under
 # TSan, and the fuzzers.
 run-test-sanitized:
-	$(Q)$(MAKE) run-test SANITIZE=address,undefined BUILD=$(BUILD)/asan MPICH_LIBS= \
+	$(Q)$(MAKE) run-test SANITIZE=address,undefined BUILD=$(BUILD)/asan \
 		TESTS='unit daemon formats import probe_counts reports site slurm'
 	$(Q)$(MAKE) run-test SANITIZE=thread BUILD=$(BUILD)/tsan MPICH_LIBS= \
 		TESTS='daemon_parts daemon_scheduler rcache_threads daemon nettest_threads'
