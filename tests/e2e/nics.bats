@@ -56,7 +56,9 @@ sender.sendall(bytes((2 + own) * 1000000))
 sender.shutdown(socket.SHUT_WR)
 sender.recv(1)
 receiver.join()'
-    assert_equal "$(login mpiacct nics -nP -o SentBytes | sed 's/......$//' | xargs)" "3 4 5 6"
+    # TCP sends again what the throttled uplink drops, so the payload is only a lower bound.
+    assert_equal "$(login mpiacct nics -nP -o Node,SentBytes |
+        awk -F '|' '$2 > (2 + NR) * 1e6 { print $1 }' | xargs)" "n1 n2 n3 n4"
     assert_equal "$(login mpiacct findings -nP -o Kind | grep link)" ""
 }
 
