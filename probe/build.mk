@@ -37,13 +37,13 @@ $(SHIM): $(call probe_objects,probe/shim probe/runtime probe/rcache) \
 	$(call say,LINK)
 	$(Q)$(PROBE_LINK) $(SHIM_LAYOUT) -o $@ $(filter %.o,$^) $(PROBE_LIBS)
 
-# Following each variable of some 600 wrappers for a debugger would double the time to build them.
-$(BUILD)/obj/%/probe/mpi/quick.o $(BUILD)/obj/%/probe/mpi/general.o: PROBE_COMPILE += -g1 $(WRAPPER_CFLAGS)
+# Following each variable of some 1,300 wrappers for a debugger would double the time to build them.
+$(foreach name,quick timed general,$(BUILD)/obj/%/probe/mpi/$(name).o): PROBE_COMPILE += -g1 $(WRAPPER_CFLAGS)
 # Optimising them is a third of the whole build, which one that is only for checking can spare.
 WRAPPER_CFLAGS ?= $(if $(SANITIZE),-Og)
 
 # They hold no array, and the check would be a tenth of their work.
-$(BUILD)/obj/%/probe/mpi/quick.o: HARDENING += -fno-stack-protector
+$(BUILD)/obj/%/probe/mpi/quick.o $(BUILD)/obj/%/probe/mpi/timed.o: HARDENING += -fno-stack-protector
 
 # A back end needs its MPI's header but is linked to no MPI, so it can never load a second one.
 define probe_backend

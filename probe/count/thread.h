@@ -121,6 +121,13 @@ static inline void thread_allow_quick(struct thread *thread)
     thread->quick_key = allowed ? thread->tick_mark + thread->epoch : 0;
 }
 
+/* Whether thread_prepare has nothing to do, and the thread is counting. */
+static inline bool thread_is_prepared(const struct thread *thread)
+{
+    return !thread_has_open_call(thread) && thread->epoch == PEEK(threads_epoch) &&
+           thread->counting;
+}
+
 static inline bool thread_may_be_quick(const struct thread *thread)
 {
     return !thread->frame && clocks_tick_mark() + PEEK(threads_epoch) == thread->quick_key;

@@ -1,11 +1,9 @@
 #include "probe/mpi/call.h"
 
 #include <errno.h>
-#include <sys/param.h>
 
 #include "probe/mpi/callers.h"
 #include "probe/mpi/types.h"
-#include "probe/sites/sites.h"
 
 bool call_enter(struct call *call, uint32_t op, const void *frame, const void *caller, int call_id)
 {
@@ -79,46 +77,12 @@ uint64_t call_type_size(struct call *call, MPI_Datatype type)
 
 void call_begin_general(struct call *call, const void *caller)
 {
-    struct thread *thread = call->thread;
-
-    call->mpi_ns_before = thread->totals.mpi_ns;
-    call_show(call, caller);
-    if (!thread->counting) {
-        stopwatch_catch_up(thread);
-        return;
-    }
-    call->watch = stopwatch_start(thread, call->pace);
-    if (call->watch.exact)
-        thread->record->current.start_ns = call->watch.start;
-}
-
-/* Returns whether the thread has made other calls since this one began. */
-static bool was_suspended(struct thread **thread, const void *frame)
-{
-    if (LIKELY(this_thread == *thread && (*thread)->frame == frame))
-        return false;
-    *thread = thread_resume(*thread, frame);
-    return true;
-}
-
-static struct elapsed charge_site(uint32_t op, const void *caller, struct elapsed elapsed)
-{
-    if (elapsed.ns)
-        sites_charge(op, caller, elapsed.ns);
-    return elapsed;
+    call_begin(call, caller);
 }
 
 void call_stop_general(struct call *call, const void *caller)
 {
-    const struct thread *began_on = call->thread;
-
-    /* The calls that ran meanwhile have been charged their time, which must not count twice. */
-    if (was_suspended(&call->thread, call->frame) && call->watch.exact) {
-        const uint64_t others_ns = PEEK(began_on->totals.mpi_ns) - call->mpi_ns_before;
-        call->watch.start = MIN(call->watch.start + others_ns, clocks_exact());
-    }
-    if (call->watch.pace)
-        call->elapsed = charge_site(call->op, caller, stopwatch_stop(call->thread, call->watch));
+    call_stop(call, caller);
 }
 
 struct elapsed call_stop_late(struct thread *thread, struct dump_pace *pace, uint32_t op,

@@ -8,15 +8,18 @@
  *   stop    The stopwatch stops.
  *   count   The count_ and track_ functions add what "find" has prepared.
  *
- * Each step is compiled twice. In a quick wrapper QUICK is true, and a look-up that is not in a
- * cache returns false, which hands the call to the general wrapper.
+ * A call is offered to the wrappers of quick.c, timed.c and general.c in turn. In the first two
+ * QUICK is true, and a look-up that is not in a cache returns false, which hands the call on.
  */
 #pragma once
+
+#include <sys/param.h>
 
 #include "probe/count/counters.h"
 #include "probe/count/handles.h"
 #include "probe/count/stopwatch.h"
 #include "probe/mpi/comms.h"
+#include "probe/sites/sites.h"
 
 #ifndef QUICK
 #define QUICK false
@@ -61,7 +64,7 @@ struct call {
     struct elapsed elapsed;
 };
 
-/* The general wrappers' parts, which are in call.c. */
+/* The general wrappers' parts, which are in call.c to keep those hundreds of wrappers small. */
 bool call_enter(struct call *call, uint32_t op, const void *frame, const void *caller, int call_id);
 void call_begin_general(struct call *call, const void *caller);
 void call_stop_general(struct call *call, const void *caller);
@@ -186,7 +189,51 @@ static inline void call_show(const struct call *call, const void *caller)
     thread_mark(call->thread, call->op, call->frame, caller);
 }
 
-/* Whether "find" has left nothing for the general wrapper, which also makes all timed calls. */
+static inline void call_begin(struct call *call, const void *caller)
+{
+    struct thread *thread = call->thread;
+
+    call->mpi_ns_before = thread->totals.mpi_ns;
+    call_show(call, caller);
+    if (!is_counting(call)) {
+        stopwatch_catch_up(thread);
+        return;
+    }
+    call->watch = stopwatch_start(thread, call->pace);
+    if (call->watch.exact)
+        thread->record->current.start_ns = call->watch.start;
+}
+
+/* Returns whether the thread has made other calls since this one began. */
+static inline bool was_suspended(struct thread **thread, const void *frame)
+{
+    if (LIKELY(PEEK(this_thread) == *thread && (*thread)->frame == frame))
+        return false;
+    *thread = thread_resume(*thread, frame);
+    return true;
+}
+
+static inline struct elapsed charge_site(uint32_t op, const void *caller, struct elapsed elapsed)
+{
+    if (elapsed.ns)
+        sites_charge(op, caller, elapsed.ns);
+    return elapsed;
+}
+
+static inline void call_stop(struct call *call, const void *caller)
+{
+    const struct thread *began_on = call->thread;
+
+    /* The calls that ran meanwhile have been charged their time, which must not count twice. */
+    if (was_suspended(&call->thread, call->frame) && call->watch.exact) {
+        const uint64_t others_ns = PEEK(began_on->totals.mpi_ns) - call->mpi_ns_before;
+        call->watch.start = MIN(call->watch.start + others_ns, clocks_exact());
+    }
+    if (call->watch.pace)
+        call->elapsed = charge_site(call->op, caller, stopwatch_stop(call->thread, call->watch));
+}
+
+/* False if "find" has left something to do, or the call is to be timed. */
 static inline bool call_begin_quick(struct call *call, const void *caller)
 {
     if (UNLIKELY(call->is_unsure || call->pace->untimed_left == 0))

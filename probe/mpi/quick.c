@@ -1,6 +1,6 @@
 /*
  * The quick wrappers: the same rows and steps as the general ones, for an untimed call that finds
- * all that it needs in the caches. They give any other call to the general wrapper before they have
+ * all that it needs in the caches. They give any other call to the timed wrapper before they have
  * changed anything, so the compiler can drop the rare cases and keep the call in registers.
  */
 #define QUICK true
@@ -9,7 +9,7 @@
 #include "probe/mpi/wrapper.h"
 
 #define WRAP(symbol, operation, uncounted, find, before, after, ...)                               \
-    int wrap_##symbol PARAMETERS(__VA_ARGS__);                                                     \
+    int wrap_##symbol PARAMETERS(__VA_ARGS__), timed_##symbol PARAMETERS(__VA_ARGS__);             \
     __attribute__((flatten)) static int quick_##symbol PARAMETERS(__VA_ARGS__)                     \
     {                                                                                              \
         {                                                                                          \
@@ -25,7 +25,7 @@
             }                                                                                      \
         }                                                                                          \
         handover.caller = CALLER;                                                                  \
-        return wrap_##symbol ARGUMENTS(__VA_ARGS__);                                               \
+        return timed_##symbol ARGUMENTS(__VA_ARGS__);                                              \
     }
 #define HOOK(...)
 

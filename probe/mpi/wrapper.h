@@ -1,4 +1,5 @@
-/* What general.c and quick.c share, which each turn the rows of calls.def into wrappers. */
+/* What quick.c, timed.c and general.c share, which each turn the rows of calls.def into wrappers.
+ */
 #pragma once
 
 #include "probe/count/regions.h"
@@ -10,7 +11,7 @@
 
 extern call_table next_functions __attribute__((visibility("hidden")));
 
-/* What a wrapper that hands a call on tells the general one. It is cleared when it is read. */
+/* What a wrapper that hands a call on tells the next one. It is cleared when it is read. */
 struct handover {
     const void *caller;
     bool to_tool; /* the call was to MPI_X, and another tool defines that name */
