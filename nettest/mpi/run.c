@@ -78,13 +78,16 @@ int run_over_mpi(const struct options *options)
      */
     int64_t grace = task_find().rank == ROOT ? GRACE_SECONDS : GRACE_SECONDS + 5;
     struct team team;
-    int threading;
 
     watchdog_set(deadline + grace * NS_PER_SECOND,
                  "still inside MPI %d s after --time ran out; a node or link may be down, or "
                  "--time too short",
                  (int)grace);
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading);
+    /*
+     * The watchdog only sleeps, so MPI is not told of it. At any higher thread level Open MPI takes
+     * locks, which double the latency over shared memory.
+     */
+    MPI_Init(NULL, NULL);
     /* None of this is an application's traffic, so no profiler should count it. */
     MPI_Pcontrol(0);
     direct_bind();

@@ -21,13 +21,14 @@ simulate() {
     WRAPPER="env LD_PRELOAD=$SIMULATED_MPI" nettest "$@"
 }
 
-@test "the timed loops go past the probe" {
+@test "the timed loops go past the probe, and past the locks that MPI takes for threads" {
     # shellcheck disable=SC2016
     run -0 timeout 120 mpiacct run -- mpirun.openmpi -n 4 \
         sh -c 'SAY_CALLER=1 LD_PRELOAD=$LD_PRELOAD:$0 exec "$@"' "$SIMULATED_MPI" \
         mpiacct-nettest load --node-per-rank --time 100 --tests ring-latency --congestors incast \
         --rings 1 --iterations 2
     assert_equal "$(grep -o 'called by .*' <<<"$output" | sed 's|.*[/ ]||' | sort -u)" mpiacct-nettest
+    assert_equal "$(grep -o 'with threads: [a-z]*' <<<"$output" | sort -u)" "with threads: no"
 }
 
 @test "it runs with MPI loaded ahead of the probe" {

@@ -2,7 +2,7 @@
  * The simulated network of clock.h, under MPI: a call that waits for other ranks has one delay, and
  * bytes take their time at the rank that sends them to another. With DIE_AT_ALLTOALL set, the
  * first MPI_Alltoall kills its caller. With SAY_CALLER set, MPI_Waitall names the file that called
- * it.
+ * it, and the level of thread support.
  */
 #include <dlfcn.h>
 #include <mpi.h>
@@ -29,9 +29,13 @@ int MPI_Put(const void *buffer, int count, MPI_Datatype type, int to, MPI_Aint o
 int MPI_Waitall(int count, MPI_Request requests[], MPI_Status *statuses)
 {
     Dl_info caller;
+    int level;
 
-    if (getenv("SAY_CALLER") && dladdr(__builtin_return_address(0), &caller))
-        fprintf(stderr, "called by %s\n", caller.dli_fname);
+    if (getenv("SAY_CALLER") && dladdr(__builtin_return_address(0), &caller)) {
+        PMPI_Query_thread(&level);
+        fprintf(stderr, "with threads: %s; called by %s\n",
+                level == MPI_THREAD_SINGLE ? "no" : "yes", caller.dli_fname);
+    }
     simulate_delay();
     return PMPI_Waitall(count, requests, statuses);
 }
