@@ -111,6 +111,13 @@ struct thread *thread_self(void)
     return this_thread;
 }
 
+#ifndef __x86_64__
+struct thread *thread_after_call(void)
+{
+    return this_thread;
+}
+#endif
+
 static bool uses_scratch(uint32_t op)
 {
     return op == OP_Waitall || op == OP_Waitany || op == OP_Waitsome || op == OP_Testall ||

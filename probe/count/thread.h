@@ -89,6 +89,19 @@ bool threads_use(const void *object);
 /* The calling thread, which may be inside a call. NULL while the probe is off. */
 struct thread *thread_self(void);
 
+/*
+ * this_thread, after a call in which a fiber may have moved to another thread. Only x86-64 can read
+ * it without its address, which a compiler would keep from before the call.
+ */
+#ifdef __x86_64__
+static inline struct thread *thread_after_call(void)
+{
+    return PEEK(this_thread);
+}
+#else
+struct thread *thread_after_call(void);
+#endif
+
 static inline struct thread_totals thread_totals(const struct thread *thread)
 {
     struct thread_totals totals = thread->totals;

@@ -249,4 +249,6 @@ after_startall(struct call *call, const struct batch *batch, int result, int cou
             search_row(&search, row, call, batch, NULL, i, count);
     }
     call->counter = counter_of(call->thread, search.row ? search.row : no_comm.offset, call->op);
+    if (SLOW && call->thread->scratch)
+        thread_return_scratch(call->thread, call->thread->scratch);
 }

@@ -207,7 +207,7 @@ static inline void call_begin(struct call *call, const void *caller)
 /* Returns whether the thread has made other calls since this one began. */
 static inline bool was_suspended(struct thread **thread, const void *frame)
 {
-    if (LIKELY(PEEK(this_thread) == *thread && (*thread)->frame == frame))
+    if (LIKELY(thread_after_call() == *thread && (*thread)->frame == frame))
         return false;
     *thread = thread_resume(*thread, frame);
     return true;
@@ -245,7 +245,7 @@ static inline bool call_begin_quick(struct call *call, const void *caller)
 
 static inline void call_stop_quick(struct call *call, const void *caller)
 {
-    struct thread *thread = PEEK(this_thread);
+    struct thread *thread = thread_after_call();
 
     if (UNLIKELY(!thread || thread->frame != call->frame || !stopwatch_is_still(thread))) {
         const struct elapsed late =
@@ -254,7 +254,9 @@ static inline void call_stop_quick(struct call *call, const void *caller)
         call->elapsed.ns = late.ns;
         call->elapsed.own_ns = late.own_ns;
         call->elapsed.estimated = late.estimated;
-        thread = this_thread ? this_thread : call->thread;
+        thread = thread_after_call();
+        if (!thread)
+            thread = call->thread;
     }
     call->thread = thread;
 }

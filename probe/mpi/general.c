@@ -13,7 +13,7 @@
     __attribute__((noinline)) int wrap_##symbol PARAMETERS(__VA_ARGS__)
 
 #define TAKE_HANDOVER(symbol)                                                                      \
-    const void *const caller = handover.caller ? handover.caller : CALLER;                         \
+    const void *const caller = FIRST_CALLER;                                                       \
     __typeof__(wrap_##symbol) *const next =                                                        \
         NEXT(symbol, handover.to_tool ? ENTRY_MPI : ENTRY_PMPI);                                   \
     handover = (struct handover)                                                                   \

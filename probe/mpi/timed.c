@@ -1,6 +1,7 @@
 /*
- * The timed wrappers: quick ones that also read the clock. Every call of a microsecond or more is
- * timed, so these take most calls of most programs. A cache miss goes on to the general wrapper.
+ * The timed wrappers: quick ones that can read the clock. An operation that averages a microsecond
+ * has every call timed, so these take most calls of most programs. A cache miss goes on to the
+ * general wrapper.
  */
 #define QUICK true
 #include "probe/mpi/wrapper.h"
@@ -13,7 +14,7 @@
             struct call call = { .thread = this_thread, .frame = FRAME, .op = OP_##operation };    \
             if (LIKELY(call.thread && thread_is_prepared(call.thread) && (find) &&                 \
                        !call.is_unsure)) {                                                         \
-                const void *const caller = handover.caller;                                        \
+                const void *const caller = FIRST_CALLER;                                           \
                 handover.caller = NULL;                                                            \
                 before;                                                                            \
                 call_begin(&call, caller);                                                         \

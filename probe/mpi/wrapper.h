@@ -46,6 +46,8 @@ extern _Thread_local struct handover handover;
 /* Tells a call from all others that have not returned. */
 #define FRAME __builtin_dwarf_cfa()
 #define CALLER __builtin_return_address(0)
+/* A call from a signal handler may have used up what was handed over. */
+#define FIRST_CALLER (handover.caller ? handover.caller : CALLER)
 
 #define NEXT(symbol, entry) ((__typeof__(wrap_##symbol) *)next_functions[CALL_##symbol][entry])
 

@@ -126,6 +126,14 @@ connects_once() {
     under_each_mpi check
 }
 
+@test "the working memory for a long array of requests is given back" {
+    check() {
+        # Its statuses alone take 60,000 x 20 B.
+        holds "$(monitor "$mpi" 1 started_requests) < 1000"
+    }
+    under_each_mpi check
+}
+
 @test "under ulimit -v the probe takes only a few MiB of address space, and still counts" {
     check() {
         # Without arenas of 64 MiB for its threads, a program's peak is the same in every run.
