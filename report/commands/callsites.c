@@ -9,12 +9,13 @@ enum { NAME = COLUMN_DEFAULT | COLUMN_SHRINKS, MOST_NOTICES = 3 };
 
 static const struct column columns[] = {
     { "Op", COLUMN_TEXT, NAME | COLUMN_BRIEF, "the MPI function" },
-    { "Function", COLUMN_TEXT, NAME,
+    { "Function", COLUMN_TEXT, NAME | COLUMN_KEEPS_END,
       "the function that called it; object+offset where that has no name" },
     { "File", COLUMN_TEXT, NAME, "its source file, without the directory" },
     { "Line", COLUMN_INTEGER, COLUMN_DEFAULT, "the line of the call" },
     { "Object", COLUMN_TEXT, NAME | COLUMN_SPARE, "the program or shared library" },
-    { "Site", COLUMN_TEXT, COLUMN_BRIEF | COLUMN_SHRINKS, "File:Line, or else Function" },
+    { "Site", COLUMN_TEXT, COLUMN_BRIEF | COLUMN_SHRINKS | COLUMN_KEEPS_END,
+      "File:Line, or else Function" },
     { "Time", COLUMN_SECONDS, COLUMN_DEFAULT | COLUMN_BRIEF | COLUMN_SUMS,
       "time in the calls, summed over ranks", "estimated" },
     { "TimePct", COLUMN_PERCENT, COLUMN_DEFAULT | COLUMN_BRIEF | COLUMN_SUMS,

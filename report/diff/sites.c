@@ -4,12 +4,13 @@
 #include "report/diff/tables.h"
 
 enum { TOP_IN_OVERVIEW = 5, TIME = COLUMN_DEFAULT | COLUMN_SUMS };
+enum { PLACE = COLUMN_DEFAULT | COLUMN_SHRINKS | COLUMN_KEEPS_END };
 
 static const struct column columns[] = {
     { "Op", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS, "the MPI function" },
-    { "Function", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS | COLUMN_SPARE, "its caller" },
-    { "SiteA", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS, "the call's line in the first job" },
-    { "SiteB", COLUMN_TEXT, COLUMN_DEFAULT | COLUMN_SHRINKS, "its line in the second" },
+    { "Function", COLUMN_TEXT, PLACE | COLUMN_SPARE, "its caller" },
+    { "SiteA", COLUMN_TEXT, PLACE, "the call's line in the first job" },
+    { "SiteB", COLUMN_TEXT, PLACE, "its line in the second" },
     { "TimeA", COLUMN_SECONDS, TIME, "time in the first job, summed over ranks", "estimated" },
     { "TimeB", COLUMN_SECONDS, TIME, "time in the second", "estimated" },
     { "TimeDiff", COLUMN_SECONDS, TIME | COLUMN_SIGNED, "TimeB minus TimeA", "estimated" },
@@ -109,6 +110,18 @@ static void add_pair(struct table *table, const struct pair *pair)
     table_add(table, &(struct row){ LENGTH(values), names, values });
 }
 
+/* Without lines the sites only repeat the function's name, and leave it no room. */
+static const struct view *choose_view(struct call *call, const struct side sides[SIDES])
+{
+    if (!table_is_for_people(call))
+        return &diff_sites_view;
+    for (const struct side *side = sides; side < sides + SIDES; side++)
+        EACH (site, side->sites)
+            if (row_text(site, "File"))
+                return &diff_sites_view;
+    return view_with_defaults(call, &diff_sites_view, "", "SiteA,SiteB");
+}
+
 int diff_print_sites(struct call *call, const struct side sides[SIDES], bool only_top)
 {
     struct table *table;
@@ -118,8 +131,9 @@ int diff_print_sites(struct call *call, const struct side sides[SIDES], bool onl
             return call_fail(call, STATUS_NO_DATA, "%s has no call sites to compare",
                              side->overview.label);
 
-    const int status = only_top ? table_open_top(call, &diff_sites_view, TOP_IN_OVERVIEW, &table)
-                                : table_open(call, &diff_sites_view, &table);
+    const struct view *view = choose_view(call, sides);
+    const int status = only_top ? table_open_top(call, view, TOP_IN_OVERVIEW, &table)
+                                : table_open(call, view, &table);
     if (status)
         return status;
     struct pairs pairs = pair_sites(&call->arena, &sides[SIDE_A].sites, &sides[SIDE_B].sites);

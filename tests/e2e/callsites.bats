@@ -153,6 +153,20 @@ sum|main (waits.c:$(line_of 'second sum'))"
     agrees_with_gdb mpirun.openmpi MPI_Allreduce lmp -in in.melt -log none -screen none
 }
 
+@test "on 80 columns, long C++ names keep the end that tells them apart" {
+    sed 's/^run.*/run 50/' /usr/share/lammps/examples/melt/in.melt >in.melt
+    for _ in 1 2; do
+        mpiacct run -- timeout 60 mpirun.openmpi -n 2 lmp -in in.melt -log none -screen none
+    done
+    for report in callsites 'diff L1 L2 --by=site'; do
+        # shellcheck disable=SC2086
+        run -0 mpiacct $report --top=all
+        assert_contains "$output" "::forward_comm "
+        assert_contains "$output" "::reverse_comm "
+        awk 'length > 80 { exit 1 }' <<<"$output"
+    done
+}
+
 @test "a signal handler may call MPI while its thread takes a site" {
     mpicc.openmpi -O2 -rdynamic -o interrupted "$ROOT/tests/sites/interrupted.c"
     mpiacct run -- timeout 60 mpirun.openmpi -n 1 ./interrupted
