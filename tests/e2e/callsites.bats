@@ -160,7 +160,7 @@ sum|main (waits.c:$(line_of 'second sum'))"
     done
     for report in callsites 'diff L1 L2 --by=site'; do
         # shellcheck disable=SC2086
-        run -0 mpiacct $report --top=all
+        run -0 --separate-stderr mpiacct $report --top=all
         assert_contains "$output" "::forward_comm "
         assert_contains "$output" "::reverse_comm "
         awk 'length > 80 { exit 1 }' <<<"$output"
