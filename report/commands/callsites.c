@@ -53,11 +53,11 @@ static const struct view *view_for_people(struct call *call, const struct view *
                                           const struct rows *sites)
 {
     const char *first_object = row_text(sites->items, "Object");
-    bool has_lines = false, has_several_objects = false;
+    const bool has_lines = sites_have_lines(sites);
+    bool has_several_objects = false;
 
     EACH (site, *sites) {
         const char *object = row_text(site, "Object");
-        has_lines |= row_text(site, "File") != NULL;
         has_several_objects |= object && first_object && strcmp(object, first_object) != 0;
     }
     return view_with_defaults(call, base, "",

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "report/diff/tables.h"
+#include "report/sites/sites.h"
 
 enum { TOP_IN_OVERVIEW = 5, TIME = COLUMN_DEFAULT | COLUMN_SUMS };
 enum { PLACE = COLUMN_DEFAULT | COLUMN_SHRINKS | COLUMN_KEEPS_END };
@@ -113,12 +114,9 @@ static void add_pair(struct table *table, const struct pair *pair)
 /* Without lines the sites only repeat the function's name, and leave it no room. */
 static const struct view *choose_view(struct call *call, const struct side sides[SIDES])
 {
-    if (!table_is_for_people(call))
+    if (!table_is_for_people(call) || sites_have_lines(&sides[SIDE_A].sites) ||
+        sites_have_lines(&sides[SIDE_B].sites))
         return &diff_sites_view;
-    for (const struct side *side = sides; side < sides + SIDES; side++)
-        EACH (site, side->sites)
-            if (row_text(site, "File"))
-                return &diff_sites_view;
     return view_with_defaults(call, &diff_sites_view, "", "SiteA,SiteB");
 }
 

@@ -237,3 +237,11 @@ int sites_load(struct call *call, size_t depth, bool with_ranks, struct rows *ro
     add_row_for_rest(call, &sites, rows);
     return 0;
 }
+
+bool sites_have_lines(const struct rows *sites)
+{
+    EACH (site, *sites)
+        if (row_text(site, "File"))
+            return true;
+    return false;
+}

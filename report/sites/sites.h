@@ -14,6 +14,9 @@ int sites_load(struct call *call, size_t depth, bool with_ranks, struct rows *ro
 /* Those rows at depth 1 and without ranks, which are worked out once for all who ask. */
 int sites_of_overview(struct call *call, const struct rows **rows);
 
+/* Whether any of those rows has a file and a line. */
+bool sites_have_lines(const struct rows *sites);
+
 /*
  * Sets *text to the costliest sites of some operations, as many as fit in width columns but at
  * least one: "halo.c:42 (MPI_Wait, 40%), solve (MPI_Allreduce, 12%)", with their shares of all time
