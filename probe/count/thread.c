@@ -121,7 +121,7 @@ struct thread *thread_after_call(void)
 static bool uses_scratch(uint32_t op)
 {
     return op == OP_Waitall || op == OP_Waitany || op == OP_Waitsome || op == OP_Testall ||
-           op == OP_Testany || op == OP_Testsome;
+           op == OP_Testany || op == OP_Testsome || op == OP_Startall;
 }
 
 static void suspend_call(struct thread *thread)

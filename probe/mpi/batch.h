@@ -18,6 +18,7 @@ struct batch {
     const MPI_Request *handles, *later_handles;
     const struct awaited *readings; /* or NULL */
     int count;                      /* 0 if the requests are not followed */
+    bool is_set_aside;              /* known after the call */
 };
 
 /* A timed call's requests, from the first that is on another row than the call. */
@@ -131,7 +132,7 @@ static inline void search_row(struct row_search *search, uint32_t row, struct ca
         return;
     }
     const struct sharing sharing = { { NULL, batch->requests, batch->handles, batch->later_handles,
-                                       batch->readings, batch->count },
+                                       batch->readings, batch->count, false },
                                      indexes,
                                      nth,
                                      done,
@@ -143,17 +144,30 @@ static inline void search_row(struct row_search *search, uint32_t row, struct ca
     search->is_over = true;
 }
 
+/* After the call. One that ran inside it has overwritten the handles in the dump. */
+static inline void batch_resume(struct batch *batch)
+{
+    batch->is_set_aside = (QUICK || batch->scratch) && batch->scratch->is_set_aside;
+    if (UNLIKELY(batch->is_set_aside))
+        batch->handles = (const void *)batch->scratch->saved;
+}
+
+/* row is the call's, or 0 if none of its requests has one. */
+static inline void batch_close(struct call *call, const struct batch *batch, uint32_t row)
+{
+    call->counter = counter_of(call->thread, LIKELY(row) ? row : no_comm.offset, call->op);
+    if (UNLIKELY(batch->is_set_aside || (SLOW && batch->scratch)))
+        thread_return_scratch(call->thread, batch->scratch);
+}
+
 /* indexes is NULL if the call completed all of the requests. */
 static inline void batch_end(struct call *call, struct batch batch, int result, int done,
                              const int *indexes, const MPI_Status *statuses)
 {
     struct thread *thread = call->thread;
-    const bool has_scratch = QUICK || batch.scratch;
-    const bool is_set_aside = has_scratch && batch.scratch->is_set_aside;
     struct row_search search = { 0 };
 
-    if (UNLIKELY(is_set_aside))
-        batch.handles = (const void *)batch.scratch->saved;
+    batch_resume(&batch);
     for (int nth = 0; nth < done; nth++) {
         const int index = indexes ? indexes[nth] : nth;
         const MPI_Request *kept_at = &batch.requests[index];
@@ -167,9 +181,7 @@ static inline void batch_end(struct call *call, struct batch batch, int result, 
     for (int index = 0; !search.row && index < batch.count; index++)
         if (batch_handle(&batch, index) != library.no_request)
             search.row = batch_row(thread, &batch, index);
-    call->counter = counter_of(thread, LIKELY(search.row) ? search.row : no_comm.offset, call->op);
-    if (UNLIKELY(is_set_aside || (SLOW && has_scratch)))
-        thread_return_scratch(thread, batch.scratch);
+    batch_close(call, &batch, search.row);
 }
 
 /* These read no argument after a failure. */
@@ -235,11 +247,12 @@ __attribute__((flatten)) static inline int after_waitall(struct call *call, stru
     return result;
 }
 
-__attribute__((flatten)) static inline void
-after_startall(struct call *call, const struct batch *batch, int result, int count)
+__attribute__((flatten)) static inline void after_startall(struct call *call, struct batch *batch,
+                                                           int result, int count)
 {
     struct row_search search = { 0 };
 
+    batch_resume(batch);
     if (SLOW && result == MPI_SUCCESS && batch->count < count)
         store_flag(DUMP_LOST);
     for (int i = 0; result == MPI_SUCCESS && i < batch->count; i++) {
@@ -248,7 +261,5 @@ after_startall(struct call *call, const struct batch *batch, int result, int cou
         if (!search.is_over)
             search_row(&search, row, call, batch, NULL, i, count);
     }
-    call->counter = counter_of(call->thread, search.row ? search.row : no_comm.offset, call->op);
-    if (SLOW && call->thread->scratch)
-        thread_return_scratch(call->thread, call->thread->scratch);
+    batch_close(call, batch, search.row);
 }

@@ -15,9 +15,9 @@ load lib/probe
     under_each_mpi check
 }
 
-@test "calls count after an exception or a longjmp, and on another user-level thread" {
+@test "calls count after an exception or a longjmp, on another user-level thread, and if interrupted" {
     check() {
-        for program in 'mishaps thrown' 'unnested longjmp' 'unnested fibers'; do
+        for program in 'mishaps thrown' 'unnested longjmp' 'unnested fibers' 'unnested start'; do
             echo "$program"
             monitor "$mpi" 2 "${program% *}" "${program#* }"
             assert_equal "$(last_job Data,P2PMsgs,P2PBytes)" "complete|1010|4040"

@@ -5,8 +5,10 @@
  */
 #include <mpi.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <ucontext.h>
 
 enum { STACK_BYTES = 1 << 20 };
@@ -98,6 +100,40 @@ static void fibers(void)
     MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
 }
 
+static void *unreadable;
+static volatile sig_atomic_t was_interrupted;
+
+static void wait_on_fault(int number)
+{
+    MPI_Request none = MPI_REQUEST_NULL;
+
+    mprotect(unreadable, sizeof word, PROT_READ);
+    MPI_Waitall(1, &none, MPI_STATUSES_IGNORE);
+    was_interrupted = 1;
+}
+
+/* 1,009 + 1 messages. MPI_Startall has no callback, so a page fault runs another call inside it. */
+static void interrupted_start(void)
+{
+    MPI_Request request;
+
+    pass(1009);
+    /* A library whose queue is full would read the buffer only later. */
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank != 0) {
+        pass(1);
+        return;
+    }
+    unreadable = mmap(NULL, sizeof word, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    MPI_Send_init(unreadable, 1, MPI_INT, 1, 0, MPI_COMM_WORLD, &request);
+    sigaction(SIGSEGV, &(struct sigaction){ .sa_handler = wait_on_fault }, NULL);
+    MPI_Startall(1, &request);
+    if (!was_interrupted)
+        MPI_Abort(MPI_COMM_WORLD, 1);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Request_free(&request);
+}
+
 /* Compiled to a jump, so that MPI_Barrier returns straight to the library. */
 /* NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): gcc builds it */
 __attribute__((optimize("O2"))) static int end_with_barrier(MPI_Comm comm, int key, void *value,
@@ -126,6 +162,8 @@ int main(int argc, char **argv)
         jumps();
     else if (strcmp(argv[1], "fibers") == 0)
         fibers();
+    else if (strcmp(argv[1], "start") == 0)
+        interrupted_start();
     else
         tail_call();
     return MPI_Finalize();
