@@ -59,6 +59,7 @@ int main(int argc, char **argv)
     int status = options_parse(&call, argc, argv);
     if (!status)
         status = run_command(&call);
+    overview_end(&call);
     if (!status)
         status = finish_output(&call);
     if (status && *call.err.text)

@@ -11,6 +11,7 @@
 #include "server/log.h"
 #include "server/settings.h"
 #include "store/remote/pages.h"
+#include "store/store.h"
 
 struct answer_writer answer_begin(struct request *request, bool in_pages)
 {
@@ -110,12 +111,24 @@ static int move_to_file(struct answer_writer *writer)
                 most >> 20, writer->in_pages ? "use --top" : "upgrade mpiacct on this host");
 }
 
-int answer_add_row(void *context, const struct row *row)
+static int add_row(struct answer_writer *writer, const struct row *row)
 {
-    struct answer_writer *writer = context;
-
     return writer->status != REPLY_OK || result_add_row(&writer->rows, row) != 0 ||
            (evbuffer_get_length(writer->rows.output) >= PAGE_BYTES && move_to_file(writer) != 0);
+}
+
+/* For a row whose columns are not those of its neighbours. */
+static int add_row_apart(struct answer_writer *writer, const struct row *row)
+{
+    result_end_frame(&writer->rows);
+    const int status = add_row(writer, row);
+    result_end_frame(&writer->rows);
+    return status;
+}
+
+int answer_add_row(void *context, const struct row *row)
+{
+    return row_stamp(row) ? add_row_apart(context, row) : add_row(context, row);
 }
 
 void answer_next_query(struct answer_writer *writer, const char *name)
@@ -123,9 +136,7 @@ void answer_next_query(struct answer_writer *writer, const char *name)
     const char *const column = NEXT_QUERY_COLUMN;
     const struct value value = { VALUE_TEXT, .text = name };
 
-    result_end_frame(&writer->rows);
-    answer_add_row(writer, &(struct row){ 1, &column, &value });
-    result_end_frame(&writer->rows);
+    add_row_apart(writer, &(struct row){ 1, &column, &value });
 }
 
 static int attach_file(struct answer_writer *writer)

@@ -142,6 +142,22 @@ static int run_and_cut(struct store *store, const char *sql, const struct query 
     return status;
 }
 
+const char *row_stamp(const struct row *row)
+{
+    return row->count == 1 ? row_text(row, "(stamp)") : NULL;
+}
+
+static int deliver_stamp(struct store *store, const struct query *query,
+                         const struct caller *caller, struct error *err)
+{
+    if (!json_is_true(json_object_get(query->parameters, STAMPED_PARAMETER)))
+        return 0;
+    if (selection_apply(store, json_object_get(query->parameters, "select"), caller, err) != 0 ||
+        selection_derive(store, selection_derived_bit("selected_stamp"), err) != 0)
+        return -1;
+    return sql_each(store, "select/stamp.sql", NULL, 0, query->on_row, query->context, err);
+}
+
 static int make_selection_tables(struct store *store, struct error *err)
 {
     store->has_selection_tables =
@@ -176,7 +192,9 @@ int store_query(struct store *store, const struct query *query, const struct cal
     if (store->supervisor)
         sqlite3_progress_handler(store->db, INSTRUCTIONS_BETWEEN_CHECKS, must_stop, store);
     arena_keep_spares(true);
-    int status = run_and_cut(store, sql, query, caller, err);
+    int status = deliver_stamp(store, query, caller, err);
+    if (status == 0)
+        status = run_and_cut(store, sql, query, caller, err);
     arena_keep_spares(false);
     sqlite3_progress_handler(store->db, 0, NULL, NULL);
     if (status == 0)

@@ -14,6 +14,7 @@ static const struct {
     const char *table, *file;
 } derived[] = {
     { "selected_world", "select/derived/selected_world.sql" },
+    { "selected_stamp", "select/derived/selected_stamp.sql" },
     { "selected_evenness", "select/derived/selected_evenness.sql" },
     { "selected_comm", "select/derived/selected_comm.sql" },
 };

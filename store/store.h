@@ -69,6 +69,15 @@ int store_query(struct store *store, const struct query *query, const struct cal
                 struct error *err);
 
 /*
+ * Each query sees the database as of its own start. With this parameter true, its rows follow one
+ * that has only a stamp: queries with equal stamps saw the same data of the same steps.
+ */
+#define STAMPED_PARAMETER "stamped"
+
+/* The text of that row, or NULL for any other. */
+const char *row_stamp(const struct row *row);
+
+/*
  * Is asked again and again while a query runs, which fails once it says no. Before a bundle is
  * opened, memory is the most that this can take; otherwise it is 0.
  */

@@ -15,11 +15,13 @@ static int keep_row(void *context, const struct row *row)
     struct ahead *ahead = fetching->ahead;
     const char *query = row_text(row, NEXT_QUERY_COLUMN);
 
-    if (query)
+    if (query) {
         LIST_ADD(fetching->arena, &ahead->answers)->query =
             arena_printf(fetching->arena, "%s", query);
-    else if (ahead->answers.count > 0)
-        rows_add(fetching->arena, &ahead->answers.items[ahead->answers.count - 1].rows, row);
+    } else if (ahead->answers.count > 0) {
+        struct early_answer *answer = &ahead->answers.items[ahead->answers.count - 1];
+        rows_add(fetching->arena, row_stamp(row) ? &answer->stamp : &answer->rows, row);
+    }
     return 0;
 }
 
@@ -59,6 +61,8 @@ bool ahead_answer(struct ahead *ahead, const struct query *query)
             !has_parameters(ahead, query))
             continue;
         answer->query = NULL;
+        EACH (stamp, answer->stamp)
+            query->on_row(query->context, stamp);
         EACH (row, answer->rows)
             if (query->on_row(query->context, row) != 0)
                 break;

@@ -9,7 +9,7 @@
 
 struct early_answer {
     const char *query; /* NULL once it has been used */
-    struct rows rows;
+    struct rows stamp, rows;
 };
 
 /* Starts out zeroed. */

@@ -74,21 +74,35 @@ void notice(const char *format, ...)
     arena_free(&arena);
 }
 
-static int count_row(void *context, const struct row *row)
-{
-    const struct query *query = context;
+struct receiver {
+    struct call *call;
+    const struct query *query;
+};
 
+static int receive_row(void *context, const struct row *row)
+{
+    const struct receiver *receiver = context;
+    const struct query *query = receiver->query;
+    const char *stamp = row_stamp(row);
+
+    if (stamp) {
+        overview_compare_stamp(receiver->call, stamp);
+        return 0;
+    }
     progress_add_row();
     return query->on_row ? query->on_row(query->context, row) : 0;
 }
 
 static int run_query(struct call *call, struct query query)
 {
+    struct receiver receiver = { call, &query };
+
     progress_begin("reading the data");
     int status =
-        source_query(call, &(struct query){ query.name, query.parameters, count_row, &query });
+        source_query(call, &(struct query){ query.name, query.parameters, receive_row, &receiver });
     progress_end();
-    return status;
+    /* Spares the rest of a reading that will be thrown away. */
+    return call->overview.has_changed && call->overview.will_read_again ? STATUS_FAILED : status;
 }
 
 int call_query(struct call *call, const char *name, row_handler *on_row, void *context)
@@ -124,6 +138,11 @@ static int keep_row(void *context, const struct row *row)
 int call_fetch(struct call *call, const char *name, struct rows *rows)
 {
     return call_query(call, name, keep_row, &(struct fetch){ &call->arena, rows });
+}
+
+int call_fetch_cut(struct call *call, const char *name, struct cut_plan plan, struct rows *rows)
+{
+    return call_query_cut(call, name, plan, keep_row, &(struct fetch){ &call->arena, rows });
 }
 
 int call_fetch_top(struct call *call, const char *name, const char *by, size_t count,

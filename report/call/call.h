@@ -61,6 +61,9 @@ int call_query_cut(struct call *call, const char *name, struct cut_plan plan, ro
 /* As call_query, for a small result, which is appended to rows and lives in the call's arena. */
 int call_fetch(struct call *call, const char *name, struct rows *rows);
 
+/* The same, with a cut as in call_query_cut. */
+int call_fetch_cut(struct call *call, const char *name, struct cut_plan plan, struct rows *rows);
+
 /* The same for a query's top rows by some columns, such as "-Bytes,Src", and in that order. */
 int call_fetch_top(struct call *call, const char *name, const char *by, size_t count,
                    struct rows *rows);

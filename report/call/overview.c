@@ -5,6 +5,8 @@
 
 #include "report/call/call.h"
 
+enum { MOST_REREADS = 3 };
+
 static bool has_data(const struct row *job, const char *data)
 {
     return strcmp(row_text(job, "Data"), data) == 0;
@@ -105,15 +107,15 @@ static int find_subject(struct call *call, const char *step)
     return status;
 }
 
-static int load(struct call *call, const char *jobs_query)
+static int fill(struct call *call, void *unused)
 {
     struct overview *overview = &call->overview;
     struct rows whole = { 0 };
 
-    *overview = (struct overview){ .live = overview->live };
+    (void)unused;
     call_set_flag(call, "allocations", true);
-    source_expect(call, (const char *const[]){ jobs_query, "overview", NULL });
-    int status = call_fetch(call, jobs_query, &overview->jobs);
+    source_expect(call, (const char *const[]){ overview->jobs_query, "overview", NULL });
+    int status = call_fetch(call, overview->jobs_query, &overview->jobs);
     if (!status)
         status = call_fetch(call, "overview", &whole);
     call_set_flag(call, "allocations", false);
@@ -129,6 +131,88 @@ static int load(struct call *call, const char *jobs_query)
     overview->failed_steps = row_number(whole.items, "failed_steps");
     name_selection(call, row_text(whole.items, "step"));
     return find_subject(call, row_text(whole.items, "step"));
+}
+
+static void clear(struct overview *overview, const char *jobs_query, unsigned rereads)
+{
+    *overview =
+        (struct overview){ .live = overview->live, .jobs_query = jobs_query, .rereads = rereads };
+}
+
+/* Calls read. If what it read must be thrown away, clears the overview and sets *again. */
+static int attempt(struct call *call, int (*read)(struct call *, void *), void *context,
+                   bool *again)
+{
+    struct overview *overview = &call->overview;
+    json_t *parameters = call->parameters;
+
+    call->parameters = json_copy(parameters);
+    overview->will_read_again = overview->rereads < MOST_REREADS;
+    const int status = read(call, context);
+    *again = overview->has_changed && overview->will_read_again;
+    overview->will_read_again = false;
+    json_decref(call->parameters);
+    call->parameters = parameters;
+    if (*again)
+        clear(overview, overview->jobs_query, overview->rereads + 1);
+    return status;
+}
+
+static int fill_steadily(struct call *call)
+{
+    bool again = true;
+    int status = 0;
+
+    while (again)
+        status = attempt(call, fill, NULL, &again);
+    return status;
+}
+
+int overview_read_steadily(struct call *call, int (*read)(struct call *, void *context),
+                           void *context)
+{
+    for (bool again;;) {
+        int status = attempt(call, read, context, &again);
+        if (!again || (status = fill_steadily(call)))
+            return status;
+        if (!call->overview.jobs.count)
+            return call_fail(call, STATUS_NO_DATA, "no recorded job matches any longer");
+    }
+}
+
+void overview_compare_stamp(struct call *call, const char *stamp)
+{
+    struct overview *overview = &call->overview;
+
+    if (!overview->stamp)
+        overview->stamp = arena_printf(&call->arena, "%s", stamp);
+    overview->has_changed |= strcmp(stamp, overview->stamp) != 0;
+}
+
+const char *overview_change_warning(struct call *call)
+{
+    if (!call->overview.has_changed || !call->overview.label)
+        return NULL;
+    return arena_printf(&call->arena,
+                        "the data of %s changed while it was read; figures may disagree",
+                        call->overview.label);
+}
+
+void overview_end(struct call *call)
+{
+    const char *warning = overview_change_warning(call);
+
+    if (warning)
+        notice("%s", warning);
+    call->overview.has_changed = false;
+    call_set_flag(call, STAMPED_PARAMETER, false);
+}
+
+static int load(struct call *call, const char *jobs_query)
+{
+    clear(&call->overview, jobs_query, 0);
+    call_set_flag(call, STAMPED_PARAMETER, true);
+    return fill_steadily(call);
 }
 
 int overview_load(struct call *call)

@@ -34,6 +34,12 @@ struct overview {
     struct rows steps;      /* see overview_steps */
     struct rows sites;      /* see sites_of_overview */
     bool has_sites;
+
+    const char *jobs_query;
+    const char *stamp; /* of the data that was first read; see STAMPED_PARAMETER */
+    bool has_changed;  /* a later query saw other data */
+    bool will_read_again;
+    unsigned rereads;
 };
 
 /* False where ranks were recorded under --monitor=rcache alone. */
@@ -47,6 +53,23 @@ int overview_load(struct call *call);
 
 /* The same sooner: the jobs may have only the fields of the query "job_totals". */
 int overview_load_totals(struct call *call);
+
+/*
+ * Nodes report while their job is being read, and figures from before and after do not fit
+ * together. This calls read, and if the data has changed since the overview was loaded, loads that
+ * again and repeats, a few times at most. So read must print nothing and replace what it read
+ * before. Parameters that it sets last only for that call.
+ */
+int overview_read_steadily(struct call *call, int (*read)(struct call *, void *context),
+                           void *context);
+
+void overview_compare_stamp(struct call *call, const char *stamp);
+
+/* If figures were read from data that changed meanwhile, says so; or else is NULL. */
+const char *overview_change_warning(struct call *call);
+
+/* Gives notice of such a change. Call once all has been read about the overview's jobs. */
+void overview_end(struct call *call);
 
 /* Sets *rows to the list's rows of the selected steps, which are read once for all who ask. */
 int overview_steps(struct call *call, const struct rows **rows);

@@ -53,7 +53,8 @@ static int await_other_nodes(struct call *call)
     int status = 0;
 
     while (!status && has_suffix(overview->id, ".batch") &&
-           overview->ranks < overview->expected_ranks && clock_ms() < deadline) {
+           (overview->ranks < overview->expected_ranks || overview->has_changed) &&
+           clock_ms() < deadline) {
         usleep(NAP_US);
         status = overview_load(call);
     }
@@ -67,9 +68,41 @@ static bool has_table_options(struct call *call)
     return !table_is_default(call);
 }
 
+struct content {
+    struct findings findings;
+    struct screen screen;
+    json_t *document; /* NULL without --document */
+};
+
+static int collect(struct call *call, void *context)
+{
+    struct content *content = context;
+
+    json_object_clear(content->document);
+    *content = (struct content){ .document = content->document };
+    const int status = findings_collect(call, &content->findings);
+    if (status || call_option(call, "summary"))
+        return status;
+    if (content->document)
+        return document_collect(call, &content->findings, content->document);
+    return table_is_default(call) ? screen_collect(call, &content->screen) : 0;
+}
+
+static int print(struct call *call, const struct content *content)
+{
+    if (content->document)
+        document_print_json(content->document);
+    else if (call_option(call, "summary"))
+        screen_print_summary(call, &content->findings);
+    else if (table_is_default(call))
+        return screen_print(call, &content->screen, &content->findings);
+    else
+        return print_table(call, &content->findings);
+    return 0;
+}
+
 static int run(struct call *call)
 {
-    struct findings findings = { 0 };
     bool summary = call_option(call, "summary"), document = call_option(call, "document");
 
     if (summary && !table_is_default(call))
@@ -81,15 +114,13 @@ static int run(struct call *call)
     int status = call_find_jobs(call);
     if (!status && summary)
         status = await_other_nodes(call);
-    if (status || (status = findings_collect(call, &findings)))
+    if (status)
         return status;
-    if (document)
-        return document_print_json(call, &findings);
-    if (summary) {
-        screen_print_summary(call, &findings);
-        return 0;
-    }
-    return table_is_default(call) ? screen_print(call, &findings) : print_table(call, &findings);
+    struct content content = { .document = document ? json_object() : NULL };
+    if (!(status = overview_read_steadily(call, collect, &content)))
+        status = print(call, &content);
+    json_decref(content.document);
+    return status;
 }
 
 const struct command command_show = {

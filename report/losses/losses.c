@@ -16,7 +16,7 @@ struct owner {
     double key; /* of the step or the world */
     struct losing_job *job;
     const char *step, *app;
-    double nodes_per_rank;
+    double nodes_per_rank, world_ranks;
 };
 
 struct owners {
@@ -56,6 +56,7 @@ static int add_owner(void *context, const struct row *row)
         .step = keep(arena, row_text(row, "Step")),
         .app = keep(arena, row_text(row, "App")),
         .nodes_per_rank = row_number(row, "nodes_per_rank"),
+        .world_ranks = row_number(row, "world_ranks"),
     };
 
     if (!owner.job) {
@@ -130,6 +131,16 @@ static void add_finding(struct search *search, const struct owner *owner,
     loss->app = owner->app;
 }
 
+/* More nodes have reported since the owners were read, so its costs would not fit their times. */
+static bool has_grown(const struct world_evidence *world, const struct owner *owner)
+{
+    double ranks = 0;
+
+    EACH (node, world->nodes)
+        ranks += node->ranks;
+    return ranks > owner->world_ranks;
+}
+
 static void add_world(void *context, struct arena *scratch, const struct world_evidence *world)
 {
     struct search *search = context;
@@ -139,6 +150,10 @@ static void add_world(void *context, struct arena *scratch, const struct world_e
     if (!owner)
         return;
     search->losses->worlds++;
+    if (has_grown(world, owner)) {
+        search->losses->unjudged_worlds++;
+        return;
+    }
     search->losses->unjudged_worlds += diagnosis.unjudged != NULL;
     EACH (finding, diagnosis.findings) {
         add_finding(search, owner, finding);

@@ -170,14 +170,15 @@ static int add_sites(struct call *call, json_t *job)
     return status;
 }
 
-int page_add_job(struct call *call, json_t *job)
+static int collect(struct call *call, void *context)
 {
-    call_set_flag(call, "task_usage", true);
-    call_set_flag(call, "settings", true);
-    int status = call_find_jobs(call);
+    json_t *job = context;
+
+    json_object_clear(job);
     call_set_flag(call, "settings", false);
-    if (status || (status = add_caveats(call, job)) || (status = add_steps(call, job)) ||
-        (status = add_findings(call, job)) || (status = add_sites(call, job)))
+    int status = add_caveats(call, job);
+    if (status || (status = add_steps(call, job)) || (status = add_findings(call, job)) ||
+        (status = add_sites(call, job)))
         return status;
     add_overview(call, job);
     json_object_set_new(call->parameters, "points", json_integer(TIMELINE_MAX_POINTS));
@@ -187,4 +188,19 @@ int page_add_job(struct call *call, json_t *job)
         (status = page_add_fabric(call, job)))
         return status;
     return page_add_worlds(call, job);
+}
+
+int page_add_job(struct call *call, json_t *job)
+{
+    call_set_flag(call, "task_usage", true);
+    call_set_flag(call, "settings", true);
+    int status = call_find_jobs(call);
+    if (status || (status = overview_read_steadily(call, collect, job)))
+        return status;
+    const char *warning = overview_change_warning(call);
+    if (warning)
+        json_array_append_new(
+            json_object_get(job, "caveats"),
+            data_text(arena_printf(&call->arena, "Make this page again: %s.", warning)));
+    return 0;
 }

@@ -193,20 +193,21 @@ static void add_findings(struct call *call, const struct findings *findings, jso
     json_object_set_new(document, "Verdict", text_json(findings->count ? NULL : findings->verdict));
 }
 
-int document_print_json(struct call *call, const struct findings *findings)
+int document_collect(struct call *call, const struct findings *findings, json_t *document)
 {
-    json_t *document = json_object();
     int status = add_words(call, document);
 
     add_findings(call, findings, document);
     add_jobs(call, document);
     json_object_set_new(document, "Totals", totals_json(&call->overview));
-    if (!status && !(status = add_sizes(call, document)) &&
-        !(status = add_tables(call, document))) {
-        json_dumpf(document, stdout,
-                   JSON_INDENT(1) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(EXACT_DIGITS));
-        putchar('\n');
-    }
-    json_decref(document);
-    return status;
+    if (status || (status = add_sizes(call, document)))
+        return status;
+    return add_tables(call, document);
+}
+
+void document_print_json(const json_t *document)
+{
+    json_dumpf(document, stdout,
+               JSON_INDENT(1) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(EXACT_DIGITS));
+    putchar('\n');
 }

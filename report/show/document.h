@@ -3,5 +3,7 @@
 
 #include "report/diagnosis/finding.h"
 
-/* Call after call_find_jobs. Prints nothing if it fails. Returns a status. */
-int document_print_json(struct call *call, const struct findings *findings);
+/* Fills an empty object. Call after call_find_jobs. Returns a status. */
+int document_collect(struct call *call, const struct findings *findings, json_t *document);
+
+void document_print_json(const json_t *document);

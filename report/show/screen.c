@@ -8,7 +8,6 @@
 #include "report/selection/world.h"
 #include "report/show/caveats.h"
 #include "report/show/facts.h"
-#include "report/show/lines.h"
 #include "report/text/text.h"
 
 enum { TOP_ROWS = 3, MOST_FINDINGS = 5, MOST_IN_SUMMARY = 3, FEW_WORLDS = 16 };
@@ -16,82 +15,81 @@ enum { TOP_ROWS = 3, MOST_FINDINGS = 5, MOST_IN_SUMMARY = 3, FEW_WORLDS = 16 };
 /* A table has an empty line, two of headings, and one for the rows that it leaves out. */
 enum { SCREEN_LINES = 24, TABLE_LINES = 4, VERDICT_LINES = 2 };
 
-struct screen {
-    struct call *call;
-    size_t lines; /* printed so far, about */
-};
-
-static int print_lines(struct screen *screen)
-{
-    struct arena *arena = &screen->call->arena;
-    struct lines lines = { 0 };
-    const int status = lines_collect(screen->call, &lines);
-
-    EACH (line, lines) {
-        text_wrap(stdout, arena_printf(arena, "  %-*s", LINE_LABEL_WIDTH - 2, line->label),
-                  line->text);
-        screen->lines += howmany(strlen(line->text), LINE_TEXT_WIDTH);
-    }
-    return status;
-}
-
 /* Among many worlds, the top rows of single ones would say little. */
-static struct view view_of_comms(struct call *call)
+static const struct view *view_of_comms(struct call *call)
 {
     const struct view *view = view_with_defaults(call, command_comms.views[0], "Size,Count",
                                                  "Members,OffNodeBytes,CollCalls,Straggler");
 
     if (world_is_imported(call))
-        return *view_with_defaults(call, view, "O2ABytes,A2OBytes,A2ABytes",
-                                   "Count,CollBytes,Time,WaitTime");
+        return view_with_defaults(call, view, "O2ABytes,A2OBytes,A2ABytes",
+                                  "Count,CollBytes,Time,WaitTime");
     if (call->overview.worlds <= FEW_WORLDS)
-        return *view;
-    struct view summed = *view_with_defaults(call, view, "", "JobID,WaitTime");
-    summed.query = "comm_totals";
+        return view;
+    struct view *summed = arena_alloc(&call->arena, 1, sizeof *summed);
+    *summed = *view_with_defaults(call, view, "", "JobID,WaitTime");
+    summed->query = "comm_totals";
     return summed;
 }
 
-static int print_top_comms(struct screen *screen)
+int screen_collect(struct call *call, struct screen *screen)
 {
-    struct call *call = screen->call;
-    const struct view view = view_of_comms(call);
-    struct table *table;
+    int status = lines_collect(call, &screen->lines);
 
-    putchar('\n');
+    if (status || isnan(call->overview.ranks) || !overview_has_calls(&call->overview))
+        return status;
     call_set_flag(call, "fold", true);
-    int status = table_open_top(call, &view, TOP_ROWS, &table);
-    if (!status)
-        status = table_fill(call, table);
-    if (!status)
-        screen->lines += TABLE_LINES + table_row_count(table) - (table_row_count(table) < TOP_ROWS);
+    if (!(status = table_open_top(call, view_of_comms(call), TOP_ROWS, &screen->comms_table)))
+        status = table_fetch(call, screen->comms_table, &screen->comms);
     call_set_flag(call, "fold", false);
-    return status;
+    return status ? status : overview_operations(call, &screen->operations);
+}
+
+/* Returns about how many lines of the screen they take. */
+static size_t print_lines(struct arena *arena, const struct lines *lines)
+{
+    size_t taken = 0;
+
+    EACH (line, *lines) {
+        text_wrap(stdout, arena_printf(arena, "  %-*s", LINE_LABEL_WIDTH - 2, line->label),
+                  line->text);
+        taken += howmany(strlen(line->text), LINE_TEXT_WIDTH);
+    }
+    return taken;
+}
+
+static int print_table(struct table *table, const struct rows *rows)
+{
+    putchar('\n');
+    EACH (row, *rows)
+        table_add(table, row);
+    return table_close(table);
 }
 
 /* A job without findings fits one screen, if need be with fewer operations. */
-static size_t room_for_operations(const struct screen *screen, const struct findings *findings)
+static size_t room_for_operations(size_t printed, const struct findings *findings)
 {
-    const size_t taken = screen->lines + TABLE_LINES + VERDICT_LINES;
+    const size_t taken = printed + TABLE_LINES + VERDICT_LINES;
 
     if (findings->count || taken + TOP_ROWS <= SCREEN_LINES)
         return TOP_ROWS;
     return taken < SCREEN_LINES ? SCREEN_LINES - taken : 1;
 }
 
-static int print_top_operations(struct call *call, size_t rows)
+static int print_tables(struct call *call, const struct screen *screen, size_t printed,
+                        const struct findings *findings)
 {
     const struct view *view =
         view_with_defaults(call, command_ops.views[0], "AvgTime", "JobID,Comm,Members");
-    const struct rows *ops;
     struct table *table;
-    int status = overview_operations(call, &ops);
+    int status = print_table(screen->comms_table, &screen->comms);
+    const size_t comms = table_row_count(screen->comms_table);
 
-    if (status || (status = table_open_top(call, view, rows, &table)))
+    printed += TABLE_LINES + comms - (comms < TOP_ROWS);
+    if (status ||
+        (status = table_open_top(call, view, room_for_operations(printed, findings), &table)))
         return status;
-    putchar('\n');
-    EACH (op, *ops)
-        table_add(table, op);
-    return table_close(table);
+    return print_table(table, screen->operations);
 }
 
 static const char *headline(struct call *call, const struct finding *finding)
@@ -122,17 +120,13 @@ static void print_findings(struct call *call, const struct findings *findings)
         printf("  (%zu more; -o Title,Cost lists all)\n", findings->count - MOST_FINDINGS);
 }
 
-int screen_print(struct call *call, const struct findings *findings)
+int screen_print(struct call *call, const struct screen *screen, const struct findings *findings)
 {
-    struct screen screen = { call, 1 };
-    bool has_mpi = !isnan(call->overview.ranks);
-
     text_wrap(stdout, "", facts_heading(call));
-    int status = print_lines(&screen);
-    if (!status && has_mpi && overview_has_calls(&call->overview) &&
-        !(status = print_top_comms(&screen)))
-        status = print_top_operations(call, room_for_operations(&screen, findings));
-    if (!status && (has_mpi || findings->count))
+    const size_t printed = 1 + print_lines(&call->arena, &screen->lines);
+    const int status = screen->comms_table ? print_tables(call, screen, printed, findings) : 0;
+
+    if (!status && (!isnan(call->overview.ranks) || findings->count))
         print_findings(call, findings);
     return status;
 }

@@ -210,6 +210,12 @@ int table_fill(struct call *call, struct table *table)
     return status;
 }
 
+int table_fetch(struct call *call, const struct table *table, struct rows *rows)
+{
+    return call_fetch_cut(call, table->layout.view->query,
+                          ordering_cut_plan(&call->arena, &table->layout), rows);
+}
+
 size_t table_row_count(const struct table *table)
 {
     return table->printed;

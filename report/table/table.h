@@ -9,6 +9,7 @@
 #include "store/row.h"
 
 struct call;
+struct rows;
 
 /* How a table for people shows a value. Every other format is exact, but for COLUMN_AS_SACCT. */
 enum column_type {
@@ -88,6 +89,9 @@ bool table_uses(struct call *call, const struct table *table, const char *fields
 
 /* Adds the rows of the view's query to an open table, and closes it. */
 int table_fill(struct call *call, struct table *table);
+
+/* Reads the rows that table_fill would add, for a table of top rows that is printed later. */
+int table_fetch(struct call *call, const struct table *table, struct rows *rows);
 
 /* The rows that a closed table has printed. */
 size_t table_row_count(const struct table *table);

@@ -4,6 +4,7 @@ DELETE FROM candidate;
 DELETE FROM selected_job;
 DELETE FROM selected_step;
 DELETE FROM selected_world;
+DELETE FROM selected_stamp;
 DELETE FROM selected_evenness;
 DELETE FROM selected_comm;
 DELETE FROM made;

@@ -11,6 +11,7 @@ CREATE TEMP TABLE IF NOT EXISTS made (what TEXT);
 -- not views, since SQLite may join to a view by scanning all of it for each row.
 CREATE TEMP TABLE IF NOT EXISTS selected_world (
     id INTEGER PRIMARY KEY, size INTEGER, app, library, number INTEGER, label, rank_wall_time);
+CREATE TEMP TABLE IF NOT EXISTS selected_stamp (stamp TEXT);
 CREATE TEMP TABLE IF NOT EXISTS selected_evenness (
     world INTEGER PRIMARY KEY, threaded, unevenly_paused);
 CREATE TEMP TABLE IF NOT EXISTS selected_comm (

@@ -1,6 +1,7 @@
 -- Whose each selected step and each of its worlds is, by job. nodes_per_rank turns a cost, which is
 -- summed over ranks, into time of nodes. Only a suspect step can have a finding other than a cause.
 SELECT job.id AS job, step.id AS step, part.world, step.wall_time,
+       (SELECT ranks FROM world WHERE id = part.world) AS world_ranks,
        (SELECT label FROM job_label WHERE id = job.id) AS JobID,
        (SELECT label FROM step_label WHERE id = step.id) AS Step,
        coalesce(user, CAST(uid AS TEXT)) AS User, account AS Account, step.app AS App,

@@ -1,0 +1,1 @@
+SELECT stamp AS "(stamp)" FROM selected_stamp
