@@ -70,7 +70,7 @@ int store_query(struct store *store, const struct query *query, const struct cal
 
 /*
  * Each query sees the database as of its own start. With this parameter true, its rows follow one
- * that has only a stamp: queries with equal stamps saw the same data of the same steps.
+ * that has only a stamp: queries with equal stamps saw the same steps, with the same nodes' data.
  */
 #define STAMPED_PARAMETER "stamped"
 

@@ -193,6 +193,8 @@ const char *overview_change_warning(struct call *call)
 {
     if (!call->overview.has_changed || !call->overview.label)
         return NULL;
+    if (json_object_get(json_object_get(call->parameters, "select"), "last"))
+        return "your last job, or its data, changed while it was read; figures may disagree";
     return arena_printf(&call->arena,
                         "the data of %s changed while it was read; figures may disagree",
                         call->overview.label);

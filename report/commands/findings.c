@@ -47,7 +47,7 @@ static void notice_gaps(struct call *call, const struct losses *losses)
     if (!losses->jobs) {
         call_no_jobs(call);
         notice("%s", call->err.text);
-    } else if (!losses->list.count) {
+    } else if (!losses->list.count && !losses->changed_jobs) {
         notice("no findings in %zu job%s with %zu MPI run%s", losses->jobs,
                losses->jobs == 1 ? "" : "s", losses->worlds, losses->worlds == 1 ? "" : "s");
     }

@@ -16,7 +16,7 @@ struct owner {
     double key; /* of the step or the world */
     struct losing_job *job;
     const char *step, *app;
-    double nodes_per_rank, world_ranks;
+    double nodes_per_rank, world_ranks, wall_time;
 };
 
 struct owners {
@@ -37,6 +37,7 @@ struct search {
     LIST(struct suspect) suspects;
     struct bound_worlds bound;
     double last_job;
+    const struct losing_job *changed; /* the first such job */
 };
 
 static const char *keep(struct arena *arena, const char *text)
@@ -57,6 +58,7 @@ static int add_owner(void *context, const struct row *row)
         .app = keep(arena, row_text(row, "App")),
         .nodes_per_rank = row_number(row, "nodes_per_rank"),
         .world_ranks = row_number(row, "world_ranks"),
+        .wall_time = fmax(row_number(row, "wall_time"), 0),
     };
 
     if (!owner.job) {
@@ -68,7 +70,7 @@ static int add_owner(void *context, const struct row *row)
         search->losses->jobs++;
     }
     if (!last || last->key != owner.key) {
-        owner.job->rank_time += fmax(row_number(row, "wall_time"), 0);
+        owner.job->rank_time += owner.wall_time;
         *LIST_ADD(arena, &search->steps) = owner;
     }
     if (row_number(row, "is_suspect") > 0 && !owner.job->batch) {
@@ -131,7 +133,29 @@ static void add_finding(struct search *search, const struct owner *owner,
     loss->app = owner->app;
 }
 
-/* More nodes have reported since the owners were read, so its costs would not fit their times. */
+/* Costs from after a node's report would not fit the job's time, which was read before. */
+static void note_change(struct search *search, struct losing_job *job)
+{
+    search->losses->changed_jobs += !job->has_changed;
+    job->has_changed = true;
+    if (!search->changed)
+        search->changed = job;
+}
+
+static int check_owner(void *context, const struct row *row)
+{
+    struct search *search = context;
+    const struct owner *step = owner_of(&search->steps, row_number(row, "step"));
+    const double key = row_number(row, "world");
+    const struct owner *world = isnan(key) ? NULL : owner_of(&search->worlds, key);
+
+    if (step && row_number(row, "wall_time") > step->wall_time)
+        note_change(search, step->job);
+    if (world && row_number(row, "world_ranks") > world->world_ranks)
+        note_change(search, world->job);
+    return 0;
+}
+
 static bool has_grown(const struct world_evidence *world, const struct owner *owner)
 {
     double ranks = 0;
@@ -151,7 +175,7 @@ static void add_world(void *context, struct arena *scratch, const struct world_e
         return;
     search->losses->worlds++;
     if (has_grown(world, owner)) {
-        search->losses->unjudged_worlds++;
+        note_change(search, owner->job);
         return;
     }
     search->losses->unjudged_worlds += diagnosis.unjudged != NULL;
@@ -196,7 +220,23 @@ static int add_batch(struct call *call, struct search *search, size_t first)
         if (owner && owner->job->batch == 1 + first / JOBS_AT_ONCE)
             add_finding(search, owner, finding);
     }
-    return status;
+    return status ? status : call_query(call, "findings/owners", check_owner, search);
+}
+
+static void leave_out_changed(const struct search *search)
+{
+    struct losses *losses = search->losses;
+    size_t kept = 0;
+
+    EACH (loss, losses->list)
+        if (!(*loss)->job->has_changed)
+            losses->list.items[kept++] = *loss;
+    losses->list.count = kept;
+    if (losses->changed_jobs == 1)
+        notice("job %s is left out, since its data changed while it was read", search->changed->id);
+    else if (losses->changed_jobs > 1)
+        notice("job %s and %zu more are left out, since their data changed while it was read",
+               search->changed->id, losses->changed_jobs - 1);
 }
 
 static int by_loss(const void *left_item, const void *right_item)
@@ -224,6 +264,7 @@ int losses_find(struct call *call, struct losses *losses)
     call_set_flag(call, "per_step", true);
     for (size_t first = 0; first < search.suspects.count && !status; first += JOBS_AT_ONCE)
         status = add_batch(call, &search, first);
+    leave_out_changed(&search);
     LIST_SORT(&losses->list, by_loss);
     return status;
 }

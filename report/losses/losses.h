@@ -7,7 +7,9 @@ struct losing_job {
     const char *id, *user, *account;
     double rank_time; /* of its selected steps */
     LIST(struct loss *) losses;
-    size_t batch; /* losses_find's own */
+    /* losses_find's own: */
+    size_t batch;
+    bool has_changed;
 };
 
 /* Sums are of the findings whose cost is known, and NaN if none is. */
@@ -23,9 +25,13 @@ struct losses {
     LIST(struct loss *) list; /* the most node-hours first */
     size_t jobs;              /* that were looked at */
     size_t worlds, unjudged_worlds;
+    size_t changed_jobs; /* that were left out */
 };
 
-/* Of the selection, which it changes. Returns a status. */
+/*
+ * Of the selection, which it changes. Leaves out, with a notice, jobs whose nodes report meanwhile.
+ * Returns a status.
+ */
 int losses_find(struct call *call, struct losses *losses);
 
 /* Adds two figures, either of which may be unknown. */

@@ -106,14 +106,21 @@ is_as_after_or_says_so() {
     done
 }
 
-is_as_after_or_unjudged() {
-    grep -qF "1 of 1 MPI runs was not judged" notices.during && [[ $(<during) != *imbalance* ]] && return
-    is_as_after
+is_as_after_or_left_out() {
+    if grep -qF "job $job is left out" notices.during; then
+        assert_equal "$(<during)" ""
+    else
+        is_as_after
+    fi
 }
 
-@test "findings judges no run by its later nodes' costs and its earlier nodes' time" {
-    at_each_query is_as_after_or_unjudged findings -o Kind,Cost,CostPct
+@test "findings divides no cost of later nodes by the time of earlier ones" {
+    at_each_query is_as_after_or_left_out findings -nP -o Kind,Cost,CostPct
     assert_contains "$(<after)" imbalance
+    JOB+=" hung=1"
+    at_each_query is_as_after_or_left_out findings -nP -o Kind,Cost,CostPct
+    # Each rank waits for a quarter of its run.
+    assert_equal "$(awk -F'|' '$1 == "deadlock" { printf "%.0f", $3 }' after)" 25
 }
 
 @test "a job that changes at every query is reported all the same, with a warning" {
@@ -147,4 +154,7 @@ END
     plan 4 "$(job=101 storing nodes=3)"
     run "${INTERRUPTED[@]}" mpiacct show
     assert_equal "$output" "$(mpiacct show -j 101)"
+    plan 3 "$(job=102 storing)"
+    run "${INTERRUPTED[@]}" mpiacct comms
+    assert_contains "$output" "your last job, or its data, $WARNING"
 }
