@@ -6,6 +6,8 @@ load lib/common
 load lib/probe
 
 @test "signals, descriptors, errno, errors, names, output and exit status are as without the probe" {
+    # Or else a thread of UCX's opens and closes a socket while the program starts.
+    export UCX_VFS_ENABLE=n
     check() {
         run -42 --separate-stderr bare 1 observer
         local unmonitored=$output
