@@ -43,7 +43,7 @@ run-test-wide: test-programs
 # TSan, and the fuzzers.
 run-test-sanitized:
 	$(Q)$(MAKE) run-test SANITIZE=address,undefined BUILD=$(BUILD)/asan \
-		TESTS='unit daemon formats import probe_counts reports site slurm'
+		TESTS='unit daemon formats import meanwhile probe_counts reports site slurm'
 	$(Q)$(MAKE) run-test SANITIZE=thread BUILD=$(BUILD)/tsan MPICH_LIBS= \
 		TESTS='daemon_parts daemon_scheduler rcache_threads daemon nettest_threads'
 	$(Q)$(MAKE) run-fuzz
