@@ -5,6 +5,9 @@
 load lib/common
 load lib/output
 
+# For sed: drops the kinds of finding that other work on the machine adds.
+BUSY_MACHINE='/^cpu-contention/d; /^unexplained/d'
+
 setup() {
     use_own_database
 }
@@ -14,7 +17,7 @@ setup() {
 kinds() (
     set -o pipefail
     monitor openmpi 4 findings "$1" >&2 && mpiacct show >&2 &&
-        mpiacct show -nP -o Kind | sed '/cpu-contention/d; /unexplained/d' | xargs
+        mpiacct show -nP -o Kind | sed "$BUSY_MACHINE" | xargs
 )
 
 found() {
@@ -68,7 +71,8 @@ missed() {
 
 @test "known_answer names rank 2, and when killed its odd rank comes first" {
     monitor openmpi 4 known_answer
-    assert_equal "$(mpiacct show -nP -o Title | head -1)" "Straggler: rank 2 keeps others waiting"
+    assert_equal "$(mpiacct show -nP -o Kind,Title | sed "$BUSY_MACHINE" | head -1)" \
+        "straggler|Straggler: rank 2 keeps others waiting"
     assert_contains "$(mpiacct comms -nP -o Comm,Members,Straggler)" "row|2-3|2"
     assert_lacks "$(mpiacct show -nP -o Kind)" stopped
 

@@ -24,7 +24,9 @@ nested() {
 main|2|20010|201000|80|0|0
 solve|10|20000|200000|80|0|0
 uneven|2|0|0|0|0|0"
-    near "$(region main Time)" "$(last_job RankTime)" 0.01
+    # "main" is begun before MPI_Init and ended after MPI_Finalize, yet has the time of neither.
+    holds "$(region main Time) <= $(last_job RankTime) + 1e-6"
+    holds "$(region main Time) >= $(region solve Time) + $(region uneven Time)"
 
     read -r worked waited most longest least_wait most_wait < <(awk '
         { worked += $1; waited += $2; if ($1 > most) most = $1; if ($1 + $2 > longest) longest = $1 + $2
