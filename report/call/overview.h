@@ -68,7 +68,7 @@ void overview_compare_stamp(struct call *call, const char *stamp);
 /* If figures were read from data that changed meanwhile, says so; or else is NULL. */
 const char *overview_change_warning(struct call *call);
 
-/* Gives notice of such a change. Call once all has been read about the overview's jobs. */
+/* Gives notice of such a change. Call when all has been read, before selecting other jobs. */
 void overview_end(struct call *call);
 
 /* Sets *rows to the list's rows of the selected steps, which are read once for all who ask. */

@@ -273,6 +273,7 @@ static bool wants_all_clusters(const struct call *call)
 
 int filters_select_jobs(struct call *call, const char *ids)
 {
+    overview_end(call);
     json_object_set_new(call->options, "jobs", json_string_nocheck(ids));
     return filters_apply(call);
 }

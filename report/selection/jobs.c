@@ -66,7 +66,6 @@ static int find_jobs(struct call *call, int (*load_overview)(struct call *))
 {
     int status = filters_given(call) ? 0 : filters_select_jobs(call, "last");
 
-    overview_end(call);
     if (status || (status = call_find_source(call)) || (status = load_overview(call)))
         return status;
     return call->overview.jobs.count ? 0 : call_no_jobs(call);

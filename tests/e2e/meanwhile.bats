@@ -3,6 +3,7 @@
 
 load lib/common
 load lib/daemon
+load lib/output
 
 # Each rank of tests/support/synthetic.h sends 1,000 messages to both sides, and one to a third.
 # The run is so short that its time in MPI makes findings.
@@ -138,7 +139,10 @@ END
     "$TOOLS/synthesize" "$DB" job=7
     run "${INTERRUPTED[@]}" mpiacct diff 100 7
     assert_contains "$output" "job 100 $WARNING"
-    [[ $output != *"job 7 $WARNING"* ]]
+    assert_lacks "$output" "job 7 $WARNING"
+    run "${INTERRUPTED[@]}" mpiacct diff 100 last
+    assert_contains "$output" "job 100 $WARNING"
+    assert_lacks "$output" "your last job"
 }
 
 @test "other jobs, and other steps of the job, disturb nothing" {
